@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dupcrawl.content.chain import STAGE_FIELDS
-from dupcrawl.crawling.answers import Answer
+from dupcrawl.content.stages import STAGE_FIELDS
+from dupcrawl.crawling.responses import Answer
 
 OWN_FIELDS = {"page_url", "outcome", "status", "title", "tree", "answer", *STAGE_FIELDS}
 

@@ -10,20 +10,20 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
 
 from dupcrawl import limits
-from dupcrawl.crawling.pacing import Gate, retry_after
-from dupcrawl.crawling.trust import Trust
+from dupcrawl.crawling.access import Access
+from dupcrawl.crawling.rate_limit import Gate, retry_after
 from dupcrawl.spiders.requests import Refused, Stopping
 from dupcrawl.spiders.site import SiteSpider
 
 
-class TrustMiddleware:
-    def __init__(self, trust: Trust) -> None:
+class AccessMiddleware:
+    def __init__(self, trust: Access) -> None:
         self._trust = trust
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         job = cast(SiteSpider, crawler.spider).job
-        return cls(Trust(job.seeds, job.options, _resolve))
+        return cls(Access(job.seeds, job.options, _resolve))
 
     async def process_request(self, request: Request) -> None:
         if not await self._trust.may_reach(request.url):
@@ -42,7 +42,7 @@ async def _resolve(host: str) -> str | None:
         return None
 
 
-class PaceMiddleware:
+class RateLimitMiddleware:
     """Waiting happens here and not in the downloader's queue, so that a stop need not sit it out."""
 
     def __init__(self, crawler: Crawler) -> None:

@@ -39,7 +39,7 @@ class Severity(StrEnum):
     NOTICE = "NOTICE"
 
 
-class Lead(NamedTuple):
+class QueuedUrl(NamedTuple):
     """A URL in the frontier, and how it was found."""
 
     url: str
@@ -151,7 +151,7 @@ class Visit:
 
 
 @dataclass(slots=True)
-class Capture:
+class VisitRecord:
     """A visit with the bulky parts that go to the store and stay there."""
 
     visit: Visit
@@ -183,8 +183,8 @@ class Topic(StrEnum):
 class Batch:
     """Work that is committed as one: a page is never stored without its links and its done mark."""
 
-    leads: list[Lead] = field(default_factory=list)
-    captures: list[Capture] = field(default_factory=list)
+    queued_urls: list[QueuedUrl] = field(default_factory=list)
+    records: list[VisitRecord] = field(default_factory=list)
     rowless: list[int] = field(default_factory=list)  # keys of leads that gave a sitemap or a feed
     postponed: list[int] = field(default_factory=list)
     skipped: dict[str, list[int]] = field(default_factory=dict)  # by reason

@@ -7,7 +7,7 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from dupcrawl.content.chain import Chain, Page
+from dupcrawl.content.stages import PageItem, Stages
 from dupcrawl.items import OWN_FIELDS
 from dupcrawl.model import Outcome
 from dupcrawl.spiders.site import SiteSpider
@@ -25,36 +25,36 @@ class _Pipeline:
 
 
 class _Stage(_Pipeline):
-    stage: ClassVar[Callable[[Chain, Page], None]]
+    stage: ClassVar[Callable[[Stages, PageItem], None]]
 
     def process_item(self, item: Any) -> Any:
         if item["outcome"] == Outcome.PAGE:
-            type(self).stage(self.spider.chain, item)
+            type(self).stage(self.spider.stages, item)
         return item
 
 
 class BoilerplatePipeline(_Stage):
     """Sets `extracted_content_text` from `tree`, by `DUPCRAWL_EXTRACTOR`."""
 
-    stage = Chain.remove_boilerplate
+    stage = Stages.remove_boilerplate
 
 
 class NormalizePipeline(_Stage):
     """Rewrites `extracted_content_text`, by `DUPCRAWL_NORMALIZER`."""
 
-    stage = Chain.normalize
+    stage = Stages.normalize
 
 
 class FingerprintPipeline(_Stage):
     """Sets `exact_content_fingerprint`, by `DUPCRAWL_FINGERPRINTER`."""
 
-    stage = Chain.fingerprint
+    stage = Stages.fingerprint
 
 
 class MinHashPipeline(_Stage):
     """Sets `shingles`, `word_count` and `minhash`, by `DUPCRAWL_SIGNER`."""
 
-    stage = Chain.sign
+    stage = Stages.sign
 
 
 class StorePipeline(_Pipeline):
@@ -65,7 +65,7 @@ class StorePipeline(_Pipeline):
         if added := item.keys() - OWN_FIELDS:
             answer.visit.extra = ItemAdapter({name: item[name] for name in added}).asdict()
         if item["outcome"] == Outcome.PAGE:
-            answer.visit.reading, text = self.spider.chain.records(item)
+            answer.visit.reading, text = self.spider.stages.records(item)
             raw_text = item["extraction"].text if "extraction" in item else ""
         self.spider.crawl.discovery.record(answer, text, raw_text)
         return item

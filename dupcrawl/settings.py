@@ -1,4 +1,4 @@
-"""Scrapy settings. Each option of `dupcrawl.options` is also a setting, such as `DUPCRAWL_THRESHOLD`."""
+"""Scrapy settings. Each option of `dupcrawl.options.table` is also a setting, such as `DUPCRAWL_THRESHOLD`."""
 
 from dupcrawl import limits
 from dupcrawl.version import VERSION

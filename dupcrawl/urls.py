@@ -57,6 +57,8 @@ def split(url: str) -> Parts:
 
 def resolve(reference: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
     """The one spelling of an http(s) URL, or None for anything else. `encoding` is the page's, used in queries."""
+    if encoding.startswith("utf"):  # also from a page in UTF-16, as browsers do
+        encoding = "utf-8"
     reference = reference.strip(_PADDING).partition("#")[0].translate(_LINE_BREAKS)
     address, mark, query = reference.partition("?")
     match = _REFERENCE.match(address.replace("\\", "/"))

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 import pytest
 
-from dupcrawl.options import Options
+from dupcrawl.options.table import Options
 from dupcrawl.rules import RULES
 from tests.support.audits import ROOT
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from dupcrawl.analysis.executor import DaskExecutor
+from dupcrawl.analysis.similarity.executor import DaskExecutor
 from dupcrawl.errors import AuditError
 from tests.support.audits import FAST, Audit, audit_of, crawl, dupcrawl, environment, finish, start_crawl, with_home
 from tests.support.programs import free_port, query, running, wait_until

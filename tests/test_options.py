@@ -5,8 +5,8 @@ import pytest
 from dupcrawl.cli import crawl as crawl_command
 from dupcrawl.cli.flags import given_flags
 from dupcrawl.errors import ArgumentError
-from dupcrawl.options import Options, given_options
-from dupcrawl.preflight import check_analysis
+from dupcrawl.options.table import Options, given_options
+from dupcrawl.run.preflight import check_analysis
 from tests.support.audits import crawl, dupcrawl
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dupcrawl.store.catalog import open_database
+from dupcrawl.store.audits import open_database
 from tests.support.audits import FAST, ROOT, audited, crawl, dupcrawl, finish, start_crawl
 from tests.support.programs import Postgres, free_port, query, require
 from tests.support.sites import Reply, article, canonical, page

@@ -12,9 +12,9 @@ from itertools import pairwise
 
 import pytest
 
-from dupcrawl.crawling.pacing import retry_after
-from dupcrawl.crawling.trust import Trust
-from dupcrawl.options import Options
+from dupcrawl.crawling.access import Access
+from dupcrawl.crawling.rate_limit import retry_after
+from dupcrawl.options.table import Options
 from tests.support.audits import audit_of, audited, crawl, with_home
 from tests.support.programs import require
 from tests.support.sites import Reply, Server, article, links, page, redirect, serving
@@ -134,7 +134,7 @@ def trust(*named):
     async def resolver(host):
         return ADDRESSES.get(host)
 
-    return Trust(named, Options(auth="me:hush"), resolver)
+    return Access(named, Options(auth="me:hush"), resolver)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dupcrawl.content.headers import parse_links, says_noindex
-from dupcrawl.crawling.answers import read_answer
-from dupcrawl.model import Lead
+from dupcrawl.content.parsing.http_headers import parse_links, says_noindex
+from dupcrawl.crawling.responses import read_answer
+from dupcrawl.model import QueuedUrl
 from tests.support.sites import article, document, page
 
 URL = "https://shop.example/d/page?x=1"
@@ -13,7 +13,7 @@ URL = "https://shop.example/d/page?x=1"
 def answer(html, status=200, **headers):
     headers = {"Content-Type": "text/html"} | {name.replace("_", "-"): value for name, value in headers.items()}
     return read_answer(
-        Lead(URL, depth=1), status, lambda name: [headers[name].encode()] if name in headers else [], html.encode()
+        QueuedUrl(URL, depth=1), status, lambda name: [headers[name].encode()] if name in headers else [], html.encode()
     )
 
 
@@ -67,7 +67,7 @@ def test_which_canonical_counts(head, link, canonical):
 
 def test_links_follow_the_base_and_one_bad_link_costs_no_other():
     body = '<a href="http://[shop"></a><a href=b></a><a href="?y"></a><area href=" /c"><a href="b#2"></a><a>'
-    links = answer(document(body, '<base href="/e/f">')).signals.links
+    links = answer(document(body, '<base href="/e/f">')).metadata.links
     assert list(links.values()) == [f"https://shop.example{path}" for path in ("/e/b", "/e/f?y", "/c")]
 
 

@@ -5,10 +5,10 @@ import pickle
 import pytest
 
 from dupcrawl.errors import AuditError
-from dupcrawl.model import Batch, Capture, Declaration, Kind, Lead, Note, Outcome, Reading, Text, Topic, Visit
-from dupcrawl.store import catalog
-from dupcrawl.store.pages import PageStore, compress
-from dupcrawl.store.queue import Queue, State, unfetched
+from dupcrawl.model import Batch, Declaration, Kind, Note, Outcome, QueuedUrl, Reading, Text, Topic, Visit, VisitRecord
+from dupcrawl.store import audits
+from dupcrawl.store.crawl_data import CrawlData, compress
+from dupcrawl.store.frontier import State, StoredFrontier, unfetched
 
 
 @pytest.fixture
@@ -17,22 +17,22 @@ def address(any_db, tmp_path):
 
 
 def join(address, name="audit"):
-    database = catalog.open_database(address)
-    queue = Queue(PageStore(database, catalog.ensure_audit(database, name, {}).id))
+    database = audits.open_database(address)
+    queue = StoredFrontier(CrawlData(database, audits.ensure_audit(database, name, {}).id))
     queue.join()
     return queue
 
 
-def leads(*names, depth=1):
-    return [Lead(f"http://h/{name}", depth=depth) for name in names]
+def queued_urls(*names, depth=1):
+    return [QueuedUrl(f"http://h/{name}", depth=depth) for name in names]
 
 
 def lease(queue, max_pages=100, max_depth=None, is_idle=False):
     return queue.lease(50, is_idle, max_pages, max_depth)
 
 
-def fetched(leads, outcome=Outcome.PAGE):
-    return [Capture(Visit(lead.url, lead.kind, outcome)) for lead in leads]
+def fetched(queued_urls, outcome=Outcome.PAGE):
+    return [VisitRecord(Visit(queued.url, queued.kind, outcome)) for queued in queued_urls]
 
 
 def test_a_page_comes_back_whole_with_nul_characters_and_a_very_long_url(address):
@@ -46,8 +46,8 @@ def test_a_page_comes_back_whole_with_nul_characters_and_a_very_long_url(address
     queue = join(address)
     queue.commit(
         Batch(
-            [Lead(url)],
-            [Capture(visit, b"\3" + b"\0" * 7, compress(b"<p>\0"), text)],
+            [QueuedUrl(url)],
+            [VisitRecord(visit, b"\3" + b"\0" * 7, compress(b"<p>\0"), text)],
             notes=[Note(Topic.WARNING, "\0")],
         )
     )
@@ -66,73 +66,82 @@ def test_a_page_comes_back_whole_with_nul_characters_and_a_very_long_url(address
 
 def test_a_url_is_leased_once_however_often_it_is_found(address):
     queue = join(address)
-    queue.commit(Batch(leads("a", "b", "a")))
-    taken = lease(queue).leads
-    assert sorted(taken) == leads("a", "b")
+    queue.commit(Batch(queued_urls("a", "b", "a")))
+    taken = lease(queue).queued_urls
+    assert sorted(taken) == queued_urls("a", "b")
     assert not lease(queue).is_drained
-    queue.commit(Batch(leads("a", "b"), fetched(taken)))
+    queue.commit(Batch(queued_urls("a", "b"), fetched(taken)))
     assert lease(queue)[::2] == ([], True)
 
 
 def test_a_batch_is_stored_whole_or_not_at_all(address):
     queue = join(address)
     with pytest.raises(AuditError):
-        queue.commit(Batch(leads("b"), fetched(leads("a")), sums={1: None}))
-    assert (list(queue.pages.visits()), lease(queue).leads) == ([], [])
+        queue.commit(Batch(queued_urls("b"), fetched(queued_urls("a")), sums={1: None}))
+    assert (list(queue.pages.visits()), lease(queue).queued_urls) == ([], [])
 
 
 def test_only_fetched_rows_count_against_max_pages(address):
     queue = join(address)
-    queue.commit(Batch(leads(*"abcdef")))
-    first, second, third = lease(queue, 3).leads
-    assert lease(queue, 3).leads == []
-    queue.commit(Batch(captures=fetched([first]) + fetched([second], Outcome.BLOCKED), skipped={"why": [third.key]}))
-    queue.commit(Batch(captures=fetched(lease(queue, 3).leads)))
+    queue.commit(Batch(queued_urls(*"abcdef")))
+    first, second, third = lease(queue, 3).queued_urls
+    assert lease(queue, 3).queued_urls == []
+    queue.commit(Batch(records=fetched([first]) + fetched([second], Outcome.BLOCKED), skipped={"why": [third.key]}))
+    queue.commit(Batch(records=fetched(lease(queue, 3).queued_urls)))
     rest = lease(queue, 3)
-    assert (len(rest.leads), rest.may_fetch) == (1, False)
+    assert (len(rest.queued_urls), rest.may_fetch) == (1, False)
 
 
 def test_start_urls_and_under_a_depth_limit_each_level_come_first(address):
     queue = join(address)
-    queue.commit(Batch([*leads("start", depth=0), *leads("one"), *leads("two", depth=2), *leads("three", depth=3)]))
+    queue.commit(
+        Batch(
+            [
+                *queued_urls("start", depth=0),
+                *queued_urls("one"),
+                *queued_urls("two", depth=2),
+                *queued_urls("three", depth=3),
+            ]
+        )
+    )
     for name in ("start", "one", "two"):
-        taken = lease(queue, max_depth=2).leads
-        assert [lead.url for lead in taken] == [f"http://h/{name}"]
-        queue.commit(Batch(captures=fetched(taken)))
+        taken = lease(queue, max_depth=2).queued_urls
+        assert [queued.url for queued in taken] == [f"http://h/{name}"]
+        queue.commit(Batch(records=fetched(taken)))
     assert lease(queue, max_depth=2).is_drained
 
 
 def test_a_dead_workers_urls_return(address):
     dead = join(address)
-    dead.commit(Batch(leads("a", "b")))
-    taken = lease(dead, 2).leads
+    dead.commit(Batch(queued_urls("a", "b")))
+    taken = lease(dead, 2).queued_urls
     assert dead.leave()
-    assert lease(join(address), 2).leads == taken
+    assert lease(join(address), 2).queued_urls == taken
 
 
 def test_reopening_queues_what_failed_but_no_trap(address):
     queue = join(address)
-    queue.commit(Batch(leads(*"abcd")))
-    good, failed, trap, postponed = lease(queue).leads
-    captures = fetched([good]) + fetched([failed], Outcome.FAILED)
+    queue.commit(Batch(queued_urls(*"abcd")))
+    good, failed, trap, postponed = lease(queue).queued_urls
+    records = fetched([good]) + fetched([failed], Outcome.FAILED)
     queue.commit(
-        Batch(captures=captures, cut_off={"chain x": [trap.key]}, postponed=[postponed.key], sums={1: 2}, peaks={2: 5})
+        Batch(records=records, cut_off={"chain x": [trap.key]}, postponed=[postponed.key], sums={1: 2}, peaks={2: 5})
     )
     queue.commit(Batch(sums={1: 2}, peaks={2: 3}))
     queue.reopen({})
-    assert lease(queue, 3).leads == [failed, postponed]
+    assert lease(queue, 3).queued_urls == [failed, postponed]
     assert (trap, State.CUT_OFF, "chain x") in unfetched(queue.pages)
     assert queue.counters([1, 2, 3]) == {1: 4, 2: 5}
 
 
 def test_audits_do_not_see_each_other(address):
     one, other = join(address, "one"), join(address, "other")
-    one.commit(Batch(leads("a"), fetched(leads("b"))))
-    assert (lease(other).leads, list(other.pages.visits())) == ([], [])
+    one.commit(Batch(queued_urls("a"), fetched(queued_urls("b"))))
+    assert (lease(other).queued_urls, list(other.pages.visits())) == ([], [])
 
 
 def test_a_newer_format_is_refused(address):
-    database = catalog.open_database(address)
+    database = audits.open_database(address)
     database.run(lambda: database.execute("INSERT INTO dupcrawl_format VALUES (99)"))
     with pytest.raises(AuditError, match="newer format"):
-        catalog.open_database(address)
+        audits.open_database(address)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dupcrawl.analysis.differences import differences
+from dupcrawl.analysis.url_differences import differences
 from dupcrawl.urls import Scope, resolve, split
 
 BASE = "https://shop.example/a/b?q=1"

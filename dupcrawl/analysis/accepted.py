@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from dupcrawl.user_files import Acceptance
+from dupcrawl.options.input_files import Acceptance
 
 # Accepting an exact duplicate accepts what follows from it.
 _SAME_MATTER = {"duplicate_not_consolidated": "exact_duplicate"}

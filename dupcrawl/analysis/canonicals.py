@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dupcrawl.analysis.corpus import Corpus
-from dupcrawl.analysis.site import Site
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.model import Outcome, Visit
 
 LEAST_SHARE = 0.5
 
 
 @dataclass(slots=True)
-class Claim:
+class CanonicalCheck:
     """A page's canonical, and what the crawl found there."""
 
     page: Visit
@@ -47,27 +47,29 @@ class Claim:
         return not self.target.names_other_canonical and (self.differs_only_by_query or not self.mismatches)
 
 
-def judge_canonicals(site: Site, corpus: Corpus) -> dict[Visit, Claim]:
+def check_canonicals(site: Site, corpus: Corpus) -> dict[Visit, CanonicalCheck]:
     loops: dict[str, bool] = {}
-    claims = {
-        page: Claim(page, url, site.visits.get(url), site.landing(url), _runs_in_circles(site, page.url, loops))
+    canonicals = {
+        page: CanonicalCheck(
+            page, url, site.visits.get(url), site.landing(url), _runs_in_circles(site, page.url, loops)
+        )
         for page in site.pages
         if (url := page.canonical)
     }
     numbers = site.text_numbers
-    to_measure: dict[tuple[int, int], list[Claim]] = {}
-    for page, claim in claims.items():
-        landing = claim.landing
+    to_measure: dict[tuple[int, int], list[CanonicalCheck]] = {}
+    for page, canonical in canonicals.items():
+        landing = canonical.landing
         if page not in numbers or not landing or landing.outcome not in (Outcome.PAGE, Outcome.NOT_HTML):
             continue
-        claim.share = float(numbers.get(landing) == numbers[page])
-        if landing in numbers and not claim.share:
-            to_measure.setdefault((numbers[page], numbers[landing]), []).append(claim)
+        canonical.share = float(numbers.get(landing) == numbers[page])
+        if landing in numbers and not canonical.share:
+            to_measure.setdefault((numbers[page], numbers[landing]), []).append(canonical)
     a, b = np.array(list(to_measure), np.int64).reshape(-1, 2).T
     for share, alike in zip((corpus.overlaps(a, b) / corpus.sizes[a]).tolist(), to_measure.values(), strict=True):
-        for claim in alike:
-            claim.share = share
-    return claims
+        for canonical in alike:
+            canonical.share = share
+    return canonicals
 
 
 def next_hop(site: Site, url: str) -> str | None:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from dupcrawl.analysis.accepted import Accepted
-from dupcrawl.analysis.canonicals import Claim
-from dupcrawl.analysis.corpus import Ints
-from dupcrawl.analysis.differences import differences
-from dupcrawl.analysis.site import Links, Site
+from dupcrawl.analysis.canonicals import CanonicalCheck
+from dupcrawl.analysis.crawled_site import Links, Site
+from dupcrawl.analysis.similarity.corpus import Ints
+from dupcrawl.analysis.url_differences import differences
 from dupcrawl.model import Json, Visit
 
 UNRESOLVED = "none"
@@ -53,7 +53,7 @@ class Cluster:
 class ClusterBuilder:
     site: Site
     links: Links
-    claims: dict[Visit, Claim]
+    canonicals: dict[Visit, CanonicalCheck]
     accepted: Accepted
 
     def build(self, near_groups: list[Ints]) -> list[Cluster]:
@@ -70,7 +70,7 @@ class ClusterBuilder:
         resolution = "canonical" if target else self._resolution(members)
         preferred, because = (target, "Every member names it as canonical.") if target else self._preferred(members)
         fingerprint = min(self.site.fingerprint(member) or "" for member in members)
-        claims = [self.claims[member] for member in members if member in self.claims]
+        canonicals = [self.canonicals[member] for member in members if member in self.canonicals]
         return Cluster(
             id=f"{kind}-{fingerprint[:_ID_LENGTH]}",
             kind=kind,
@@ -81,22 +81,22 @@ class ClusterBuilder:
             preferred_because=because,
             is_thin=self.site.is_thin(members[0]),
             accepted_because=self._acceptance(kind, members) if resolution == UNRESOLVED else None,
-            unverified_targets=sorted({claim.url for claim in claims if claim.is_unverified}),
+            unverified_targets=sorted({canonical.url for canonical in canonicals if canonical.is_unverified}),
         )
 
     def _common_target(self, members: list[Visit]) -> str | None:
-        claims = [self.claims[member] for member in members if member in self.claims]
-        targets = {claim.url for claim in claims}
-        if len(targets) != 1 or not all(claim.is_sound for claim in claims):
+        canonicals = [self.canonicals[member] for member in members if member in self.canonicals]
+        targets = {canonical.url for canonical in canonicals}
+        if len(targets) != 1 or not all(canonical.is_sound for canonical in canonicals):
             return None
         target = targets.pop()
-        return target if all(member in self.claims or member.url == target for member in members) else None
+        return target if all(member in self.canonicals or member.url == target for member in members) else None
 
     def _resolution(self, members: list[Visit]) -> str:
         indexable = [member for member in members if not member.noindex]
         if len(indexable) <= 1:
             return "noindex"
-        remaining = {sound_target(self.claims, member) or member.url for member in indexable}
+        remaining = {sound_target(self.canonicals, member) or member.url for member in indexable}
         if len(remaining) == 1:
             return "canonical"
         name_each_other = all(remaining <= self.site.alternates(url) | {url} for url in remaining)
@@ -132,7 +132,7 @@ class ClusterBuilder:
         return members[0].url, f"It {' and '.join(filter(None, (', '.join(reasons[:-1]), reasons[-1])))}."
 
 
-def sound_target(claims: dict[Visit, Claim], page: Visit) -> str | None:
+def sound_target(canonicals: dict[Visit, CanonicalCheck], page: Visit) -> str | None:
     """The other URL that a page hands itself over to, if that works."""
-    claim = claims.get(page)
-    return claim.url if claim and not claim.is_self and claim.is_sound else None
+    canonical = canonicals.get(page)
+    return canonical.url if canonical and not canonical.is_self and canonical.is_sound else None

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dupcrawl.analysis.accepted import Accepted
-from dupcrawl.analysis.canonicals import Claim
+from dupcrawl.analysis.canonicals import CanonicalCheck
 from dupcrawl.analysis.clusters import Cluster, sound_target
-from dupcrawl.analysis.differences import INDEX_FILE
+from dupcrawl.analysis.crawled_site import Links, Site
 from dupcrawl.analysis.probes import not_found_texts
-from dupcrawl.analysis.similarity import Similarity, Source
-from dupcrawl.analysis.site import Links, Site
+from dupcrawl.analysis.similarity.compare import Similarity, Source
+from dupcrawl.analysis.url_differences import INDEX_FILE
 from dupcrawl.model import Visit
 from dupcrawl.urls import site_of, split
 
@@ -20,7 +20,7 @@ from dupcrawl.urls import site_of, split
 class Facts:
     site: Site
     links: Links
-    claims: dict[Visit, Claim]
+    canonicals: dict[Visit, CanonicalCheck]
     similarity: Similarity
     clusters: list[Cluster]
     accepted: Accepted
@@ -66,7 +66,7 @@ class Facts:
             for member in (cluster.members if cluster.is_open else ())
             if member.url != cluster.preferred_url
             and not member.noindex
-            and not sound_target(self.claims, member)
+            and not sound_target(self.canonicals, member)
             and not self.accepted.reason(member.url, f"{cluster.kind}_duplicate")
             # An exact copy is its exact cluster's matter.
             and (cluster.kind == "exact" or member not in self.exact or self.exact[member].preferred_url == member.url)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dupcrawl.analysis.site import Site
+from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.model import Json, Outcome, Visit
 from dupcrawl.urls import is_domain, key_of, site_of, split
 

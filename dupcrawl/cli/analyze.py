@@ -10,19 +10,19 @@ import sys
 from dataclasses import replace
 from typing import cast
 
-from dupcrawl.audit import close_audit
 from dupcrawl.cli.flags import add_option_flags, given_flags
+from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import staged
 from dupcrawl.errors import ArgumentError
-from dupcrawl.folder import SQLITE, Folder
-from dupcrawl.options import Options, Use, given_options, options_for
-from dupcrawl.preflight import check_analysis, check_dask
+from dupcrawl.options.table import Options, Use, given_options, options_for
 from dupcrawl.report.summary import exit_status
-from dupcrawl.store.catalog import AuditRecord, copy_audit, new_name
-from dupcrawl.store.pages import PageStore
-from dupcrawl.store.queue import Queue
+from dupcrawl.report.text.terminal import say, summary_lines
+from dupcrawl.run.output_folder import SQLITE, OutputFolder
+from dupcrawl.run.preflight import check_analysis, check_dask
+from dupcrawl.store.audits import AuditRecord, copy_audit, new_name
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.sqlite import SQLite
-from dupcrawl.terminal import say, summary_lines
 
 _USE = Use.ANALYSIS | Use.OFFLINE
 
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(parsed: argparse.Namespace) -> int:
     allowed = {option.name for option in options_for(_USE)}
     given = {name: value for name, value in given_options(given_flags(parsed), {}).items() if name in allowed}
-    folder = Folder(parsed.folder)
+    folder = OutputFolder(parsed.folder)
     store, record = folder.open_audit(Options().updated(given).db)
     folder.hold()
     options = Options.restored(record.options).updated(given)
@@ -44,10 +44,10 @@ def run(parsed: argparse.Namespace) -> int:
     )
     check_analysis(options)
     check_dask(options, store.database)
-    if Queue(store).has_workers():
+    if StoredFrontier(store).has_workers():
         raise ArgumentError(f"The audit {record.name!r} is still running; analyze it when its jobs have ended.")
     name = record.name
-    if options.out and (target := Folder(options.out)).path.resolve() != folder.path.resolve():
+    if options.out and (target := OutputFolder(options.out)).path.resolve() != folder.path.resolve():
         store, name = _copy(store, record, target, options.db)
         folder = target
     summary = close_audit(store, name, options, folder.path, lambda step: say([step], sys.stderr))
@@ -58,7 +58,7 @@ def run(parsed: argparse.Namespace) -> int:
     return status
 
 
-def _copy(store: PageStore, record: AuditRecord, target: Folder, db: str | None) -> tuple[PageStore, str]:
+def _copy(store: CrawlData, record: AuditRecord, target: OutputFolder, db: str | None) -> tuple[CrawlData, str]:
     """The new folder gets a crawl of its own, so that every command works on it too."""
     target.hold()
     if target.holds_audit:
@@ -66,7 +66,7 @@ def _copy(store: PageStore, record: AuditRecord, target: Folder, db: str | None)
     if db:
         copy = copy_audit(store.database, record, new_name(record.name))
         target.point_to(db, copy.name)
-        return PageStore(store.database, copy.id), copy.name
+        return CrawlData(store.database, copy.id), copy.name
     with staged(target.path, SQLITE) as paths:
         cast(SQLite, store.database).copy_to(paths[SQLITE])
     return target.open_audit(None)[0], record.name

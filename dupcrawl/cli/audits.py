@@ -9,9 +9,9 @@ import os
 import sys
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.options import Options
-from dupcrawl.store.catalog import delete_audit, find_audit, list_audits, open_database
-from dupcrawl.terminal import say
+from dupcrawl.options.table import Options
+from dupcrawl.report.text.terminal import say
+from dupcrawl.store.audits import delete_audit, find_audit, list_audits, open_database
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ import sys
 
 from dupcrawl.cli.crawl import crawl
 from dupcrawl.cli.flags import add_option_flags, given_flags
-from dupcrawl.terminal import say
+from dupcrawl.report.text.terminal import say
 
 # The shop has a new port in each run, and asks for no login.
 _NOT_FOR_THE_SHOP = ("start", "urls", "resume", "subdomains", "insecure", "auth", "headers", "cookies", "proxy")

@@ -10,15 +10,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from dupcrawl.closing.explaining import read_summary, reading_files
+from dupcrawl.closing.lookup import read_summary, reading_files
 from dupcrawl.closing.outputs import CLUSTERS, PAGES, json_document, read_lines
 from dupcrawl.model import Severity
-from dupcrawl.options import Options
-from dupcrawl.report.comparison import Changes, Key, Snapshot, cautions, compare
-from dupcrawl.report.html.wording import counted
+from dupcrawl.options.table import Options
+from dupcrawl.report.audit_diff import Changes, Key, Snapshot, cautions, compare
 from dupcrawl.report.summary import reaches
+from dupcrawl.report.text.terminal import say
+from dupcrawl.report.wording import counted
 from dupcrawl.rules import RULES
-from dupcrawl.terminal import say
 
 _LABELS = ("fixed", "new", "still open", "not rechecked")
 _URLS_SHOWN = 5

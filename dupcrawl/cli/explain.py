@@ -13,20 +13,20 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 
-from dupcrawl.closing.explaining import blocks_of, find_url, read_row, read_summary
-from dupcrawl.closing.gathering import load_site
+from dupcrawl.closing.load import load_site
+from dupcrawl.closing.lookup import blocks_of, find_url, read_row, read_summary
 from dupcrawl.content.extraction import Block
 from dupcrawl.content.shingles import jaccard, overlap, shingle
 from dupcrawl.errors import ArgumentError
-from dupcrawl.folder import Folder
 from dupcrawl.model import THIN_LENGTH, Json, Outcome
-from dupcrawl.options import Options, given_options
-from dupcrawl.report.html.excerpts import diff_pieces
-from dupcrawl.report.html.shortening import clipped
-from dupcrawl.report.html.wording import CLASSES, counted, describe_evidence, percent
+from dupcrawl.options.table import Options, given_options
+from dupcrawl.report.excerpts import diff_pieces
+from dupcrawl.report.shortening import clipped
 from dupcrawl.report.summary import page_class
+from dupcrawl.report.text.terminal import say
+from dupcrawl.report.wording import CLASSES, counted, describe_evidence, percent
 from dupcrawl.rules import RULES
-from dupcrawl.terminal import say
+from dupcrawl.run.output_folder import OutputFolder
 
 _TEXT = "extracted_content_text"
 _COPIES_SHOWN = 10
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(parsed: argparse.Namespace) -> int:
-    folder = Folder(parsed.folder)
+    folder = OutputFolder(parsed.folder)
     options = Options.restored(read_summary(folder.path)["options"])
     store, _ = folder.open_audit(Options().updated({"db": parsed.db or given_options({}, {}).get("db")}).db)
     with closing(store.database):

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Container
 from typing import Any
 
-from dupcrawl.options import ANY_USE, Use, options_for
+from dupcrawl.options.table import ANY_USE, Use, options_for
 
 _PREFIX = "option_"
 _STRAY_ADDRESSES = "addresses_after_switches"

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, schedule
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
-from dupcrawl.terminal import say
+from dupcrawl.report.text.terminal import say
 from dupcrawl.version import VERSION
 
 _COMMANDS = (crawl, demo, analyze, explain, diff, audits, schedule)

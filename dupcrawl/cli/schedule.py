@@ -15,11 +15,11 @@ import orjson
 
 from dupcrawl.cli.flags import add_option_flags, given_flags
 from dupcrawl.errors import ArgumentError, AuditError
-from dupcrawl.option_values import without_password
-from dupcrawl.options import Options
-from dupcrawl.posting import post
-from dupcrawl.store.catalog import new_name
-from dupcrawl.terminal import say
+from dupcrawl.options.parsers import without_password
+from dupcrawl.options.table import Options
+from dupcrawl.report.text.terminal import say
+from dupcrawl.run.webhook import post
+from dupcrawl.store.audits import new_name
 from dupcrawl.urls import resolve, split
 
 # Files that these name are read on the servers.

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.site import Site
-from dupcrawl.content.learning import Learned
+from dupcrawl.content.learning.sampling import Learned
 from dupcrawl.errors import AuditError
 from dupcrawl.model import Json, Outcome, Topic, Visit
-from dupcrawl.options import Options
-from dupcrawl.report.html.shortening import clipped, first_few
+from dupcrawl.options.table import Options
+from dupcrawl.report.shortening import clipped, first_few
 from dupcrawl.report.summary import Coverage
-from dupcrawl.store.pages import PageStore
-from dupcrawl.store.queue import State, unfetched
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.frontier import State, unfetched
 
 _EXAMPLES = 3
 _UNANSWERED_SHARE = 0.1
@@ -21,7 +21,7 @@ _ONE_TEXT_PAGES = 10
 _BLOCKED_ADVICE = "ask its owner to let dupcrawl through, or set auth, cookies, user_agent or a lower rate"
 
 
-def require_pages(site: Site, store: PageStore) -> None:
+def require_pages(site: Site, store: CrawlData) -> None:
     """An audit of nothing must not pass."""
     if site.pages:
         return
@@ -33,7 +33,7 @@ def require_pages(site: Site, store: PageStore) -> None:
     raise AuditError(reasons[0] if reasons else "No page was found: check the start URL, allow and deny.")
 
 
-def assess(facts: Facts, learned: Learned, listings: list[Visit], store: PageStore, options: Options) -> Coverage:
+def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlData, options: Options) -> Coverage:
     site = facts.site
     coverage = Coverage([*_failed_starts(site, store)], [], [])
     _assess_frontier(coverage, store, options)
@@ -42,7 +42,7 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: PageSto
     coverage.warnings.extend(_warnings_on_reading(site, listings, options))
     if learned.ran_out_of_budget:
         coverage.warnings.append("The sample for learning templates was full, so some layouts may have kept theirs.")
-    if unverified := sorted({claim.url for claim in facts.claims.values() if claim.is_unverified}):
+    if unverified := sorted({canonical.url for canonical in facts.canonicals.values() if canonical.is_unverified}):
         coverage.warnings.append(
             f"Canonical targets that were not fetched are unverified and taken as sound: {_some(unverified)}."
         )
@@ -54,7 +54,7 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: PageSto
     return coverage
 
 
-def _noted_warnings(store: PageStore) -> list[str]:
+def _noted_warnings(store: CrawlData) -> list[str]:
     return _grouped((sentence, url) for _, sentence, url in store.notes(Topic.WARNING))
 
 
@@ -66,7 +66,7 @@ def _grouped(remarks: Iterable[tuple[str, str | None]]) -> list[str]:
     return [f"{sentence}: {_some(about)}." if about else sentence for sentence, about in urls.items()]
 
 
-def _failed_starts(site: Site, store: PageStore) -> Iterator[str]:
+def _failed_starts(site: Site, store: CrawlData) -> Iterator[str]:
     for url in (note.subject for note in store.notes(Topic.START)):
         landing = site.landing(url)
         if url in site.visits and site.final_url(url) is None:
@@ -88,13 +88,13 @@ def _fate(visit: Visit) -> str:
     return f"could not be read: {visit.error}"
 
 
-def _assess_frontier(coverage: Coverage, store: PageStore, options: Options) -> None:
+def _assess_frontier(coverage: Coverage, store: CrawlData, options: Options) -> None:
     left: dict[tuple[State, str], list[str]] = defaultdict(list)
-    for lead, state, reason in unfetched(store):
-        if state == State.QUEUED and options.depth is not None and lead.depth > options.depth:
+    for queued, state, reason in unfetched(store):
+        if state == State.QUEUED and options.depth is not None and queued.depth > options.depth:
             state, reason = State.SKIPPED, f"they are over {options.depth} clicks from the start"
         is_explained = state in (State.SKIPPED, State.CUT_OFF)
-        left[(state, reason or "") if is_explained else (State.QUEUED, "")].append(lead.url)
+        left[(state, reason or "") if is_explained else (State.QUEUED, "")].append(queued.url)
     coverage.gaps.extend(note.subject for note in store.notes(Topic.STOP))
     for (state, reason), urls in sorted(left.items()):
         if state == State.QUEUED:

@@ -10,13 +10,13 @@ import orjson
 
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Json
-from dupcrawl.report.fixes import FixList
-from dupcrawl.report.page import Report
-from dupcrawl.report.redirects import apache_rules, nginx_rules, plan_redirects
+from dupcrawl.report.html.render import Report
 from dupcrawl.report.rows import make_rows, text_id_of_row
 from dupcrawl.report.summary import Coverage, Tally, summarize
-from dupcrawl.store.pages import PageStore
+from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.results import publish
+from dupcrawl.tasks.fixes import FixList
+from dupcrawl.tasks.redirects import apache_rules, nginx_rules, plan_redirects
 
 PAGES = "pages.jsonl"
 CLUSTERS = "clusters.jsonl"
@@ -29,7 +29,7 @@ APACHE = "redirects.apache.conf"
 FILES = (PAGES, CLUSTERS, FIXES, NGINX, APACHE, REPORT, SUMMARY)
 
 
-def write_outputs(out: Path, facts: Facts, store: PageStore, coverage: Coverage, run: Json, started: float) -> Json:
+def write_outputs(out: Path, facts: Facts, store: CrawlData, coverage: Coverage, run: Json, started: float) -> Json:
     clusters = [cluster.as_json() for cluster in facts.clusters]
     redirects = plan_redirects(facts)
     tally, report = Tally(), Report()

@@ -15,11 +15,11 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from dupcrawl.errors import AuditError, as_audit_error
-from dupcrawl.logs import quiet_certificate_errors
+from dupcrawl.extensions.log_formatter import quiet_certificate_errors
 from dupcrawl.report.summary import exit_status
+from dupcrawl.report.text.terminal import printable, say, summary_lines
 from dupcrawl.signals import closing_step
 from dupcrawl.spiders.site import SiteSpider
-from dupcrawl.terminal import printable, say, summary_lines
 
 logger = logging.getLogger("dupcrawl")
 

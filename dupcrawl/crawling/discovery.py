@@ -4,14 +4,14 @@ from array import array
 from fnmatch import fnmatchcase
 
 from dupcrawl import limits
-from dupcrawl.content.listings import Listing
-from dupcrawl.crawling.answers import Answer
+from dupcrawl.content.parsing.sitemaps import SitemapOrFeed
 from dupcrawl.crawling.frontier import Frontier
-from dupcrawl.crawling.traps import Harvest, Traps
-from dupcrawl.model import Capture, Kind, Lead, Note, Outcome, Text, Topic
-from dupcrawl.options import Options
+from dupcrawl.crawling.responses import Answer
+from dupcrawl.crawling.traps.detector import Harvest, Traps
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic, VisitRecord
+from dupcrawl.options.table import Options
+from dupcrawl.store.crawl_data import compress
 from dupcrawl.store.database import batched
-from dupcrawl.store.pages import compress
 from dupcrawl.urls import key_of, parameter_name, site_of, split
 
 _ENTRIES_PER_NOTE = 1_000
@@ -24,35 +24,35 @@ class Discovery:
 
     def record(self, answer: Answer, text: Text | None = None, raw_text: str = "", keep: bool = True) -> None:
         """Without `keep` the page's links are followed, but it leaves no row."""
-        frontier, lead, visit = self._frontier, answer.lead, answer.visit
+        frontier, queued, visit = self._frontier, answer.queued, answer.visit
         links = self._links(answer)
-        if lead.kind != Kind.PROBE:
+        if queued.kind != Kind.PROBE:
             if visit.location:
-                self._follow_redirect(lead, visit.location)
+                self._follow_redirect(queued, visit.location)
             elif answer.listing:
-                self._follow_listing(lead, answer.listing)
+                self._follow_listing(queued, answer.listing)
             elif visit.outcome == Outcome.PAGE:
                 self._follow_page(answer, links, raw_text)
         is_listing = visit.kind in (Kind.SITEMAP, Kind.FEED)
         # A sitemap or feed is stored only as the reason why it could not be read, and a mere guess not even so.
-        is_missed = not answer.listing and not visit.location and (lead.listed or visit.is_unanswered)
+        is_missed = not answer.listing and not visit.location and (queued.listed or visit.is_unanswered)
         if keep and (is_missed or not is_listing):
             html = compress(answer.html) if answer.html is not None else None
-            frontier.batch.captures.append(Capture(visit, array("q", links).tobytes(), html, text))
+            frontier.batch.records.append(VisitRecord(visit, array("q", links).tobytes(), html, text))
         else:
-            frontier.batch.rowless.append(lead.key)
-        if lead.kind != Kind.PROBE:
+            frontier.batch.rowless.append(queued.key)
+        if queued.kind != Kind.PROBE:
             frontier.release()
 
-    def offer_sitemaps(self, lead: Lead, declared: list[str]) -> None:
+    def offer_sitemaps(self, queued: QueuedUrl, declared: list[str]) -> None:
         for url in declared:
-            self._offer_listing(Lead(url, Kind.SITEMAP, depth=1, listed=True))
-        self._offer_listing(Lead(f"{split(lead.url).origin}/sitemap.xml", Kind.SITEMAP, depth=1))
+            self._offer_listing(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
+        self._offer_listing(QueuedUrl(f"{split(queued.url).origin}/sitemap.xml", Kind.SITEMAP, depth=1))
 
     def _links(self, answer: Answer) -> dict[int, str]:
         if not self._options.ignore_params:
-            return answer.signals.links
-        return {key_of(url): url for url in map(self._without_ignored, answer.signals.links.values())}
+            return answer.metadata.links
+        return {key_of(url): url for url in map(self._without_ignored, answer.metadata.links.values())}
 
     def _without_ignored(self, url: str) -> str:
         parts = split(url)
@@ -62,68 +62,68 @@ class Discovery:
         ]
         return parts._replace(query="&".join(kept)).url
 
-    def _follow_redirect(self, lead: Lead, location: str) -> None:
+    def _follow_redirect(self, queued: QueuedUrl, location: str) -> None:
         frontier = self._frontier
-        if lead.depth == 0 and location not in frontier.scope:
+        if queued.depth == 0 and location not in frontier.scope:
             frontier.scope.sites.add(site_of(location))
             frontier.batch.notes.append(Note(Topic.SITE, site_of(location)))
-        onward = lead._replace(url=location, hops=lead.hops + 1)
-        if lead.kind != Kind.PAGE:
+        onward = queued._replace(url=location, hops=queued.hops + 1)
+        if queued.kind != Kind.PAGE:
             self._offer_listing(onward)
         elif location in frontier.scope and not _is_robots_file(location):
             frontier.offer(onward)
 
     def _follow_page(self, answer: Answer, links: dict[int, str], raw_text: str) -> None:
-        frontier, lead, signals = self._frontier, answer.lead, answer.signals
+        frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
         named = [declared.url for declared in answer.visit.counting_declarations if declared.url]
         if not self._follows_links:
             for url in (url for url in named if url in frontier.scope and key_of(url) not in frontier.seen):
-                frontier.offer(Lead(url, depth=lead.depth, hops=lead.hops + 1, listed=True))
+                frontier.offer(QueuedUrl(url, depth=queued.depth, hops=queued.hops + 1, listed=True))
             return
-        for url in signals.feeds:
-            feed = Lead(url, Kind.FEED, lead.depth + 1, listed=True)
+        for url in metadata.feeds:
+            feed = QueuedUrl(url, Kind.FEED, queued.depth + 1, listed=True)
             if url in frontier.scope and feed.key not in frontier.seen:
                 frontier.offer(feed)
-        if signals.links_left_out:
-            frontier.warn(f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed", lead.url)
-        targets = links | {key_of(url): url for url in (*named, *signals.alternates)}
+        if metadata.links_left_out:
+            frontier.warn(f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed", queued.url)
+        targets = links | {key_of(url): url for url in (*named, *metadata.alternates)}
         unseen = set(targets).difference(frontier.seen)
         found = [
             url
             for url in map(targets.__getitem__, unseen)
-            if url in frontier.scope and url not in signals.feeds and not _is_robots_file(url)
+            if url in frontier.scope and url not in metadata.feeds and not _is_robots_file(url)
         ]
-        for onward in self._traps.follow(lead, Harvest(raw_text, found, signals.noindex), frontier.batch):
+        for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
             frontier.offer(onward)
 
-    def _follow_listing(self, lead: Lead, listing: Listing) -> None:
+    def _follow_listing(self, queued: QueuedUrl, listing: SitemapOrFeed) -> None:
         frontier = self._frontier
         name = "sitemap" if listing.kind == Kind.SITEMAP else "feed"
         for problem in listing.problems:
-            frontier.warn(f"A {name} {problem}", lead.url)
+            frontier.warn(f"A {name} {problem}", queued.url)
         if not self._follows_links:
-            frontier.warn(f"A {name} in the URL list was not followed", lead.url)
+            frontier.warn(f"A {name} in the URL list was not followed", queued.url)
             return
         for url in listing.sitemaps:
-            self._offer_listing(Lead(url, Kind.SITEMAP, max(1, lead.depth), listed=True, stale=lead.stale + 1))
+            self._offer_listing(QueuedUrl(url, Kind.SITEMAP, max(1, queued.depth), listed=True, stale=queued.stale + 1))
         entries = [entry for entry in listing.entries if entry.url in frontier.scope]
         if listing.kind == Kind.SITEMAP:
             if len(entries) < len(listing.entries):
-                frontier.warn("A sitemap lists URLs of another site, which were not fetched", lead.url)
+                frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url)
             for part in batched(entries, _ENTRIES_PER_NOTE):
-                frontier.batch.notes.append(Note(Topic.SITEMAP, lead.url, [[e.url, *e.alternates] for e in part]))
+                frontier.batch.notes.append(Note(Topic.SITEMAP, queued.url, [[e.url, *e.alternates] for e in part]))
         for url, alternates, excerpt in entries:
             for target in (url, *alternates):
                 if target in frontier.scope and not _is_robots_file(target):
-                    frontier.offer(Lead(target, depth=max(1, lead.depth), listed=True))
+                    frontier.offer(QueuedUrl(target, depth=max(1, queued.depth), listed=True))
             if excerpt:
                 frontier.batch.notes.append(Note(Topic.EXCERPT, url, excerpt))
 
-    def _offer_listing(self, lead: Lead) -> None:
-        if lead.url in self._frontier.scope:
-            self._frontier.offer(lead)
-        elif lead.listed:
-            self._frontier.warn("Sitemaps or feeds on another site were not fetched", lead.url)
+    def _offer_listing(self, queued: QueuedUrl) -> None:
+        if queued.url in self._frontier.scope:
+            self._frontier.offer(queued)
+        elif queued.listed:
+            self._frontier.warn("Sitemaps or feeds on another site were not fetched", queued.url)
 
 
 def _is_robots_file(url: str) -> bool:

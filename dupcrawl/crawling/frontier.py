@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from dupcrawl.closing.gathering import load_scope
-from dupcrawl.crawling.traps import counters_needed
-from dupcrawl.model import Batch, Lead, Note, Topic
-from dupcrawl.options import Options
-from dupcrawl.store.queue import Lease, Queue
+from dupcrawl.closing.load import load_scope
+from dupcrawl.crawling.traps.detector import counters_needed
+from dupcrawl.model import Batch, Note, QueuedUrl, Topic
+from dupcrawl.options.table import Options
+from dupcrawl.store.frontier import Lease, StoredFrontier
 from dupcrawl.urls import Scope
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Work(NamedTuple):
 
 
 class Frontier:
-    def __init__(self, queue: Queue, options: Options, concurrency: int) -> None:
+    def __init__(self, queue: StoredFrontier, options: Options, concurrency: int) -> None:
         self.batch = Batch()
         self.scope: Scope = load_scope(queue.pages, options)
         self.seen: set[int] = set()
@@ -42,9 +42,9 @@ class Frontier:
         self._counted_at = 0.0
         self._scope_may_grow = True
 
-    def offer(self, lead: Lead) -> None:
-        self.seen.add(lead.key)
-        self.batch.leads.append(lead)
+    def offer(self, queued: QueuedUrl) -> None:
+        self.seen.add(queued.key)
+        self.batch.queued_urls.append(queued)
 
     def warn(self, sentence: str, url: str) -> None:
         self.batch.notes.append(Note(Topic.WARNING, sentence, url))
@@ -65,7 +65,7 @@ class Frontier:
         work, scope = await self.in_thread(lambda: self._exchange(batch, wanted, is_idle))
         self.scope.sites |= scope.sites if scope else set()
         self.workers = work.lease.workers
-        self._holding += len(work.lease.leads)
+        self._holding += len(work.lease.queued_urls)
         return work
 
     def wake(self) -> None:
@@ -99,10 +99,10 @@ class Frontier:
         if batch != Batch():
             queue.commit(batch)
         lease = queue.lease(wanted, is_idle, options.max_pages, options.depth)
-        needed = set(counters_needed(lease.leads))
-        if self._scope_may_grow and lease.leads:
+        needed = set(counters_needed(lease.queued_urls))
+        if self._scope_may_grow and lease.queued_urls:
             # Another worker may have adopted a site, until the start URLs are done.
-            scope, self._scope_may_grow = load_scope(queue.pages, options), lease.leads[0].depth == 0
+            scope, self._scope_may_grow = load_scope(queue.pages, options), lease.queued_urls[0].depth == 0
         if time.monotonic() > self._counted_at + max(_COUNT_SECONDS, self.waiting / 50_000):
             self.waiting, self._counted_at = queue.waiting(), time.monotonic()
         return Work(lease, Counter(queue.counters(needed) if needed else {})), scope

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from protego import Protego
+from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
-from dupcrawl.content.encoding import decode
 from dupcrawl.urls import Scope, resolve
 
 
@@ -62,7 +62,7 @@ class RobotsByOrigin:
             return Robots(unreachable=problem if self._obey else None)
         if not 200 <= fetched.status < 300:
             return Robots()
-        parser = Protego.parse(decode(fetched.body[: limits.ROBOTS_BYTES], "charset=utf-8")[0])
+        parser = Protego.parse(html_to_unicode("text/plain; charset=utf-8", fetched.body[: limits.ROBOTS_BYTES])[1])
         is_cut = len(fetched.body) > limits.ROBOTS_BYTES
         return Robots(
             parser if self._obey else None,

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from dupcrawl.analysis.clusters import Cluster
-from dupcrawl.analysis.copies import copy_finder
+from dupcrawl.analysis.cross_site_copies import copy_finder
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Json, Outcome, Visit
 from dupcrawl.rules import judge_url
+from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
-from dupcrawl.store.pages import PageStore
 
 URLS_IN_A_ROW = 100
 _ROWS_AT_ONCE = 200
@@ -27,7 +27,7 @@ def text_id_of_row(facts: Facts, url: str) -> int | None:
     return landing.reading.text_id if landing and landing.reading else None
 
 
-def make_rows(facts: Facts, store: PageStore) -> Iterator[Json]:
+def make_rows(facts: Facts, store: CrawlData) -> Iterator[Json]:
     site = facts.site
     copies = copy_finder(facts, store.links) if site.is_several else None
     extra_fields = dict.fromkeys(sorted({name for visit in site.visits.values() for name in visit.extra or ()}))

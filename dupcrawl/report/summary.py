@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dupcrawl.analysis.causes import rank_causes
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
 from dupcrawl.model import Json, Outcome, Severity
 from dupcrawl.rules import RULES, judge_sites
+from dupcrawl.tasks.causes import rank_causes
 from dupcrawl.version import VERSION
 
 SCHEMA_VERSION = 1

@@ -9,8 +9,8 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-        "dupcrawl.middlewares.TrustMiddleware": 50,
-        "dupcrawl.middlewares.PaceMiddleware": 950,
+        "dupcrawl.middlewares.AccessMiddleware": 50,
+        "dupcrawl.middlewares.RateLimitMiddleware": 950,
     },
     "SPIDER_MIDDLEWARES_BASE": {
         "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
@@ -25,10 +25,10 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.extensions.logstats.LogStats": None,
         "scrapy.extensions.telnet.TelnetConsole": None,
         "scrapy.extensions.remote_control.RemoteControl": None,
-        "dupcrawl.feeds.FinishedRowsExporter": 0,
-        "dupcrawl.progress.Progress": 0,
+        "dupcrawl.extensions.feeds.FinishedRowsExporter": 0,
+        "dupcrawl.extensions.progress.Progress": 0,
     },
-    "FEED_EXPORTERS_BASE": {"csv": "dupcrawl.feeds.SpreadsheetExporter"},
+    "FEED_EXPORTERS_BASE": {"csv": "dupcrawl.extensions.feeds.SpreadsheetExporter"},
 }
 
 
@@ -42,4 +42,4 @@ def install_components(settings: BaseSettings) -> None:
             else:
                 settings[name][path] = value
     settings.set("SCHEDULER", "dupcrawl.scheduler.LeasedScheduler", "spider")
-    settings.set("LOG_FORMATTER", "dupcrawl.logs.QuietFormatter", "spider")
+    settings.set("LOG_FORMATTER", "dupcrawl.extensions.log_formatter.QuietFormatter", "spider")

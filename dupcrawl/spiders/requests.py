@@ -14,9 +14,9 @@ from scrapy.exceptions import (
 from scrapy.http import Response
 
 from dupcrawl import limits
-from dupcrawl.crawling.answers import Answer, read_answer, unread
+from dupcrawl.crawling.responses import Answer, read_answer, unread
 from dupcrawl.errors import describe
-from dupcrawl.model import Kind, Lead, Outcome
+from dupcrawl.model import Kind, Outcome, QueuedUrl
 
 _SITEMAP_SECONDS = 180
 _PROBE_SECONDS = 10
@@ -36,31 +36,31 @@ class Refused(IgnoreRequest):
     """The request must not be sent, for the reason given."""
 
 
-def request_for(lead: Lead, proxy: str | None, **handlers: Any) -> Request:
-    meta: dict[str, Any] = {"lead": lead, "verbatim_url": True}
+def request_for(queued: QueuedUrl, proxy: str | None, **handlers: Any) -> Request:
+    meta: dict[str, Any] = {"queued": queued, "verbatim_url": True}
     if proxy:
         meta["proxy"] = proxy
-    if lead.kind == Kind.SITEMAP or lead.depth == 0:
+    if queued.kind == Kind.SITEMAP or queued.depth == 0:
         meta["download_maxsize"] = limits.SITEMAP_BYTES
-    if lead.kind == Kind.SITEMAP and lead.listed:
+    if queued.kind == Kind.SITEMAP and queued.listed:
         meta["download_timeout"] = _SITEMAP_SECONDS
-    if lead.kind == Kind.PROBE:
+    if queued.kind == Kind.PROBE:
         meta |= {"dont_retry": True, "download_timeout": _PROBE_SECONDS}
-    return Request(lead.url, meta=meta, dont_filter=True, **handlers)
+    return Request(queued.url, meta=meta, dont_filter=True, **handlers)
 
 
-def answer_to(lead: Lead, response: Response) -> Answer:
+def answer_to(queued: QueuedUrl, response: Response) -> Answer:
     try:
-        return read_answer(lead, response.status, response.headers.getlist, response.body)
+        return read_answer(queued, response.status, response.headers.getlist, response.body)
     except Exception as error:
         # One page that cannot be read must not cost the others.
-        return unread(lead, Outcome.FAILED, f"reading it raised {describe(error)}", response.status)
+        return unread(queued, Outcome.FAILED, f"reading it raised {describe(error)}", response.status)
 
 
-def failure_of(lead: Lead, request: Request, error: BaseException) -> Answer:
+def failure_of(queued: QueuedUrl, request: Request, error: BaseException) -> Answer:
     if isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in str(error):
-        return unread(lead, Outcome.TOO_LARGE, "the body is over the size limit", request.meta.get("status"))
-    return unread(lead, Outcome.FAILED, reason_for(error))
+        return unread(queued, Outcome.TOO_LARGE, "the body is over the size limit", request.meta.get("status"))
+    return unread(queued, Outcome.FAILED, reason_for(error))
 
 
 def reason_for(error: BaseException) -> str:

@@ -13,15 +13,15 @@ from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
 
 from dupcrawl.closing.outputs import PAGES, read_lines
-from dupcrawl.content.chain import Chain
-from dupcrawl.crawling.answers import Answer, is_media, redirect_target
-from dupcrawl.crawling.crawl import Crawl
+from dupcrawl.content.stages import Stages
+from dupcrawl.crawling.loop import Crawl
+from dupcrawl.crawling.responses import Answer, is_media, redirect_target
 from dupcrawl.crawling.robots import Fetched
 from dupcrawl.errors import AuditError, as_audit_error, describe
 from dupcrawl.items import page_item
-from dupcrawl.job import Job
-from dupcrawl.model import Kind, Lead, Note, Outcome, Topic
-from dupcrawl.options import given_options
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic
+from dupcrawl.options.table import given_options
+from dupcrawl.run.job import Job
 from dupcrawl.signals import closing_step, rows_finished
 from dupcrawl.spiders.components import install_components
 from dupcrawl.spiders.requests import Stopping, answer_to, failure_of, reason_for, request_for
@@ -35,7 +35,7 @@ _ARGUMENT_PRIORITY = 50  # above the command line's settings
 class SiteSpider(Spider):
     name = "site"
     job: Job
-    chain: Chain
+    stages: Stages
     crawl: Crawl
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class SiteSpider(Spider):
             settings.set("USER_AGENT", options.user_agent, _ARGUMENT_PRIORITY)
         if options.insecure:
             settings.set("DOWNLOAD_VERIFY_CERTIFICATES", False, _ARGUMENT_PRIORITY)
-        spider.chain = Chain.of(options)
+        spider.stages = Stages.of(options)
         spider.crawl = Crawl(
             job,
             spider,
@@ -91,21 +91,25 @@ class SiteSpider(Spider):
     def is_stopping(self) -> bool:
         return self._gave_up or not self.crawler.engine.running
 
-    def send(self, lead: Lead) -> None:
-        self.crawler.engine.crawl(request_for(lead, self.job.options.proxy, callback=self.parse, errback=self._failed))
+    def send(self, queued: QueuedUrl) -> None:
+        self.crawler.engine.crawl(
+            request_for(queued, self.job.options.proxy, callback=self.parse, errback=self._failed)
+        )
 
-    async def ask(self, lead: Lead) -> Answer:
-        request = request_for(lead, self.job.options.proxy)
+    async def ask(self, queued: QueuedUrl) -> Answer:
+        request = request_for(queued, self.job.options.proxy)
         try:
-            return answer_to(lead, await self.crawler.engine.download_async(request))
+            return answer_to(queued, await self.crawler.engine.download_async(request))
         except Stopping:
             raise
         except Exception as error:
-            return failure_of(lead, request, error)
+            return failure_of(queued, request, error)
 
     async def fetch(self, url: str, kind: Kind) -> Fetched:
         try:
-            response = await self.crawler.engine.download_async(request_for(Lead(url, kind, 1), self.job.options.proxy))
+            response = await self.crawler.engine.download_async(
+                request_for(QueuedUrl(url, kind, 1), self.job.options.proxy)
+            )
         except Stopping:
             raise asyncio.CancelledError from None
         except Exception as error:
@@ -114,12 +118,12 @@ class SiteSpider(Spider):
         return Fetched(response.status, response.body, location)
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
-        return self._downloaded(answer_to(response.meta["lead"], response))
+        return self._downloaded(answer_to(response.meta["queued"], response))
 
     def _failed(self, failure: Any) -> Any:
         if isinstance(failure.value, Stopping):
             return []
-        return self._downloaded(failure_of(failure.request.meta["lead"], failure.request, failure.value))
+        return self._downloaded(failure_of(failure.request.meta["queued"], failure.request, failure.value))
 
     def _downloaded(self, answer: Answer) -> Iterator[dict[str, Any]]:
         self.crawl.notice(answer)
@@ -140,7 +144,7 @@ class SiteSpider(Spider):
 
     def _skip_media(self, headers: Headers, body_length: object, request: Request) -> None:
         is_small = isinstance(body_length, int) and body_length < _MEDIA_WORTH_A_NEW_CONNECTION
-        if not is_small and request.meta["lead"].kind >= Kind.PAGE and is_media(headers.get("Content-Type") or b""):
+        if not is_small and request.meta["queued"].kind >= Kind.PAGE and is_media(headers.get("Content-Type") or b""):
             raise StopDownload(fail=False)
 
     def _record_dropped(self, item: Any) -> None:

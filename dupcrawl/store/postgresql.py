@@ -9,7 +9,7 @@ import psycopg2
 import psycopg2.extensions
 
 from dupcrawl.errors import ArgumentError, AuditError
-from dupcrawl.option_values import without_password
+from dupcrawl.options.parsers import without_password
 from dupcrawl.store.database import Database, Row, T
 
 logger = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 
 from dupcrawl.model import Json
-from dupcrawl.store.catalog import now
-from dupcrawl.store.pages import PageStore
+from dupcrawl.store.audits import now
+from dupcrawl.store.crawl_data import CrawlData
 
 _RESULT_FIELDS = (
     *("page_url", "final_url", "content_text_length", "exact_content_fingerprint", "duplicate_cluster_id"),
@@ -20,7 +20,7 @@ _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
 
 def publish(
-    pages: PageStore, rows: Callable[[], Iterable[tuple[int | None, Json]]], clusters: list[Json], summary: Json
+    pages: CrawlData, rows: Callable[[], Iterable[tuple[int | None, Json]]], clusters: list[Json], summary: Json
 ) -> None:
     """Replace the results in one transaction. `rows` gives each row with its text's id, anew after an outage."""
     database, audit = pages.database, pages.audit_id
@@ -41,11 +41,11 @@ def publish(
     database.run(write)
 
 
-def record_failure(pages: PageStore, summary: Json) -> None:
+def record_failure(pages: CrawlData, summary: Json) -> None:
     pages.database.run(lambda: _finish(pages, summary))
 
 
-def _finish(pages: PageStore, summary: Json) -> None:
+def _finish(pages: CrawlData, summary: Json) -> None:
     pages.database.execute(
         "UPDATE audits SET status = ?, finished_at = ?, summary = ? WHERE id = ?",
         (summary["status"], now(), _cell(summary), pages.audit_id),

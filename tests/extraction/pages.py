@@ -4,9 +4,9 @@ import random
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dupcrawl.content.document import parse
-from dupcrawl.content.extraction import Guide, extract, extract_text
-from dupcrawl.content.learning import Candidate, Learned, learn
+from dupcrawl.content.extraction import ExtractionHints, extract, extract_text
+from dupcrawl.content.learning.sampling import Candidate, Learned, learn
+from dupcrawl.content.parsing.html import parse
 
 ORIGIN = "https://example.org"
 WORDS = """anvil barley cedar dune ember flint gorse heron ivy juniper kiln larch moss nettle oak peat quartz reed slate
@@ -55,17 +55,19 @@ class Audit(NamedTuple):
     affected: set[str]
 
 
-def audit(site: Mapping[str, str], excerpts: Mapping[str, str] | None = None, guide: Guide | None = None) -> Audit:
+def audit(
+    site: Mapping[str, str], excerpts: Mapping[str, str] | None = None, hints: ExtractionHints | None = None
+) -> Audit:
     """Keys are paths. Also checks that `affects` misses no page whose text changes."""
-    guide = guide or Guide()
-    first = {path: extract(parse(html), ORIGIN + path, guide) for path, html in site.items()}
+    hints = hints or ExtractionHints()
+    first = {path: extract(parse(html), ORIGIN + path, hints) for path, html in site.items()}
     learned = learn(
         [Candidate(ORIGIN + path, found.layout, found.text or None) for path, found in first.items()],
         {ORIGIN + path: excerpt for path, excerpt in (excerpts or {}).items()},
         lambda url: site[url.removeprefix(ORIGIN)].encode(),
-        guide,
+        hints,
     )
-    taught = Guide(guide.content, guide.ignore, learned)
+    taught = ExtractionHints(hints.content, hints.ignore, learned)
     texts = {path: extract(parse(html), ORIGIN + path, taught).text for path, html in site.items()}
     affected = {path for path, found in first.items() if learned.affects(found.layout, found.marks)}
     assert {path for path in site if texts[path] != first[path].text} <= affected

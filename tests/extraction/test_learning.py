@@ -3,9 +3,9 @@ import pickle
 
 import pytest
 
-from dupcrawl.content.document import parse
-from dupcrawl.content.extraction import Guide, extract
-from dupcrawl.content.learning import MOST_PAGES, Candidate, learn
+from dupcrawl.content.extraction import ExtractionHints, extract
+from dupcrawl.content.learning.sampling import MOST_PAGES, Candidate, learn
+from dupcrawl.content.parsing.html import parse
 from tests.extraction.pages import ORIGIN, audit, document, link_list, prose, soup, story, story_text
 
 
@@ -127,7 +127,7 @@ def test_feed_excerpts_locate_the_content_of_the_whole_layout(ending: str) -> No
     assert texts["/5"] == texts["/again"] == story_text(5)
     [entry] = learned.describe()
     assert (entry["kind"], entry["source"], entry["pages"]) == ("content", "feed", 3)
-    assert extract(parse(site["/4"]), ORIGIN, Guide(content=entry["selector"])).text == story_text(4)
+    assert extract(parse(site["/4"]), ORIGIN, ExtractionHints(content=entry["selector"])).text == story_text(4)
 
 
 @pytest.mark.parametrize("excerpts", [{f"/{n}": prose(("summary", n), 2) for n in range(4)}, {"/0": prose(0, 2)}])
@@ -139,8 +139,8 @@ def test_a_feed_without_several_excerpts_teaches_nothing(excerpts: dict[str, str
 
 def test_a_lead_is_not_taken_for_the_article() -> None:
     body = "<div class=a><h1>About {}</h1><div class=lead>{}</div><div class=rest>{}</div></div>"
-    site = {f"/{n}": document(body.format(n, prose(("lead", n), 2), prose(n))) for n in range(4)}
-    assert prose(1) in audit(site, {f"/{n}": prose(("lead", n), 2) for n in range(4)}).texts["/1"]
+    site = {f"/{n}": document(body.format(n, prose(("queued", n), 2), prose(n))) for n in range(4)}
+    assert prose(1) in audit(site, {f"/{n}": prose(("queued", n), 2) for n in range(4)}).texts["/1"]
 
 
 def test_nothing_is_extracted_again_where_the_default_is_right() -> None:
@@ -150,7 +150,7 @@ def test_nothing_is_extracted_again_where_the_default_is_right() -> None:
 
 
 def test_the_content_selector_overrides_learning() -> None:
-    texts, learned, affected = audit(shop(), guide=Guide(content=".a4"))
+    texts, learned, affected = audit(shop(), hints=ExtractionHints(content=".a4"))
     assert set(texts.values()) == {prose(("side", "en"), 20)}
     assert (learned.describe(), affected) == ([], set())
 
@@ -162,8 +162,8 @@ def test_learned_selectors_can_be_pasted_back() -> None:
     assert [(entry["kind"], entry["selector"], entry["host"], entry["pages"]) for entry in entries] == [
         ("ignore", f"div.a{n}", "example.org", 12) for n in (1, 4, 5)
     ]
-    guide = Guide(ignore=", ".join(entry["selector"] for entry in entries))
-    assert extract(parse(site["/3"]), ORIGIN, guide).text == story_text(3, 4)
+    hints = ExtractionHints(ignore=", ".join(entry["selector"] for entry in entries))
+    assert extract(parse(site["/3"]), ORIGIN, hints).text == story_text(3, 4)
 
 
 def test_the_order_of_the_pages_does_not_matter() -> None:
@@ -179,7 +179,7 @@ def test_the_sample_is_bounded() -> None:
         return b"<p>Hello"
 
     pages = [Candidate(f"http://h{n % 2000}/{n}", f"h{n % 2000} en {n % 7000}", str(n)) for n in range(20_000)]
-    assert learn(pages, {}, load, Guide()).describe() == []
+    assert learn(pages, {}, load, ExtractionHints()).describe() == []
     assert len(loaded) == MOST_PAGES
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dupcrawl.content.document import parse
-from dupcrawl.content.extraction import Guide, check_selector, explain_blocks, extract, extract_text
+from dupcrawl.content.extraction import ExtractionHints, check_selector, explain_blocks, extract, extract_text
+from dupcrawl.content.parsing.html import parse
 from tests.extraction.pages import ORIGIN, document, link_list, prose, story, story_text, text_of
 
 
@@ -76,31 +76,31 @@ def test_lone_surrogates_do_not_raise() -> None:
     ],
 )
 def test_empty_javascript_shells(body: str, is_shell: bool) -> None:
-    assert extract(parse(document(body)), ORIGIN, Guide()).is_shell is is_shell
+    assert extract(parse(document(body)), ORIGIN, ExtractionHints()).is_shell is is_shell
 
 
 @pytest.mark.parametrize(
-    ("guide", "text", "matched"),
+    ("hints", "text", "matched"),
     [
-        (Guide(content="#k"), "one\nmenu\ntwo three", ("content",)),
-        (Guide(content="#k, #k p", ignore="nav, b"), "one\ntwo", ("content", "ignore")),
-        (Guide(content="b"), "three", ("content",)),
-        (Guide(content="body"), "Title\none\nmenu\ntwo three", ("content",)),
-        (Guide(content="#absent", ignore="h1"), "one\ntwo three", ("ignore",)),
-        (Guide(ignore="body"), "", ("ignore",)),
-        (Guide(ignore=".absent"), "Title\none\ntwo three", ()),
+        (ExtractionHints(content="#k"), "one\nmenu\ntwo three", ("content",)),
+        (ExtractionHints(content="#k, #k p", ignore="nav, b"), "one\ntwo", ("content", "ignore")),
+        (ExtractionHints(content="b"), "three", ("content",)),
+        (ExtractionHints(content="body"), "Title\none\nmenu\ntwo three", ("content",)),
+        (ExtractionHints(content="#absent", ignore="h1"), "one\ntwo three", ("ignore",)),
+        (ExtractionHints(ignore="body"), "", ("ignore",)),
+        (ExtractionHints(ignore=".absent"), "Title\none\ntwo three", ()),
     ],
 )
-def test_the_users_selectors(guide: Guide, text: str, matched: tuple[str, ...]) -> None:
+def test_the_users_selectors(hints: ExtractionHints, text: str, matched: tuple[str, ...]) -> None:
     html = document("<h1>Title</h1><div id=k>one<nav>menu</nav><p>two <b>three</b></p><i hidden>no</i></div>")
-    found = extract(parse(html), ORIGIN, guide)
+    found = extract(parse(html), ORIGIN, hints)
     assert (found.text, found.matched) == (text, matched)
-    assert found.layout == extract(parse(html), ORIGIN, Guide()).layout
+    assert found.layout == extract(parse(html), ORIGIN, ExtractionHints()).layout
 
 
 def test_the_content_selector_reaches_into_navigation_and_hidden_wrappers() -> None:
     html = document("<nav><p class=k>one</p></nav><div hidden><p class=k>two</p></div><p>three</p>")
-    assert extract(parse(html), ORIGIN, Guide(content=".k")).text == "one"
+    assert extract(parse(html), ORIGIN, ExtractionHints(content=".k")).text == "one"
 
 
 @pytest.mark.parametrize("css", ["", "div >", "a[=b]", "p:nonsense(", "\ud800"])
@@ -112,7 +112,7 @@ def test_a_bad_selector_is_refused(css: str) -> None:
 
 def test_every_block_is_explained() -> None:
     html = document(f"<nav>Home</nav><main>{story('a')}<p hidden>no</p><aside>{link_list(1, 1)}</aside></main>end")
-    assert explain_blocks(parse(html), ORIGIN, Guide()) == [
+    assert explain_blocks(parse(html), ORIGIN, ExtractionHints()) == [
         ("Home", False, "navigation"),
         ("About a", True, "the main heading"),
         (prose("a"), True, "in the main element"),
@@ -146,9 +146,9 @@ FRAGMENTS = st.one_of(
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.lists(FRAGMENTS, min_size=5, max_size=50).map("".join))
 def test_any_markup_is_extracted_and_explained_alike(html: str) -> None:
-    text = extract(parse(html), "", Guide()).text
+    text = extract(parse(html), "", ExtractionHints()).text
     assert text == extract_text(html)
-    assert text == "\n".join(block.text for block in explain_blocks(parse(html), "", Guide()) if block.kept)
+    assert text == "\n".join(block.text for block in explain_blocks(parse(html), "", ExtractionHints()) if block.kept)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import heapq
 from collections import Counter
 from dataclasses import dataclass, field
 
-from dupcrawl.crawling.traps import Harvest, Traps, counters_needed
-from dupcrawl.model import Batch, Lead
+from dupcrawl.crawling.traps.detector import Harvest, Traps, counters_needed
+from dupcrawl.model import Batch, QueuedUrl
 from dupcrawl.urls import resolve
 
 ORIGIN = "http://shop.test"
@@ -28,21 +28,21 @@ class Crawled:
 def simulate(site, within):
     """`site(path)` gives a page's text, its hrefs and, if it likes, whether it is noindex."""
     traps, stored, crawled = Traps(), Counter(), Crawled()
-    queue, seen = [(0, 0, Lead(f"{ORIGIN}/"))], {f"{ORIGIN}/"}
+    queue, seen = [(0, 0, QueuedUrl(f"{ORIGIN}/"))], {f"{ORIGIN}/"}
     while queue:
-        leads = [heapq.heappop(queue)[2] for _ in range(min(LEASE, len(queue)))]
-        counters, batch = Counter({key: stored[key] for key in counters_needed(leads)}), Batch()
-        for lead, trap in [(lead, traps.verdict(lead, counters)) for lead in leads]:
+        queued_urls = [heapq.heappop(queue)[2] for _ in range(min(LEASE, len(queue)))]
+        counters, batch = Counter({key: stored[key] for key in counters_needed(queued_urls)}), Batch()
+        for queued, trap in [(queued, traps.verdict(queued, counters)) for queued in queued_urls]:
             if trap:
                 crawled.traps[trap] += 1
                 continue
-            crawled.fetched.add(path := lead.url.removeprefix(ORIGIN))
+            crawled.fetched.add(path := queued.url.removeprefix(ORIGIN))
             text, hrefs, *noindex = site(path)
-            found = sorted({resolve(href, lead.url) for href in hrefs} - seen)
+            found = sorted({resolve(href, queued.url) for href in hrefs} - seen)
             seen.update(found)
-            for onward in traps.follow(lead, Harvest(text, found, *noindex), batch):
+            for onward in traps.follow(queued, Harvest(text, found, *noindex), batch):
                 heapq.heappush(queue, (onward.depth, onward.key, onward))
         stored.update(batch.sums)
         stored |= batch.peaks
-        assert len(crawled.fetched) <= within, f"still going, as at {leads[0]}"
+        assert len(crawled.fetched) <= within, f"still going, as at {queued_urls[0]}"
     return crawled

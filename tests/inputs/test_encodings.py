@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dupcrawl.content.encoding import decode
 from tests.support.sites import page
 
 FRENCH = "Le café du marché ouvre à l'aube. Près de la rivière, les élèves achètent des pâtisseries tièdes."

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from dupcrawl import limits
-from dupcrawl.content.listings import Entry, read_listing
+from dupcrawl.content.parsing.sitemaps import Entry, read_sitemap_or_feed
 
 A, B = "http://a.test/a?x=1&y=2", "http://a.test/th%C3%A9"
 ENTRIES = "<url><loc>\n http://a.test/a?x=1&amp;y=2 </loc></url><url><loc>http://a.test/thé</loc></url>"
@@ -26,7 +26,7 @@ FORMS = {
 
 
 def read(body):
-    return read_listing(body.encode() if isinstance(body, str) else body, "http://a.test/sitemap.xml")
+    return read_sitemap_or_feed(body.encode() if isinstance(body, str) else body, "http://a.test/sitemap.xml")
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dupcrawl import limits
-from dupcrawl.content.document import excess_of, parse
-from dupcrawl.crawling.answers import read_answer
-from dupcrawl.model import Lead, Outcome
+from dupcrawl.content.parsing.html import excess_of, parse
+from dupcrawl.crawling.responses import read_answer
+from dupcrawl.model import Outcome, QueuedUrl
 
 
 def each(markup, count):
@@ -41,7 +41,7 @@ SLOPPY = {
 @pytest.mark.parametrize("name", COSTLY)
 def test_markup_that_would_cost_too_much_is_refused_with_its_cause(name):
     html, cause = COSTLY[name]
-    visit = read_answer(Lead("http://a.test/", depth=1), 200, lambda _: [b"text/html"], html.encode()).visit
+    visit = read_answer(QueuedUrl("http://a.test/", depth=1), 200, lambda _: [b"text/html"], html.encode()).visit
     assert visit.outcome == Outcome.TOO_LARGE
     assert cause in visit.error
 

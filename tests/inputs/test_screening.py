@@ -1,9 +1,9 @@
 import pytest
 
 from dupcrawl import limits
-from dupcrawl.crawling.screening import refusal
-from dupcrawl.model import Lead
-from dupcrawl.options import Options
+from dupcrawl.crawling.url_filter import refusal
+from dupcrawl.model import QueuedUrl
+from dupcrawl.options.table import Options
 
 ACTIONS = [
     "/cart",
@@ -36,7 +36,7 @@ PAGES = [
 
 
 def reason(path, **how):
-    return refusal(Lead(f"http://a.test{path}", depth=1, **how), Options())
+    return refusal(QueuedUrl(f"http://a.test{path}", depth=1, **how), Options())
 
 
 @pytest.mark.parametrize("path", ACTIONS)

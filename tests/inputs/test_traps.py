@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from dupcrawl.crawling.traps import Traps
-from dupcrawl.model import Lead
+from dupcrawl.crawling.traps.detector import Traps
+from dupcrawl.model import QueuedUrl
 from tests.inputs.simulation import ORIGIN, simulate
 from tests.support.sites import ADJECTIVES, NOUNS, prose
 
@@ -188,9 +188,9 @@ def test_articles_beside_a_trap_on_the_same_script_are_all_reached(trap):
 
 
 def test_what_a_sitemap_lists_is_never_cut():
-    lead = Lead(ORIGIN + "/a" * 12, depth=1, stale=99)
-    assert Traps().verdict(lead, Counter())
-    assert Traps().verdict(lead._replace(listed=True), Counter()) is None
+    queued = QueuedUrl(ORIGIN + "/a" * 12, depth=1, stale=99)
+    assert Traps().verdict(queued, Counter())
+    assert Traps().verdict(queued._replace(listed=True), Counter()) is None
 
 
 def test_noindex_tools_end_while_a_noindex_list_is_followed_to_its_articles():

@@ -1,7 +1,7 @@
 import pytest
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.user_files import Acceptance, read_acceptances, read_url_list
+from dupcrawl.options.input_files import Acceptance, read_acceptances, read_url_list
 
 A, B, C = "https://a.test/a", "https://a.test/b,c", "https://a.test/thé;v=1"
 URLS = [A, B, "https://a.test/th%C3%A9;v=1"]

@@ -1,7 +1,7 @@
 """Audit results made without a crawl, in any size."""
 
-from dupcrawl.options import Options
-from dupcrawl.report.page import Report
+from dupcrawl.options.table import Options
+from dupcrawl.report.html.render import Report
 from dupcrawl.report.summary import Tally, failure_summary
 from dupcrawl.rules import RULES
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dupcrawl.report.comparison import Snapshot, cautions, compare
+from dupcrawl.report.audit_diff import Snapshot, cautions, compare
 from tests.report.synthetic import ORIGIN, finding, near_cluster, near_rows, row, summary_of
 from tests.support.audits import crawl, dupcrawl, with_home
 from tests.support.sites import Reply, article, canonical, page, prose, redirect, serving

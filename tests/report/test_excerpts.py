@@ -3,10 +3,10 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dupcrawl.report.html.alignment import split_words, stretches
+from dupcrawl.report.excerpts import Excerpts, diff_pieces
 from dupcrawl.report.html.charts import section_map
-from dupcrawl.report.html.excerpts import Excerpts, diff_pieces
-from dupcrawl.report.html.shortening import short_url
+from dupcrawl.report.shortening import short_url
+from dupcrawl.report.word_alignment import split_words, stretches
 from tests.report.synthetic import ORIGIN
 from tests.support.sites import prose
 

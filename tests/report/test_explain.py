@@ -3,7 +3,7 @@ import re
 import pytest
 
 from dupcrawl.cli.main import main
-from dupcrawl.closing.explaining import find_url
+from dupcrawl.closing.lookup import find_url
 from tests.report.synthetic import ORIGIN
 from tests.support.audits import audit_of
 from tests.support.sites import article, page, redirect

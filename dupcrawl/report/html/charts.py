@@ -5,7 +5,7 @@ from math import sqrt
 
 from dupcrawl.model import Json
 from dupcrawl.report.html.digest import BINS
-from dupcrawl.report.html.shortening import clipped, short_url
+from dupcrawl.report.shortening import clipped, short_url
 
 _SECTIONS = 8
 _DEEPEST = 5

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from dupcrawl.model import Json, Severity
-from dupcrawl.report.html.wording import counted, percent
+from dupcrawl.report.wording import counted, percent
 from dupcrawl.rules import RULES
 
 # The summary's causes speak for these.

@@ -1,0 +1,88 @@
+"""The distinct texts of a crawl, numbered, and exact overlaps between them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dupcrawl.analysis.similarity.executor import Executor
+from dupcrawl.content.shingles import Shingles, overlap
+from dupcrawl.model import THIN_LENGTH, TextFacts
+
+Ints = NDArray[Any]
+Floats = NDArray[np.float64]
+
+PARTITION_SHINGLES = 500_000
+_LEAST_WEIGHT = 100
+
+
+class TextSource(Protocol):
+    """Where a task reads its partition from, in whatever process it runs."""
+
+    def shingles(self, ids: Sequence[int]) -> list[Shingles]: ...
+
+    def signatures(self, ids: Sequence[int]) -> list[NDArray[np.uint32]]: ...
+
+
+@dataclass
+class Corpus:
+    source: TextSource
+    executor: Executor
+    ids: Ints
+    sizes: Ints
+    is_long: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, texts: Sequence[TextFacts], source: TextSource, executor: Executor) -> "Corpus":
+        ids = np.array([text.id for text in texts], np.int64)
+        sizes = np.array([text.shingle_count for text in texts], np.int64)
+        return cls(source, executor, ids, sizes, np.array([text.length >= THIN_LENGTH for text in texts], bool))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def partitions(self, texts: Ints) -> list[Ints]:
+        return [texts[part] for part in slices(self.sizes[texts])]
+
+    def overlaps(self, a: Ints, b: Ints) -> Ints:
+        """How many shingles each pair `a[i]`, `b[i]` has in common."""
+        parts = slices(self.sizes[a] + self.sizes[b], 2 * PARTITION_SHINGLES)
+        tasks = ((self.source, self.ids[a[part]], self.ids[b[part]]) for part in parts)
+        return joined(list(self.executor.map(_count_overlaps, tasks)))
+
+    def jaccard(self, a: Ints, b: Ints, common: Ints) -> Floats:
+        return np.asarray(common / (self.sizes[a] + self.sizes[b] - common), np.float64)
+
+
+def slices(weights: Ints, capacity: int | None = None) -> Iterator[slice]:
+    """Consecutive runs of about `capacity` in weight."""
+    totals = np.cumsum(np.maximum(weights, _LEAST_WEIGHT))
+    start = 0
+    while start < len(totals):
+        limit = (totals[start - 1] if start else 0) + (capacity or PARTITION_SHINGLES)
+        end = max(start + 1, int(np.searchsorted(totals, limit, "right")))
+        yield slice(start, end)
+        start = end
+
+
+def joined(arrays: list[Ints]) -> Ints:
+    return np.concatenate(arrays) if arrays else np.zeros(0, np.int64)
+
+
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1]))) if len(values) else joined([])
+
+
+def places_in_runs(values: Ints) -> Ints:
+    """Each value's place, from 0, in its run of equal values."""
+    starts = run_starts(values)
+    return np.asarray(np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values))))
+
+
+def _count_overlaps(source: TextSource, a: Ints, b: Ints) -> Ints:
+    ids = np.union1d(a, b).tolist()
+    sets = dict(zip(ids, source.shingles(ids), strict=True))
+    return np.array([overlap(sets[x], sets[y]) for x, y in zip(a.tolist(), b.tolist(), strict=True)], np.int64)

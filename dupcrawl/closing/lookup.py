@@ -1,0 +1,84 @@
+"""Looks things up in a finished audit: its summary, a URL's row, and how a page's text was chosen."""
+
+import difflib
+import heapq
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import orjson
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.closing.outputs import PAGES, SUMMARY
+from dupcrawl.closing.reextract import learn_template
+from dupcrawl.content.extraction import Block, explain_blocks
+from dupcrawl.content.parsing.html import parse
+from dupcrawl.content.stages import Stages
+from dupcrawl.errors import ArgumentError, AuditError
+from dupcrawl.model import Json
+from dupcrawl.options.table import Options
+from dupcrawl.report.summary import SCHEMA_VERSION
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.urls import resolve, split
+
+_CANDIDATES = 200
+_SUGGESTED = 3
+
+
+@contextmanager
+def reading_files(folder: Path) -> Iterator[None]:
+    """Turns a missing or damaged output file into a sentence."""
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise ArgumentError(f"{folder} holds no finished audit: it has no {Path(error.filename).name}.") from None
+    except (orjson.JSONDecodeError, KeyError, TypeError):
+        raise AuditError(f"The files in {folder} are damaged; dupcrawl analyze writes them anew.") from None
+
+
+def read_summary(folder: Path) -> Json:
+    with reading_files(folder):
+        summary: Json = orjson.loads((folder / SUMMARY).read_bytes())
+        if summary["schema_version"] != SCHEMA_VERSION:
+            raise AuditError(f"Another version of dupcrawl wrote {folder}; dupcrawl analyze writes its files anew.")
+        if summary["status"] == "failed":
+            raise ArgumentError(f"The audit in {folder} failed, so it has no findings.")
+    return summary
+
+
+def read_row(folder: Path, url: str) -> Json:
+    spelled = orjson.dumps(url)
+    with reading_files(folder), (folder / PAGES).open("rb") as lines:
+        rows: Iterator[Json] = (orjson.loads(line) for line in lines if spelled in line)
+        if row := next((row for row in rows if row["page_url"] == url), None):
+            return row
+    raise AuditError(f"{folder / PAGES} is older than the crawl and lacks {url}; dupcrawl analyze writes it anew.")
+
+
+def find_url(typed: str, urls: Collection[str], starts: Collection[str]) -> str:
+    """The audited URL that a whole URL, one without its scheme, or a path stands for."""
+    origins = dict.fromkeys(split(url).origin for url in (*starts, *urls))
+    spellings = [resolve(typed), *(resolve(f"{scheme}://{typed}") for scheme in ("https", "http") if typed[:1] != "/")]
+    spellings += [resolve(typed, f"{origin}/") for origin in origins]
+    if found := next((url for url in spellings if url in urls), None):
+        return found
+    close = _closest(spellings[0] or spellings[-1] or typed, urls)
+    raise ArgumentError(f"The audit has no URL {typed}" + (f"; did you mean {' or '.join(close)}?" if close else "."))
+
+
+def _closest(wanted: str, urls: Collection[str]) -> list[str]:
+    """Paths are compared, since the host that all URLs share would make any two look alike."""
+    path = wanted.split("/", 3)[-1].lower()[:200]
+    by_path: dict[str, list[str]] = {}
+    for url in urls:
+        by_path.setdefault(url.split("/", 3)[3].lower()[:200], []).append(url)
+    triples = {path[at : at + 3] for at in range(len(path) or 1)}
+    likely = heapq.nlargest(_CANDIDATES, by_path, lambda other: (sum(part in other for part in triples), -len(other)))
+    return [url for close in difflib.get_close_matches(path, likely, _SUGGESTED) for url in by_path[close]][:_SUGGESTED]
+
+
+def blocks_of(url: str, site: Site, store: CrawlData, options: Options) -> list[Block]:
+    """The page's blocks as the built-in extractor judges them, knowing the site's template."""
+    stages = Stages.of(Options(content=options.content, ignore=options.ignore))
+    hints = stages.knowing(learn_template(site, store, stages)).hints
+    return explain_blocks(parse(store.html(site.visits[url].key)), url, hints)

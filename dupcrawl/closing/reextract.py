@@ -1,0 +1,63 @@
+"""Learns the site's template, and sends the pages that it affects through the stage functions again."""
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.similarity.executor import Executor
+from dupcrawl.closing.load import load_texts
+from dupcrawl.content.learning.sampling import Candidate, Learned, learn
+from dupcrawl.content.stages import Stages
+from dupcrawl.errors import AuditError, describe
+from dupcrawl.model import Reading, Topic, Visit
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.database import batched
+
+_PAGES_PER_TASK = 50
+
+
+def settle_texts(site: Site, store: CrawlData, stages: Stages, executor: Executor) -> Learned:
+    """Give every page and probe its final reading, and the site the facts of those texts."""
+    read = [(visit, visit.reading) for visit in (*site.pages, *site.probes) if visit.reading]
+    # Readings made with other selectors, functions or versions come first: learning starts from them.
+    _reread([visit for visit, reading in read if reading.recipe != stages.recipe], store, stages, executor)
+    learned = learn_template(site, store, stages)
+    affected = [
+        visit for visit, _ in read if visit.reading and learned.affects(visit.reading.layout, visit.reading.marks)
+    ]
+    if affected:
+        _reread(affected, store, stages.knowing(learned), executor)
+        load_texts(site, store)
+    return learned
+
+
+def learn_template(site: Site, store: CrawlData, stages: Stages) -> Learned:
+    load_texts(site, store)
+    candidates = [
+        Candidate(page.url, page.reading.layout, site.fingerprint(page)) for page in site.pages if page.reading
+    ]
+    excerpts = {
+        landing.url: excerpt
+        for _, url, excerpt in store.notes(Topic.EXCERPT)
+        if (landing := site.landing(url)) and landing.reading
+    }
+    return learn(candidates, excerpts, lambda url: store.html(site.visits[url].key), stages.hints)
+
+
+def _reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Executor) -> None:
+    batches = list(batched(visits, _PAGES_PER_TASK))
+    tasks = ((store, stages, {visit.key: visit.url for visit in batch}) for batch in batches)
+    for batch, readings in zip(batches, executor.map(_read_pages, tasks), strict=True):
+        for visit, reading in zip(batch, readings, strict=True):
+            visit.reading = reading
+
+
+def _read_pages(store: CrawlData, stages: Stages, urls: dict[int, str]) -> list[Reading]:
+    """Texts are stored by content. Readings are stored only without a template, which is learned anew each time."""
+    readings, texts = {}, []
+    for key, url in urls.items():
+        html = store.html(key)
+        try:
+            readings[key], text = stages.read(html, url)
+        except Exception as error:
+            raise AuditError(f"A stage function failed on {url} with {describe(error)}.") from error
+        texts.append(text)
+    store.save_readings({} if stages.hints.learned else readings, texts)
+    return list(readings.values())

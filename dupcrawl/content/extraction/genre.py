@@ -1,0 +1,41 @@
+"""What kind of page this is, where that changes the meaning of a date, a reply or a list of links."""
+
+import re
+
+from dupcrawl.content.extraction import names
+from dupcrawl.content.extraction.outline import Outline
+
+_FORUM_URL = re.compile(r"[/.](?:forums?|threads?|questions|discussions?|viewtopic|showthread)[/.]")
+_PAGE_NUMBER = re.compile(r"\bpaged?[=/-]?\d")
+_FORUM_TYPE = re.compile(r"\b(?:DiscussionForumPosting|QAPage)\b")
+_EVENT_TYPE = re.compile(r'(?:schema\.org/|"@type"\s*:\s*")[A-Za-z]{0,12}Event\b')
+
+
+def is_forum(page: Outline) -> bool:
+    return bool(_FORUM_URL.search(page.url) or _genres(page) & names.FORUM)
+
+
+def is_event(page: Outline) -> bool:
+    return bool(_genres(page) & names.EVENT)
+
+
+def is_paginated(page: Outline) -> bool:
+    if page.is_paginated is None:
+        links = page.boxes[0].node.css('a[href*="page"]')
+        page.is_paginated = any(_PAGE_NUMBER.search(link.attrs.get("href") or "") for link in links)
+    return page.is_paginated
+
+
+def _genres(page: Outline) -> int:
+    """From the names around the main heading and from structured data; found once, and only when asked for."""
+    if page.genres is None:
+        body = page.boxes[0].node
+        kinds = names.kinds_of((body.attrs.get("class") or "")[: names.LONGEST_NAMES])
+        for box in page.heading.lineage() if page.heading else []:
+            kinds |= box.kinds
+        for node in (body.parent or body).css('[itemtype],script[type="application/ld+json"]'):
+            declared = node.text() if node.tag == "script" else node.attrs.get("itemtype") or ""
+            kinds |= names.FORUM if _FORUM_TYPE.search(declared) else 0
+            kinds |= names.EVENT if "Event" in declared and _EVENT_TYPE.search(declared) else 0
+        page.genres = kinds
+    return page.genres

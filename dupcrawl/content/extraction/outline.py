@@ -1,0 +1,130 @@
+"""A page as lines of text and the boxes around them. Every rule works by giving lines a reason to go."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from selectolax.lexbor import LexborNode
+
+HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+CONTAINERS = frozenset(
+    ["body", "div", "section", "article", "main", "aside", "header", "footer", "td", "center", "form"]
+)
+WRAPPERS = CONTAINERS | {"table", "tbody", "tr"}
+_SENTENCE_ENDS = frozenset('.!?:…。！？।؟"”»)')
+
+
+class Box:
+    """A block element with text. It holds `lines[start:end]`; its descendants are `boxes[index + 1 : after]`."""
+
+    __slots__ = ("after", "end", "index", "kinds", "node", "parent", "start", "tag")
+
+    def __init__(self, node: LexborNode, tag: str, kinds: int, parent: "Box | None", index: int, start: int) -> None:
+        self.node = node
+        self.tag = tag
+        self.kinds = kinds
+        self.parent = parent
+        self.index = self.after = index
+        self.start = self.end = start
+
+    def holds(self, other: "Box | None") -> bool:
+        return other is not None and self.index <= other.index < self.after
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box and its ancestors, innermost first."""
+        box: Box | None = self
+        while box is not None:
+            yield box
+            box = box.parent
+
+
+@dataclass(slots=True)
+class Outline:
+    """`lines`, `linked`, `owners` and `reasons` run in parallel. The measures count what `measure` last saw kept."""
+
+    lines: list[str] = field(default_factory=list)
+    linked: list[int] = field(default_factory=list)
+    owners: list[Box] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    # The boxes whose names, tag or role suggest any kind.
+    named: list[Box] = field(default_factory=list)
+    # By line: the kinds that its inline elements are named as, and how many characters those hold.
+    inline: dict[int, tuple[int, int]] = field(default_factory=dict)
+    # Elements that were never read: the line they stand before, and why.
+    skipped: list[tuple[int, LexborNode, str]] = field(default_factory=list)
+    heading: Box | None = None
+    main: Box | None = None
+    url: str = ""
+    genres: int | None = None
+    is_paginated: bool | None = None
+    _weights: list[int] = field(default_factory=list)
+    _sizes: list[int] = field(default_factory=list)
+    _links: list[int] = field(default_factory=list)
+    _prose: list[int] = field(default_factory=list)
+    _is_measured: bool = False
+
+    def measure(self) -> None:
+        """Take running totals, so that any box is measured in constant time."""
+        if self._is_measured:
+            return
+        if not self._weights:
+            self._weights = list(map(_prose_weight, self.lines, self.linked))
+        sizes, links, prose = list(map(len, self.lines)), self.linked.copy(), self._weights.copy()
+        if any(self.reasons):
+            for at, reason in enumerate(self.reasons):
+                if reason:
+                    sizes[at] = links[at] = prose[at] = 0
+        self._sizes, self._links, self._prose = (
+            [0, *accumulate(sizes)],
+            [0, *accumulate(links)],
+            [0, *accumulate(prose)],
+        )
+        self._is_measured = True
+
+    def size(self, box: Box) -> int:
+        return self._sizes[box.end] - self._sizes[box.start]
+
+    def links(self, box: Box) -> int:
+        return self._links[box.end] - self._links[box.start]
+
+    def prose(self, box: Box) -> int:
+        return self._prose[box.end] - self._prose[box.start]
+
+    def prose_between(self, start: int, end: int) -> int:
+        return self._prose[end] - self._prose[start]
+
+    def kept(self, box: Box) -> list[str]:
+        span = slice(box.start, box.end)
+        return [line for line, reason in zip(self.lines[span], self.reasons[span], strict=True) if not reason]
+
+    def children(self, box: Box) -> Iterator[Box]:
+        at = box.index + 1
+        while at < box.after:
+            yield self.boxes[at]
+            at = self.boxes[at].after
+
+    def drop(self, start: int, end: int, reason: str) -> None:
+        """A line keeps the first reason that it was given."""
+        if start < end:
+            self.reasons[start:end] = [earlier or reason for earlier in self.reasons[start:end]]
+            self._is_measured = False
+
+    def drop_outside(self, spared: list[Box], reason: str) -> None:
+        at = 0
+        for box in sorted(spared, key=lambda box: box.start):
+            self.drop(at, box.start, reason)
+            at = max(at, box.end)
+        self.drop(at, len(self.lines), reason)
+
+    def restore(self) -> None:
+        self.reasons = [""] * len(self.lines)
+        self._is_measured = False
+
+
+def _prose_weight(line: str, linked: int) -> int:
+    """Characters outside links; those of labels and other fragments count for a quarter."""
+    own = len(line) - linked
+    if own > linked and (own >= 80 or (own >= 20 and line[-1] in _SENTENCE_ENDS)):
+        return own
+    return own // 4 if own > 0 else 0

@@ -1,0 +1,1 @@
+"""Learning a site's template from a sample of its pages."""

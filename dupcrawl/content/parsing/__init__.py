@@ -1,0 +1,1 @@
+"""From a response's bytes to its tree, its metadata and the URLs that it names."""

@@ -1,0 +1,114 @@
+"""The stage functions that turn a page into a text. Pipelines and the closing stage run the same ones."""
+
+import pkgutil
+from collections.abc import Callable, MutableMapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from dupcrawl.content.extraction import Extraction, ExtractionHints, check_selector
+from dupcrawl.content.learning.sampling import Learned
+from dupcrawl.content.parsing.html import parse
+from dupcrawl.content.shingles import Shingles, shingle
+from dupcrawl.content.signatures import SCHEME
+from dupcrawl.errors import ArgumentError, describe
+from dupcrawl.model import Reading, Text
+from dupcrawl.options.table import Options
+from dupcrawl.urls import key_of
+from dupcrawl.version import VERSION
+
+PageItem = MutableMapping[str, Any]
+TEXT = "extracted_content_text"
+FINGERPRINT = "exact_content_fingerprint"
+STAGE_FIELDS = ("extraction", TEXT, FINGERPRINT, "shingles", "word_count", "minhash")
+
+_load: Callable[[str], Callable[..., Any]] = lru_cache(pkgutil.resolve_name)
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Functions are held by name, so a chain can be sent to another process."""
+
+    extractor: str
+    normalizer: str
+    fingerprinter: str
+    signer: str
+    shingle_size: int
+    hints: ExtractionHints
+
+    @classmethod
+    def of(cls, options: Options) -> "Stages":
+        """The chain that the options name; a bad selector or function name is an argument error."""
+        for name in ("content", "ignore"):
+            try:
+                if selector := getattr(options, name):
+                    check_selector(selector)
+            except ValueError:
+                raise ArgumentError(f"{name} must be a CSS selector, not {selector!r}.") from None
+        functions = {name: getattr(options, name) for name in ("extractor", "normalizer", "fingerprinter", "signer")}
+        for name, function in functions.items():
+            try:
+                _load(function)
+            except (ImportError, AttributeError, ValueError) as error:
+                raise ArgumentError(f"The {name} {function} cannot be imported ({describe(error)}).") from None
+        return cls(
+            **functions, shingle_size=options.shingle_size, hints=ExtractionHints(options.content, options.ignore)
+        )
+
+    def knowing(self, learned: Learned) -> "Stages":
+        return replace(self, hints=replace(self.hints, learned=learned))
+
+    @cached_property
+    def recipe(self) -> int:
+        return key_of(repr((self._text_recipe, self.extractor, self.normalizer, self.hints.content, self.hints.ignore)))
+
+    @cached_property
+    def _text_recipe(self) -> int:
+        return xxh3_64_intdigest(repr((VERSION, SCHEME, self.fingerprinter, self.signer, self.shingle_size)).encode())
+
+    def remove_boilerplate(self, page: PageItem) -> None:
+        found = _load(self.extractor)(page["tree"], page["page_url"], self.hints)
+        page["extraction"] = found if isinstance(found, Extraction) else Extraction(found)
+        page[TEXT] = page["extraction"].text
+
+    def normalize(self, page: PageItem) -> None:
+        page[TEXT] = _load(self.normalizer)(page[TEXT])
+
+    def fingerprint(self, page: PageItem) -> None:
+        page[FINGERPRINT] = _load(self.fingerprinter)(page[TEXT]) if page[TEXT] else None
+
+    def sign(self, page: PageItem) -> None:
+        page["shingles"], page["word_count"], page["minhash"] = _sketch(page[TEXT], self.shingle_size, self.signer)
+
+    def records(self, page: PageItem) -> tuple[Reading, Text | None]:
+        """What is stored of a page that has passed every stage."""
+        found, text = page.get("extraction") or Extraction(""), None
+        if page[TEXT]:
+            text = Text(
+                id=xxh3_64_intdigest(page[TEXT].encode(), seed=self._text_recipe) - (1 << 63),
+                fingerprint=page[FINGERPRINT],
+                length=len(page[TEXT]),
+                word_count=page["word_count"],
+                shingle_count=len(page["shingles"]),
+                signature=np.asarray(page["minhash"]).astype("<u4").tobytes(),
+                shingles=page["shingles"].astype("<u8", copy=False).tobytes(),
+                text=page[TEXT],
+            )
+        text_id = text.id if text else None
+        return Reading(text_id, self.recipe, found.layout, found.marks, found.matched, found.is_shell), text
+
+    def read(self, html: bytes, url: str) -> tuple[Reading, Text | None]:
+        page: PageItem = {"page_url": url, "tree": parse(html)}
+        for stage in (self.remove_boilerplate, self.normalize, self.fingerprint, self.sign):
+            stage(page)
+        return self.records(page)
+
+
+@lru_cache(maxsize=16)
+def _sketch(text: str, shingle_size: int, signer: str) -> tuple[Shingles, int, Any]:
+    """Cached, since a text that many URLs share keeps coming back."""
+    shingles, word_count = shingle(text, shingle_size)
+    return shingles, word_count, _load(signer)(shingles)

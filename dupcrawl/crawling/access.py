@@ -1,0 +1,48 @@
+"""What the user vouched for by naming a host: its credentials, and its place in the network."""
+
+import asyncio
+import ipaddress
+from base64 import b64encode
+from collections.abc import Awaitable, Callable, Iterable
+
+from dupcrawl.options.table import Options
+from dupcrawl.urls import site_of, split
+
+Resolver = Callable[[str], Awaitable[str | None]]
+
+
+class Access:
+    def __init__(self, named_urls: Iterable[str], options: Options, resolver: Resolver) -> None:
+        origins = {split(url).origin for url in named_urls}
+        # What was given for http may go to https too, but never the other way.
+        self._origins = origins | {origin.replace("http:", "https:", 1) for origin in origins}
+        self._resolver = resolver
+        self._private_sites: dict[str, bool] | None = None
+        self._credentials = dict(options.headers)
+        if options.auth:
+            self._credentials["Authorization"] = f"Basic {b64encode(options.auth.encode()).decode()}"
+        if options.cookies:
+            self._credentials["Cookie"] = options.cookies
+
+    def credentials_for(self, url: str) -> dict[str, str]:
+        return self._credentials if self._credentials and split(url).origin in self._origins else {}
+
+    async def may_reach(self, url: str) -> bool:
+        """A crawl that starts on a public address is never led to a private, loopback or link-local one."""
+        if split(url).origin in self._origins or not await self._is_private(url):
+            return True
+        if self._private_sites is None:
+            homes = [f"{origin}/" for origin in sorted(self._origins)]
+            answers = await asyncio.gather(*map(self._is_private, homes))
+            self._private_sites = dict(zip(map(site_of, homes), answers, strict=True))
+        return self._private_sites.get(site_of(url), False) or all(self._private_sites.values())
+
+    async def _is_private(self, url: str) -> bool:
+        host = split(url).host.strip("[]")
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            if not (resolved := await self._resolver(host)):
+                return False
+            address = ipaddress.ip_address(resolved)
+        return not (getattr(address, "ipv4_mapped", None) or address).is_global or address.is_multicast

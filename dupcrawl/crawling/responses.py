@@ -1,0 +1,104 @@
+"""What a response is: a page, a redirect, a sitemap or feed, or something else."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from w3lib.encoding import html_to_unicode
+
+from dupcrawl import limits
+from dupcrawl.content.parsing.html import Tree, excess_of, parse
+from dupcrawl.content.parsing.metadata import Metadata, is_challenge, read_metadata
+from dupcrawl.content.parsing.sitemaps import SitemapOrFeed, read_sitemap_or_feed, starts_as_sitemap_or_feed
+from dupcrawl.model import Kind, Outcome, QueuedUrl, Visit
+from dupcrawl.urls import resolve
+
+Headers = Callable[[str], list[bytes]]
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown", "*/*")
+_MEDIA_TYPE = re.compile(rb"\s*(?:image|video|audio|font)/|\s*application/(?:pdf|zip|vnd\.|msword|x-tar|x-iso)", re.I)
+_HTML_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|!--|html|head|body|title|h1|div|p|table|script)", re.I
+)
+
+
+@dataclass
+class Answer:
+    queued: QueuedUrl
+    visit: Visit
+    metadata: Metadata = field(default_factory=Metadata)
+    listing: SitemapOrFeed | None = None
+    html: bytes | None = None
+    tree: Tree | None = None
+
+
+def is_media(content_type: bytes) -> bool:
+    """Whether a body is of no use whatever it holds."""
+    return bool(_MEDIA_TYPE.match(content_type)) and b"xml" not in content_type
+
+
+def unread(queued: QueuedUrl, outcome: Outcome, error: str | None, status: int | None = None) -> Answer:
+    return Answer(queued, Visit(queued.url, queued.kind, outcome, status, error))
+
+
+def redirect_target(url: str, headers: Headers) -> str | None:
+    """Bytes outside ASCII are escaped as they came, since their encoding is the server's secret."""
+    location = next(iter(headers("Location")), b"").strip()
+    return resolve(quote(location, safe=bytes(range(32, 127))), url) if location else None
+
+
+def read_answer(queued: QueuedUrl, status: int, headers: Headers, body: bytes) -> Answer:
+    if 300 <= status < 400:
+        if not (location := redirect_target(queued.url, headers)):
+            return unread(queued, Outcome.HTTP_ERROR, "a redirect without a usable Location", status)
+        return Answer(queued, Visit(queued.url, queued.kind, Outcome.REDIRECT, status, location=location))
+    content_type = b",".join(headers("Content-Type")[-1:]).decode("latin-1")
+    media_type = content_type.partition(";")[0].strip().lower()
+    is_html = media_type in _HTML_TYPES or (media_type in _UNKNOWN_TYPES and bool(_HTML_START.match(body)))
+    if status != 200:
+        answer = unread(queued, Outcome.HTTP_ERROR, f"HTTP {status}", status)
+        if is_html and status in (202, 401, 403, 405, 429, 503):
+            answer.visit.is_challenge = _read_html(queued, headers, body, content_type).visit.is_challenge
+        return answer
+    is_named_so = not is_html and (queued.depth == 0 or "sitemap" in queued.url.rpartition("/")[2])
+    may_be_listing = queued.kind in (Kind.SITEMAP, Kind.FEED) or is_named_so or starts_as_sitemap_or_feed(body)
+    if queued.kind != Kind.PROBE and may_be_listing and (listing := read_sitemap_or_feed(body, queued.url)):
+        return Answer(queued, Visit(queued.url, listing.kind, Outcome.NOT_HTML, status), listing=listing)
+    if queued.kind in (Kind.SITEMAP, Kind.FEED):
+        return unread(queued, Outcome.NOT_HTML, "it holds something else" if body.strip() else "it is empty", status)
+    if not is_html:
+        return unread(queued, Outcome.NOT_HTML, f"its type is {media_type[:100] or 'not stated'}, not HTML", status)
+    return _read_html(queued, headers, body, content_type)
+
+
+def _read_html(queued: QueuedUrl, headers: Headers, body: bytes, content_type: str) -> Answer:
+    if len(body) > limits.BODY_BYTES:
+        return unread(queued, Outcome.TOO_LARGE, "the body is over the size limit", 200)
+    encoding, text = html_to_unicode(content_type, body, url=queued.url)
+    html = text.encode(errors="replace")
+    if excess := excess_of(html):
+        return unread(queued, Outcome.TOO_LARGE, f"it has {excess}", 200)
+    tree = parse(html)
+    link_headers, robots_headers = (
+        [value.decode(errors="replace") for value in headers(name)] for name in ("Link", "X-Robots-Tag")
+    )
+    metadata = read_metadata(tree, queued.url, encoding, link_headers, robots_headers)
+    if metadata.refresh:
+        return Answer(queued, Visit(queued.url, queued.kind, Outcome.REDIRECT, 200, location=metadata.refresh))
+    if headers("cf-mitigated") == [b"challenge"] or is_challenge(tree, metadata):
+        return Answer(queued, Visit(queued.url, queued.kind, Outcome.FAILED, 200, "a bot challenge", is_challenge=True))
+    visit = Visit(
+        queued.url,
+        queued.kind,
+        Outcome.PAGE,
+        200,
+        title=metadata.title,
+        description=metadata.description,
+        language=metadata.language,
+        noindex=metadata.noindex,
+        declarations=tuple(metadata.declarations),
+        alternates=tuple(metadata.alternates),
+    )
+    return Answer(queued, visit, metadata, html=html, tree=tree)

@@ -1,0 +1,1 @@
+"""Crawler traps: parts of a site that make URLs without end."""

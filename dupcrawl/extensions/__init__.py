@@ -1,0 +1,1 @@
+"""Scrapy extensions: feeds of the finished rows, progress, and a quiet log."""

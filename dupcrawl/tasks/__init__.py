@@ -1,0 +1,1 @@
+"""From findings to what someone has to change. All advice is worded here."""
