@@ -7,9 +7,9 @@ from typing import NamedTuple
 from selectolax.lexbor import SelectolaxError
 
 from dupcrawl.content.extraction.outline import Outline
-from dupcrawl.content.extraction.positions import host_and_language, layout_of
-from dupcrawl.content.extraction.regions import enclosing_keys, find_regions, pack
-from dupcrawl.content.extraction.single_page import clean, survey
+from dupcrawl.content.extraction.positions import layout_of
+from dupcrawl.content.extraction.regions import Region, enclosing_keys, find_regions, pack
+from dupcrawl.content.extraction.single_page import clean, outline_page
 from dupcrawl.content.extraction.site_template import Learned, drop_template, find_container
 from dupcrawl.content.extraction.visible_text import body_of, read
 from dupcrawl.content.parsing.html import Tree, parse
@@ -17,11 +17,12 @@ from dupcrawl.content.parsing.html import Tree, parse
 _MOUNT_POINTS = "#root,#app,#__next,#__nuxt,#___gatsby,#svelte,app-root,[ng-app],[data-reactroot]"
 _WAITING = re.compile(r"loading|javascript|please wait", re.I)
 _SHELL_TEXT = 100
+_IN_FEED_ELEMENT = "in the element that holds the feed's summaries"
 
 
 @dataclass(frozen=True)
 class ExtractionHints:
-    """What is known beyond the page itself: the user's two selectors, and what the site's other pages taught."""
+    """What is known beyond the page itself: the user's two selectors, and what was learned from other pages."""
 
     content: str | None = None
     ignore: str | None = None
@@ -30,7 +31,10 @@ class ExtractionHints:
 
 @dataclass(frozen=True)
 class Extraction:
-    """`text` has one block a line. `layout` and `marks` are the arguments of `Learned.affects`."""
+    """A page's own text, one block a line.
+
+    `layout` and `marks` are the arguments of `Learned.affects`. `matched` names the user's selectors that matched.
+    """
 
     text: str
     layout: str = ""
@@ -40,6 +44,8 @@ class Extraction:
 
 
 class Block(NamedTuple):
+    """A line of a page, with why it is kept or dropped."""
+
     text: str
     kept: bool
     reason: str
@@ -54,26 +60,34 @@ class _Verdict(NamedTuple):
 
 
 def extract(tree: Tree, url: str, hints: ExtractionHints) -> Extraction:
-    page, _, layout, marks, matched = _judge(tree, url, hints)
-    text = _text(page)
-    return Extraction(text, layout, marks, matched, len(text) < _SHELL_TEXT and _is_shell(tree, text))
+    """Find a page's own text."""
+    verdict = _judge(tree, url, hints)
+    text = _text(verdict.page)
+    return Extraction(text, verdict.layout, verdict.marks, verdict.matched, is_shell=_is_shell(tree, text))
 
 
 def extract_text(html: str) -> str:
     """The content of one page, one block a line, judged without the rest of its site."""
-    return _text(survey(parse(html.encode(errors="replace")), ""))
+    return _text(outline_page(parse(html.encode(errors="replace")), ""))
 
 
 def explain_blocks(tree: Tree, url: str, hints: ExtractionHints) -> list[Block]:
     """Every block of the page in source order, with why `extract` keeps or drops it."""
-    page, kept_because, *_ = _judge(tree, url, hints)
+    verdict = _judge(tree, url, hints)
+    page = verdict.page
     entries = []
     for at, node, reason in page.skipped:
-        if text := " ".join(read(node, (), verbatim=True).lines):
-            entries.append((at, Block(text, False, reason)))
-    for at, (line, reason) in enumerate(zip(page.lines, page.reasons, strict=True)):
-        why = "the main heading" if page.heading and page.heading.start <= at < page.heading.end else kept_because
-        entries.append((at, Block(line, not reason, reason or why)))
+        text = " ".join(read(node, (), verbatim=True).lines)
+        if text:
+            entries.append((at, Block(text, kept=False, reason=reason)))
+    for at, line in enumerate(page.lines):
+        if page.reasons[at]:
+            block = Block(line, kept=False, reason=page.reasons[at])
+        elif page.heading and page.heading.holds_line(at):
+            block = Block(line, kept=True, reason="the main heading")
+        else:
+            block = Block(line, kept=True, reason=verdict.kept_because)
+        entries.append((at, block))
     return [block for _, block in sorted(entries, key=lambda entry: entry[0])]
 
 
@@ -85,41 +99,62 @@ def check_selector(css: str) -> None:
         raise ValueError(f"{css!r} is not a valid CSS selector") from None
 
 
+def matching_ids(tree: Tree, css: str | None) -> set[int]:
+    """The `mem_id` of each element that a user's selector matches."""
+    return {node.mem_id for node in tree.css(css)} if css else set()
+
+
 def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
-    page = survey(tree, url)
+    """Apply the user's selectors, the rules for one page, and what was learned from the site."""
+    page = outline_page(tree, url)
     layout = layout_of(page, tree)
-    ignored = {node.mem_id for node in tree.css(hints.ignore)} if hints.ignore else set()
+    ignored = matching_ids(tree, hints.ignore)
+    chosen = matching_ids(tree, hints.content)
     matched = ("ignore",) if ignored else ()
-    if hints.content and (chosen := {node.mem_id for node in tree.css(hints.content)}):
+    if chosen:
         page = read(body_of(tree), ignored, verbatim=True, chosen=chosen)
         return _Verdict(page, "matches the content selector", layout, b"", ("content", *matched))
     if ignored:
-        page = survey(tree, url, ignored)
+        page = outline_page(tree, url, ignored)
 
-    regions, enclosing = find_regions(page), enclosing_keys(page)
+    regions = find_regions(page)
+    enclosing = enclosing_keys(page)
     marks = pack([0, *enclosing, *(region.key for region in regions)])
     kept_because = "in the main element" if page.main else "nothing marks it as template"
-    if learned := hints.learned:
-        path = learned.containers.get(layout)
-        if path and path[-1] in enclosing:
-            kept_because = "in the element that holds the feed's summaries"
-        elif path and (container := find_container(page, path)):
-            kept_because = "in the element that holds the feed's summaries"
-            page.restore()
-            page.drop_outside([container, page.heading or container], "outside the element with the feed's summaries")
-            clean(page, container)
-        elif templates := learned.templates.get(host_and_language(layout)[0]):
-            drop_template(page, regions, templates)
+    if hints.learned:
+        kept_because = _apply_learned(page, hints.learned, layout, regions, enclosing) or kept_because
     return _Verdict(page, kept_because, layout, marks, matched)
 
 
+def _apply_learned(page: Outline, learned: Learned, layout: str, regions: list[Region], enclosing: list[int]) -> str:
+    """Narrow the page to the feed's element, or else drop the template. Return a new reason why the rest is kept."""
+    path = learned.containers.get(layout)
+    if path:
+        if path[-1] in enclosing:
+            return _IN_FEED_ELEMENT
+        container = find_container(page, path)
+        if container:
+            page.restore()
+            page.drop_outside([container, page.heading or container], "outside the element with the feed's summaries")
+            clean(page, container)
+            return _IN_FEED_ELEMENT
+    templates = learned.templates_for(layout)
+    if templates:
+        drop_template(page, regions, templates)
+    return ""
+
+
 def _text(page: Outline) -> str:
-    return "\n".join(page.kept(page.boxes[0]))
+    return "\n".join(page.kept(page.body))
 
 
 def _is_shell(tree: Tree, text: str) -> bool:
-    """No text but a plea to wait, and a place or a script that would bring some."""
+    """Whether the page has no text but a plea to wait, and a place or a script that would bring some."""
+    if len(text) >= _SHELL_TEXT:
+        return False
     if text and not _WAITING.search(text):
         return False
-    has_script = tree.css_first("script" if text else "script[src],script[type=module]") is not None
-    return tree.css_first(_MOUNT_POINTS) is not None or (has_script and tree.css_first("img,video,iframe,nav") is None)
+    if tree.css_first(_MOUNT_POINTS) is not None:
+        return True
+    scripts = "script" if text else "script[src],script[type=module]"
+    return tree.css_first(scripts) is not None and tree.css_first("img,video,iframe,nav") is None

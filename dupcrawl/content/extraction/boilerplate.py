@@ -1,176 +1,275 @@
-"""Drop what its markup declares to be no content: menus, footers, bylines, tag lists, related items."""
+"""Drop what its markup declares to be no content: menus, footers, bylines, tag lists, related items.
+
+Sizes are in characters. `rest` is the prose of the scope outside the box being judged and the main heading.
+"""
 
 import re
+from itertools import islice
 
 from dupcrawl.content.extraction import names, phrases
-from dupcrawl.content.extraction.genre import is_event
+from dupcrawl.content.extraction.key_details import LONGEST_FACT, SMALL_BOX, is_offer, states_fact
 from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
 
-_SMALL_BOX = 600
-_LISTED_LINK = "li a[href], td a[href]"
-_LABELLED_VALUE = re.compile(r"[\w ]{2,20}: ?\w")
 _MENUS = names.MENU | names.UNPRINTED | names.PAGER | names.CONTROL
 _HEADERS = names.BANNER | names.LOGO | names.HEADER
 _DETAILS = names.TAGS | names.BYLINE | names.META | names.FORM
 _EXTRAS = names.OVERLAY | names.RELATED | names.PROMOTION
 _SUSPECT = names.NAVIGATION | names.FOOTER | names.SIDE | names.CONTENTS | _MENUS | _HEADERS | _DETAILS | _EXTRAS
 
+# Amounts of text.
+_FEW_WORDS = 20
+_PHRASE = 40
+_SENTENCE = 100
+_SHORT_TAG_LIST = 120
+_CAPTION = 150
+_SHORT_PARAGRAPH = 200
+_PARAGRAPH = 300
+_LONG_PROMOTION = 800
+_LARGEST_FOOTER = 4000
+
+# Shares of a box's text that are in links.
+_MENU_LINK_SHARE = 0.4
+_SIDE_LINK_SHARE = 0.3
+_HALF = 0.5
+
+_PRICED_SHARE = 0.25
+_RELATED_TO_REST = 4
+_TAGS_TO_REST = 2
+_TOP_LINES = 3
+_LAST_LINES = 5
+_LONG_BYLINE_LINES = 20
+_MOST_HEADER_LINES = 400
+_LARGE_FORM_BOXES = 200
+
+# How far to look, so that no rule takes quadratic time.
+_ANCESTORS_SEARCHED = 6
+_BOXES_SEARCHED = 300
+_LINES_SEARCHED = 30
+_TITLE_SEARCHED = 200
+
+_LISTED_LINK = "li a[href], td a[href]"
+_LABELLED_VALUE = re.compile(r"[\w ]{2,20}: ?\w")
+
 
 def drop_boilerplate(page: Outline, scope: Box) -> None:
     """Judge each named box in `scope`. A name is only a hint: a box that holds the content stays, whatever its name."""
     page.measure()
-    resume = scope.index + 1
+    next_index = scope.index + 1
     for box in page.named:
-        is_suspect = box.kinds & _SUSPECT and not box.kinds & names.MAIN and resume <= box.index < scope.after
-        if is_suspect and page.size(box) and not box.holds(page.heading) and (reason := _reason(page, box, scope)):
+        if not box.kinds & _SUSPECT or box.kinds & names.MAIN:
+            continue
+        if not next_index <= box.index < scope.after:
+            continue
+        if not page.size(box) or box.holds(page.heading):
+            continue
+        reason = _reason_to_drop(page, box, scope)
+        if reason:
             page.drop(box.start, box.end, reason)
-            resume = box.after
+            next_index = box.after
 
 
-def _reason(page: Outline, box: Box, scope: Box) -> str:
-    kinds, size, prose = box.kinds, page.size(box), page.prose(box)
-    if kinds & names.NAVIGATION:
-        return "navigation" if prose * 2 <= page.prose(scope) or page.links(box) * 2 > size else ""
-    rest = page.prose(scope) - prose - (page.prose(page.heading) if page.heading and scope.holds(page.heading) else 0)
-    is_bulk = prose > rest and (prose > 200 or rest < 20)
-    if kinds & names.FOOTER:
-        holds_content = box.tag != "footer" and is_bulk and (rest < 200 or size > 4000)
-        return "" if holds_content or _is_part_of_content(page, box, scope) else "a footer"
-    if kinds & names.SIDE and box.tag == "aside" and _is_beside_article(page, box):
+def _reason_to_drop(page: Outline, box: Box, scope: Box) -> str:
+    """Why the box is no content, or "" if it stays."""
+    if box.kinds & names.NAVIGATION:
+        has_most_prose = page.prose(box) > page.prose(scope) / 2
+        if has_most_prose and page.link_share(box) <= _HALF:
+            return ""
+        return "navigation"
+
+    rest = page.prose(scope) - page.prose(box)
+    if page.heading and scope.holds(page.heading):
+        rest -= page.prose(page.heading)
+    if box.kinds & names.FOOTER:
+        return "" if _footer_is_content(page, box, scope, rest) else "a footer"
+    if box.kinds & names.SIDE and box.tag == "aside" and _is_beside_article(page, box):
         return "an aside beside the article"
-    # A consent dialog can outweigh the page that it is appended to.
-    is_appended = kinds & names.OVERLAY and page.heading and rest >= 200 and box.end >= scope.end - 5
-    is_last_text = rest < 40 and size * 2 > page.size(scope) and (page.heading is None or box.start >= page.heading.end)
-    if (is_bulk and not is_appended) or is_last_text or _is_titled_by_its_id(page, box):
+    if _outweighs_rest(page, box, rest) and not _is_appended_dialog(page, box, scope, rest):
         return ""
-    return (
-        _as_navigation(page, box, scope)
-        or (_as_extra(page, box, rest) if kinds & _EXTRAS else "")
-        or (_as_detail(page, box, rest) if kinds & _DETAILS and size < _SMALL_BOX else "")
-    )
+    if _is_only_text(page, box, scope, rest) or _is_titled_by_its_id(page, box):
+        return ""
+    return _as_navigation(page, box, scope) or _as_extra(page, box, rest) or _as_detail(page, box, rest)
+
+
+def _outweighs_rest(page: Outline, box: Box, rest: int) -> bool:
+    prose = page.prose(box)
+    if prose <= rest:
+        return False
+    return prose > _SHORT_PARAGRAPH or rest < _FEW_WORDS
+
+
+def _is_appended_dialog(page: Outline, box: Box, scope: Box, rest: int) -> bool:
+    """Whether the box is a dialog at the end of a real page, which a consent notice can outweigh."""
+    if not box.kinds & names.OVERLAY or page.heading is None:
+        return False
+    return rest >= _SHORT_PARAGRAPH and box.end >= scope.end - _LAST_LINES
+
+
+def _is_only_text(page: Outline, box: Box, scope: Box, rest: int) -> bool:
+    """Whether the box follows the main heading, and next to nothing would be left without it."""
+    if page.heading and box.start < page.heading.end:
+        return False
+    return rest < _PHRASE and page.size(box) > page.size(scope) / 2
+
+
+def _is_titled_by_its_id(page: Outline, box: Box) -> bool:
+    """Whether the box's id is made from its title, as in documentation, where `id="cookies"` is about cookies."""
+    name = box.node.id
+    if not name or page.owners[box.start].tag not in HEADINGS or page.link_share(box) > _HALF:
+        return False
+    return _letters(name) in _letters(page.lines[box.start][:_TITLE_SEARCHED])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+def _footer_is_content(page: Outline, footer: Box, scope: Box, rest: int) -> bool:
+    """Whether a footer wraps the page's text, names the source of a quotation, or has the price of a product."""
+    may_be_wrapper = footer.tag != "footer" and _outweighs_rest(page, footer, rest)
+    if may_be_wrapper and (rest < _SHORT_PARAGRAPH or page.size(footer) > _LARGEST_FOOTER):
+        return True
+    parent_tag = footer.parent.tag if footer.parent else ""
+    if parent_tag in ("blockquote", "figure"):
+        return True
+    is_within_content = scope is not page.body or parent_tag in ("article", "li", "section")
+    return is_within_content and states_fact(page, footer)
+
+
+def _is_beside_article(page: Outline, aside: Box) -> bool:
+    """Whether an <aside> stands outside the <article> with the main heading, and is no detail of it."""
+    if page.heading is None:
+        return False
+    ancestors = islice(page.heading.lineage(), _ANCESTORS_SEARCHED)
+    article = next((box for box in ancestors if box.tag == "article"), None)
+    if article is None or article.holds(aside) or page.prose(article) < _PARAGRAPH:
+        return False
+    is_caption = page.size(aside) < _CAPTION and not page.links(aside)
+    return not is_caption and not states_fact(page, aside)
 
 
 def _as_navigation(page: Outline, box: Box, scope: Box) -> str:
-    kinds, size, links = box.kinds, page.size(box), page.links(box)
-    if kinds & _MENUS and links:
-        is_before_heading = page.heading is not None and box.end <= page.heading.start
-        is_slight = (size < 40 or (is_before_heading and page.prose(box) < 100)) and not states_fact(page, box)
-        if (links >= 0.4 * size or is_slight) and not _holds_items(page, box):
-            return "navigation"
-    if kinds & names.UNPRINTED and size < 300 and not states_fact(page, box):
+    """The reason to drop a menu, a table of contents, a side column or a header."""
+    if box.kinds & _MENUS and _is_menu(page, box):
+        return "navigation"
+    if box.kinds & names.UNPRINTED and page.size(box) < _PARAGRAPH and not states_fact(page, box):
         return "left out of the printed page"
-    if kinds & names.CONTENTS and links >= 0.4 * size and (size * 3 < page.size(scope) or _links_within_page(box)):
+    if box.kinds & names.CONTENTS and _is_table_of_contents(page, box, scope):
         return "a table of contents"
-    if kinds & names.SIDE and links >= 0.3 * size and not is_offer(page, box):
-        return "" if box.tag != "aside" and size * 2 > page.size(scope) and _holds_items(page, box) else "a side column"
-    if kinds & _HEADERS and page.prose(box) < 300 and _is_site_header(page, box, scope):
+    if box.kinds & names.SIDE and page.link_share(box) >= _SIDE_LINK_SHARE and not is_offer(page, box):
+        may_be_wrapper = box.tag != "aside" and page.size(box) > page.size(scope) / 2
+        return "" if may_be_wrapper and _holds_items(page, box) else "a side column"
+    if box.kinds & _HEADERS and _is_site_header(page, box, scope):
         return "the site's header"
     return ""
 
 
-def _as_extra(page: Outline, box: Box, rest: int) -> str:
-    if box.kinds & names.RELATED:
-        return "related items" if page.size(box) < 4 * rest or rest >= 300 else ""
-    if states_fact(page, box):
-        return ""
-    if box.kinds & names.OVERLAY:
-        return "a dialog or consent notice"
-    return "sharing, advertising or a call to subscribe" if page.prose(box) < 800 else ""
-
-
-def _as_detail(page: Outline, box: Box, rest: int) -> str:
-    kinds, size, links = box.kinds, page.size(box), page.links(box)
-    if states_fact(page, box):
-        return ""
-    if kinds & names.TAGS and (links >= 0.4 * size or (size < 120 and page.prose(box) < 40)) and size < 2 * rest:
-        return "a list of tags"
-    if kinds & names.BYLINE and size < 300:
-        return "a byline"
-    if kinds & names.META and size < 300 and box.end - box.start < 20:
-        text = " ".join(page.kept(box))
-        is_signed = links or any(page.inline.get(at, (0,))[0] & names.META for at in range(box.start, box.end))
-        if phrases.DATE.search(text) and (
-            phrases.BYLINE.search(text) or (is_signed and not phrases.CLOCK.search(text))
-        ):
-            return "a byline"
-    is_short_form = kinds & names.FORM and page.prose(box) < 300 and size < rest and box.after - box.index < 200
-    if not is_short_form or any(map(_LABELLED_VALUE.match, page.kept(box))) or box.node.css_first(_LISTED_LINK):
-        return ""
-    return "a form"
-
-
-def states_fact(page: Outline, box: Box) -> bool:
-    """Whether a small box gives a price, a product code or an event's date, which tell pages apart."""
-    if page.size(box) > _SMALL_BOX or box.end - box.start > 40 or box.after - box.index > 100:
+def _is_menu(page: Outline, box: Box) -> bool:
+    """Whether a box has links and little else."""
+    if not page.links(box) or _holds_items(page, box):
         return False
-    return any(inner.kinds & names.FACT for inner in page.boxes[box.index : box.after]) or any(
-        is_fact(page, at) for at in range(box.start, box.end) if not page.reasons[at]
-    )
-
-
-def is_offer(page: Outline, box: Box) -> bool:
-    """A fact with a link or two, such as a price and "Buy now", as opposed to a list of other products."""
-    return states_fact(page, box) and (
-        page.links(box) * 2 < page.size(box) or sum(map(bool, page.linked[box.start : box.end])) <= 2
-    )
-
-
-def is_fact(page: Outline, at: int) -> bool:
-    line = page.lines[at]
-    if page.inline.get(at, (0,))[0] & names.FACT:
+    if page.link_share(box) >= _MENU_LINK_SHARE:
         return True
-    if len(line) > 120 or not phrases.DIGIT.search(line):
-        return False
-    if phrases.FACT.search(line):
-        return True
-    return bool(phrases.DATE.search(line) and not phrases.BYLINE.match(line) and is_event(page))
-
-
-def _is_part_of_content(page: Outline, footer: Box, scope: Box) -> bool:
-    """The source of a quotation, or the price at the foot of a product."""
-    outer = footer.parent.tag if footer.parent else ""
-    is_inner = scope.parent is not None or outer in ("article", "li", "section")
-    return outer in ("blockquote", "figure") or (is_inner and states_fact(page, footer))
-
-
-def _is_beside_article(page: Outline, aside: Box) -> bool:
-    for _, box in zip(range(6), page.heading.lineage() if page.heading else (), strict=False):
-        if box.tag == "article":
-            is_detail = (page.size(aside) < 150 and not page.links(aside)) or states_fact(page, aside)
-            return not box.holds(aside) and page.prose(box) >= 300 and not is_detail
-    return False
+    is_before_heading = page.heading is not None and box.end <= page.heading.start
+    is_slight = page.size(box) < _PHRASE or (is_before_heading and page.prose(box) < _SENTENCE)
+    return is_slight and not states_fact(page, box)
 
 
 def _holds_items(page: Outline, box: Box) -> bool:
-    """Search results, a grid in a wrapper named for its filters and a restaurant's menu are no navigation."""
+    """Whether a box holds search results, a grid of products or a restaurant's menu, whatever it is named."""
     if page.heading and box.start < page.heading.end:
         return False
-    inner = page.boxes[box.index : min(box.after, box.index + 300)]
-    if any(part.kinds & names.LISTING and page.size(part) * 2 > page.size(box) for part in inner):
+    inner = page.boxes[box.index : min(box.after, box.index + _BOXES_SEARCHED)]
+    if any(part.kinds & names.LISTING and page.size(part) > page.size(box) / 2 for part in inner):
         return True
-    lines = page.lines[box.start : min(box.end, box.start + 30)]
-    is_priced = sum(phrases.PRICE.search(line[:120]) is not None for line in lines) * 4 > len(lines)
-    return page.heading is not None and is_priced
+    if page.heading is None:
+        return False
+    lines = page.lines[box.start : min(box.end, box.start + _LINES_SEARCHED)]
+    priced = sum(1 for line in lines if phrases.PRICE.search(line[:LONGEST_FACT]))
+    return priced > _PRICED_SHARE * len(lines)
 
 
-def _links_within_page(box: Box) -> bool:
+def _is_table_of_contents(page: Outline, box: Box, scope: Box) -> bool:
+    """Whether a list of links is a small part of the page or points into it. Otherwise it is the page."""
+    if page.link_share(box) < _MENU_LINK_SHARE:
+        return False
+    if page.size(box) < page.size(scope) / 3:
+        return True
     link = box.node.css_first("a[href]")
     return link is not None and (link.attrs.get("href") or "").startswith("#")
 
 
-def _is_titled_by_its_id(page: Outline, box: Box) -> bool:
-    """Documentation derives a section's id from its title, so `id="cookies"` is about cookies."""
-    name = box.node.id
-    if not name or page.owners[box.start].tag not in HEADINGS or page.links(box) * 2 > page.size(box):
-        return False
-    title = page.lines[box.start][:200]
-    return "".join(filter(str.isalpha, name.lower())) in "".join(filter(str.isalpha, title.lower()))
-
-
 def _is_site_header(page: Outline, box: Box, scope: Box) -> bool:
-    if page.heading is None:
-        is_declared = box.kinds & (names.BANNER | names.LOGO) or (box.tag == "header" and box.parent is scope)
-        return box.start < 3 and scope.parent is None and bool(is_declared or page.links(box) * 2 > page.size(box))
-    if box.end > page.heading.start or box.end - box.start > 400 or states_fact(page, box):
+    """Whether a header is the site's, as opposed to an article's."""
+    if page.prose(box) >= _PARAGRAPH:
         return False
-    return bool(page.links(box)) or not any(phrases.DATE.search(line[:120]) for line in page.kept(box))
+    if page.heading is None:
+        if box.start >= _TOP_LINES or scope is not page.body:
+            return False
+        is_declared = box.kinds & (names.BANNER | names.LOGO) or (box.tag == "header" and box.parent is scope)
+        return bool(is_declared) or page.link_share(box) > _HALF
+    if box.end > page.heading.start or box.line_count > _MOST_HEADER_LINES or states_fact(page, box):
+        return False
+    if page.links(box):
+        return True
+    return not any(phrases.DATE.search(line[:LONGEST_FACT]) for line in page.kept(box))
+
+
+def _as_extra(page: Outline, box: Box, rest: int) -> str:
+    """The reason to drop related items, a dialog or a promotion."""
+    if box.kinds & names.RELATED:
+        has_text_beside = rest >= _PARAGRAPH or page.size(box) < _RELATED_TO_REST * rest
+        return "related items" if has_text_beside else ""
+    if not box.kinds & _EXTRAS or states_fact(page, box):
+        return ""
+    if box.kinds & names.OVERLAY:
+        return "a dialog or consent notice"
+    if page.prose(box) < _LONG_PROMOTION:
+        return "sharing, advertising or a call to subscribe"
+    return ""
+
+
+def _as_detail(page: Outline, box: Box, rest: int) -> str:
+    """The reason to drop a small list of tags, a byline or a form."""
+    if not box.kinds & _DETAILS or page.size(box) >= SMALL_BOX or states_fact(page, box):
+        return ""
+    if box.kinds & names.TAGS and _is_tag_list(page, box, rest):
+        return "a list of tags"
+    if _is_byline(page, box):
+        return "a byline"
+    if box.kinds & names.FORM and _is_short_form(page, box, rest):
+        return "a form"
+    return ""
+
+
+def _is_tag_list(page: Outline, box: Box, rest: int) -> bool:
+    if page.size(box) >= _TAGS_TO_REST * rest:
+        return False
+    if page.link_share(box) >= _MENU_LINK_SHARE:
+        return True
+    return page.size(box) < _SHORT_TAG_LIST and page.prose(box) < _PHRASE
+
+
+def _is_byline(page: Outline, box: Box) -> bool:
+    """Whether a short box is named as a byline, or is named as metadata and has a date and an author."""
+    if page.size(box) >= _PARAGRAPH:
+        return False
+    if box.kinds & names.BYLINE:
+        return True
+    if not box.kinds & names.META or box.line_count >= _LONG_BYLINE_LINES:
+        return False
+    text = " ".join(page.kept(box))
+    if not phrases.DATE.search(text):
+        return False
+    if phrases.BYLINE.search(text):
+        return True
+    names_author = page.links(box) > 0 or any(page.inline_kinds(at) & names.META for at in range(box.start, box.end))
+    return names_author and not phrases.CLOCK.search(text)
+
+
+def _is_short_form(page: Outline, form: Box, rest: int) -> bool:
+    """Whether a form is a small part of the page, with neither values ("Colour: red") nor a list of links."""
+    if page.prose(form) >= _PARAGRAPH or page.size(form) >= rest or form.box_count >= _LARGE_FORM_BOXES:
+        return False
+    if any(map(_LABELLED_VALUE.match, page.kept(form))):
+        return False
+    return form.node.css_first(_LISTED_LINK) is None

@@ -21,21 +21,23 @@ def is_event(page: Outline) -> bool:
 
 def is_paginated(page: Outline) -> bool:
     if page.is_paginated is None:
-        links = page.boxes[0].node.css('a[href*="page"]')
+        links = page.body.node.css('a[href*="page"]')
         page.is_paginated = any(_PAGE_NUMBER.search(link.attrs.get("href") or "") for link in links)
     return page.is_paginated
 
 
 def _genres(page: Outline) -> int:
-    """From the names around the main heading and from structured data; found once, and only when asked for."""
+    """The kinds that structured data and the names around the main heading suggest. Found once, when asked for."""
     if page.genres is None:
-        body = page.boxes[0].node
+        body = page.body.node
         kinds = names.kinds_of((body.attrs.get("class") or "")[: names.LONGEST_NAMES])
         for box in page.heading.lineage() if page.heading else []:
             kinds |= box.kinds
         for node in (body.parent or body).css('[itemtype],script[type="application/ld+json"]'):
             declared = node.text() if node.tag == "script" else node.attrs.get("itemtype") or ""
-            kinds |= names.FORUM if _FORUM_TYPE.search(declared) else 0
-            kinds |= names.EVENT if "Event" in declared and _EVENT_TYPE.search(declared) else 0
+            if _FORUM_TYPE.search(declared):
+                kinds |= names.FORUM
+            if "Event" in declared and _EVENT_TYPE.search(declared):
+                kinds |= names.EVENT
         page.genres = kinds
     return page.genres

@@ -11,6 +11,9 @@ CONTAINERS = frozenset(
     ["body", "div", "section", "article", "main", "aside", "header", "footer", "td", "center", "form"]
 )
 WRAPPERS = CONTAINERS | {"table", "tbody", "tr"}
+_LONG_LINE = 80
+_SHORTEST_SENTENCE = 20
+_FRAGMENT_DISCOUNT = 4
 _SENTENCE_ENDS = frozenset('.!?:…。！？।؟"”»)')
 
 
@@ -27,6 +30,18 @@ class Box:
         self.index = self.after = index
         self.start = self.end = start
 
+    @property
+    def line_count(self) -> int:
+        return self.end - self.start
+
+    @property
+    def box_count(self) -> int:
+        """How many boxes this one and its descendants are."""
+        return self.after - self.index
+
+    def holds_line(self, at: int) -> bool:
+        return self.start <= at < self.end
+
     def holds(self, other: "Box | None") -> bool:
         return other is not None and self.index <= other.index < self.after
 
@@ -37,15 +52,21 @@ class Box:
             yield box
             box = box.parent
 
+    def path_from_body(self) -> list["Box"]:
+        """The boxes from a child of the body down to this one."""
+        return [box for box in self.lineage() if box.parent is not None][::-1]
+
 
 @dataclass(slots=True)
 class Outline:
-    """`lines`, `linked`, `owners` and `reasons` run in parallel. The measures count what `measure` last saw kept."""
+    """A page's visible text. Sizes are in characters, and count the lines that were kept when `measure` last ran."""
 
     lines: list[str] = field(default_factory=list)
+    # For each line: its characters in links, its innermost box, and why it is dropped ("" while it is kept).
     linked: list[int] = field(default_factory=list)
     owners: list[Box] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
+    # In source order, so the body comes first.
     boxes: list[Box] = field(default_factory=list)
     # The boxes whose names, tag or role suggest any kind.
     named: list[Box] = field(default_factory=list)
@@ -64,6 +85,10 @@ class Outline:
     _prose: list[int] = field(default_factory=list)
     _is_measured: bool = False
 
+    @property
+    def body(self) -> Box:
+        return self.boxes[0]
+
     def measure(self) -> None:
         """Take running totals, so that any box is measured in constant time."""
         if self._is_measured:
@@ -75,11 +100,9 @@ class Outline:
             for at, reason in enumerate(self.reasons):
                 if reason:
                     sizes[at] = links[at] = prose[at] = 0
-        self._sizes, self._links, self._prose = (
-            [0, *accumulate(sizes)],
-            [0, *accumulate(links)],
-            [0, *accumulate(prose)],
-        )
+        self._sizes = [0, *accumulate(sizes)]
+        self._links = [0, *accumulate(links)]
+        self._prose = [0, *accumulate(prose)]
         self._is_measured = True
 
     def size(self, box: Box) -> int:
@@ -88,7 +111,13 @@ class Outline:
     def links(self, box: Box) -> int:
         return self._links[box.end] - self._links[box.start]
 
+    def link_share(self, box: Box) -> float:
+        """The share of the box's text that is in links; 0 for a box without text."""
+        size = self.size(box)
+        return self.links(box) / size if size else 0.0
+
     def prose(self, box: Box) -> int:
+        """How much running text the box has: see `_prose_weight`."""
         return self._prose[box.end] - self._prose[box.start]
 
     def prose_between(self, start: int, end: int) -> int:
@@ -98,6 +127,16 @@ class Outline:
         span = slice(box.start, box.end)
         return [line for line, reason in zip(self.lines[span], self.reasons[span], strict=True) if not reason]
 
+    def kept_line_numbers(self) -> list[int]:
+        return [at for at, reason in enumerate(self.reasons) if not reason]
+
+    def count_linked_lines(self, start: int, end: int) -> int:
+        return sum(map(bool, self.linked[start:end]))
+
+    def inline_kinds(self, at: int) -> int:
+        """The kinds that a line's inline elements are named as."""
+        return self.inline[at][0] if at in self.inline else 0
+
     def children(self, box: Box) -> Iterator[Box]:
         at = box.index + 1
         while at < box.after:
@@ -105,7 +144,7 @@ class Outline:
             at = self.boxes[at].after
 
     def drop(self, start: int, end: int, reason: str) -> None:
-        """A line keeps the first reason that it was given."""
+        """Drop `lines[start:end]`. A line keeps the first reason that it was given."""
         if start < end:
             self.reasons[start:end] = [earlier or reason for earlier in self.reasons[start:end]]
             self._is_measured = False
@@ -118,6 +157,7 @@ class Outline:
         self.drop(at, len(self.lines), reason)
 
     def restore(self) -> None:
+        """Keep every line again."""
         self.reasons = [""] * len(self.lines)
         self._is_measured = False
 
@@ -125,6 +165,9 @@ class Outline:
 def _prose_weight(line: str, linked: int) -> int:
     """Characters outside links; those of labels and other fragments count for a quarter."""
     own = len(line) - linked
-    if own > linked and (own >= 80 or (own >= 20 and line[-1] in _SENTENCE_ENDS)):
-        return own
-    return own // 4 if own > 0 else 0
+    if own > linked:
+        if own >= _LONG_LINE:
+            return own
+        if own >= _SHORTEST_SENTENCE and line[-1] in _SENTENCE_ENDS:
+            return own
+    return own // _FRAGMENT_DISCOUNT

@@ -12,6 +12,10 @@ from dupcrawl.content.parsing.html import Tree
 
 _LANGUAGE_FOLDER = re.compile(r"/([a-z]{2})(?:[-_][a-zA-Z]{2})?(?:/|$)")
 _DEEPEST_FRAME = 12
+_FRAME_WITHOUT_HEADING = 3
+_MOST_SELECTOR_STEPS = 12
+_LONGEST_NAMES = 200
+_LONGEST_LANGUAGE = 8
 
 
 def step(box: Box) -> str:
@@ -22,60 +26,78 @@ def step(box: Box) -> str:
 def _step(node: LexborNode) -> str:
     attributes = node.attributes
     tag = (node.tag or "").replace(":", r"\:")
-    if name := stable_name((attributes.get("class") or "")[:200]):
+    if name := stable_name((attributes.get("class") or "")[:_LONGEST_NAMES]):
         return f"{tag}.{name}"
-    if tag != "section" and (name := stable_name((attributes.get("id") or "")[:200])):
+    if tag != "section" and (name := stable_name((attributes.get("id") or "")[:_LONGEST_NAMES])):
         return f"{tag}#{name}"
     return tag
 
 
-def key_of(text: str, parent: int = 0) -> int:
+def checksum(text: str, parent: int = 0) -> int:
+    """A 32-bit key for a sentence, or for a position when chained to the key of its parent."""
     return crc32(text.encode(errors="replace"), parent)
 
 
 def exact_key(page: Outline, box: Box, parent: int) -> int:
-    """A key that also counts like siblings, so that a listing's first item is not taken for an article."""
+    """The key of a box with its place among like siblings, so that a listing's first item is not an article."""
     name = step(box)
     siblings = page.children(box.parent) if box.parent else [box]
     alike = [other for other in siblings if other.tag == box.tag and step(other) == name]
-    return key_of(f">{name} {alike.index(box)}/{len(alike)}", parent)
+    return checksum(f">{name} {alike.index(box)}/{len(alike)}", parent)
 
 
 def selector(box: Box, tree: Tree) -> str:
     """A short selector that matches this box alone on its page."""
     node: LexborNode | None = box.node
     steps: list[str] = []
-    while node is not None and node.parent is not None and node.tag != "body" and len(steps) < 12:
+    while node is not None and node.parent is not None and node.tag != "body" and len(steps) < _MOST_SELECTOR_STEPS:
         name = _step(node)
-        if name != node.tag and len(tree.css(css := " > ".join([name, *steps]))) == 1:
+        css = " > ".join([name, *steps])
+        if name != node.tag and len(tree.css(css)) == 1:
             return css
         same_tag = [other for other in node.parent.iter() if other.tag == node.tag]
         if sum(name in (node.tag, _step(other)) for other in same_tag) > 1:
-            name += f":nth-of-type({[other.mem_id for other in same_tag].index(node.mem_id) + 1})"
+            place = [other.mem_id for other in same_tag].index(node.mem_id) + 1
+            name += f":nth-of-type({place})"
         steps.insert(0, name)
         node = node.parent
-    return " > ".join(["body", *steps] if node is not None and node.tag == "body" else steps)
+    if node is not None and node.tag == "body":
+        steps.insert(0, "body")
+    return " > ".join(steps)
 
 
 def layout_of(page: Outline, tree: Tree) -> str:
-    """`host language frame`, where the frame is a key of the boxes that lead to the main heading."""
+    """Name a page's layout as `host language frame`, where the frame is a key of the boxes around its heading."""
     try:
         parts = urlsplit(page.url)
         host, path = parts.netloc, parts.path
     except ValueError:
         host = path = ""
-    declared = (tree.root.attrs.get("lang") or "") if tree.root else ""
-    folder = _LANGUAGE_FOLDER.match(path)
-    language = re.sub("[^a-z].*", "", declared.lower(), flags=re.S)[:8] or (folder[1] if folder else "")
-    if page.heading:
-        frame = list(page.heading.lineage())[-2 : -2 - _DEEPEST_FRAME : -1]
-    else:
-        frame = [box for box in page.children(page.boxes[0]) if box.tag in WRAPPERS and page.size(box)][:3]
     # Ids are left out, since many name the one page.
-    steps = " ".join(step(box).partition("#")[0] for box in frame)
-    return f"{host} {language} {key_of(steps):08x}"
+    steps = " ".join(step(box).partition("#")[0] for box in _frame(page))
+    return f"{host} {_language(tree, path)} {checksum(steps):08x}"
+
+
+def _language(tree: Tree, path: str) -> str:
+    """The language that the page declares or else its folder names, without a region."""
+    declared = tree.root.attrs.get("lang") if tree.root else None
+    language = re.sub("[^a-z].*", "", (declared or "").lower(), flags=re.S)
+    if language:
+        return language[:_LONGEST_LANGUAGE]
+    folder = _LANGUAGE_FOLDER.match(path)
+    return folder[1] if folder else ""
+
+
+def _frame(page: Outline) -> list[Box]:
+    """The boxes from below the body down to the main heading; without a heading, the body's first wrappers."""
+    if page.heading:
+        return page.heading.path_from_body()[:_DEEPEST_FRAME]
+    wrappers = [box for box in page.children(page.body) if box.tag in WRAPPERS and page.size(box)]
+    return wrappers[:_FRAME_WITHOUT_HEADING]
 
 
 def host_and_language(layout: str) -> tuple[str, str]:
-    host, language, _ = layout.rsplit(" ", 2) if layout else ("", "", "")
+    if not layout:
+        return "", ""
+    host, language, _ = layout.rsplit(" ", 2)
     return host, language

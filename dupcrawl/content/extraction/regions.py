@@ -1,4 +1,8 @@
-"""The parts of a page that learning may take away, and the marks that record them."""
+"""The parts of a page that learning may take away, and the marks that record them.
+
+A page's marks are the keys of its regions and of its text's containers. They are stored with the page, and tell later
+whether a learned template can change its text, without another parse.
+"""
 
 import re
 from array import array
@@ -9,12 +13,16 @@ from typing import NamedTuple
 from dupcrawl.content.extraction.genre import is_paginated
 from dupcrawl.content.extraction.main_content import is_link_group
 from dupcrawl.content.extraction.outline import HEADINGS, WRAPPERS, Box, Outline
-from dupcrawl.content.extraction.positions import exact_key, key_of, step
+from dupcrawl.content.extraction.positions import checksum, exact_key, step
 
 _MOST_REGIONS = 60
 _DEEPEST_FORK = 4
 _DEEPEST_CONTAINER = 40
+_INNERMOST_CONTAINERS = 4
+_CHILDREN_AT_EACH_END = 12
+_SIBLINGS_SEARCHED = 60
 _MOST_LINKS = 30
+_ENOUGH_PROSE = 100
 _MOST_TEASERS = 6
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?|·]) |(?<=[。！？])")
 
@@ -29,67 +37,91 @@ class Region(NamedTuple):
 
 def find_regions(page: Outline) -> list[Region]:
     """The outer boxes with text, parents first. Inside <main> only groups of links count."""
-    main = page.main
     regions: list[Region] = []
-    queue = deque([(page.boxes[0], 0, 0)])
+    # A fork is an ancestor with several children, so a chain of mere wrappers does not count as depth.
+    queue = deque([(page.body, 0, 0)])
     while queue and len(regions) < _MOST_REGIONS:
-        parent, parent_key, forks = queue.popleft()
-        in_main = main is not None and main.holds(parent)
-        children = [child for child in page.children(parent) if page.size(child)]
-        for box in children if len(children) <= 24 else children[:12] + children[-12:]:
+        parent, parent_key, forks_above = queue.popleft()
+        in_main = page.main is not None and page.main.holds(parent)
+        children = _outer_children(page, parent)
+        forks = forks_above + 1 if len(children) > 1 else forks_above
+        for box in children:
             is_wrapper = box.tag in WRAPPERS or "-" in box.tag
-            if not is_wrapper and (in_main or (forks and box.tag != "ul")):
+            is_top_or_list = forks_above == 0 or box.tag == "ul"
+            if not is_wrapper and (in_main or not is_top_or_list):
                 continue
-            key = key_of(f">{step(box)}", parent_key)
+            key = checksum(f">{step(box)}", parent_key)
             if _may_be_side_links(page, box):
                 title = "" if page.linked[box.start] else page.lines[box.start]
-                regions.append(Region(key_of(f" links {title}", key), box, True))
-            if not in_main and not box.holds(main) and page.size(box) < page.size(page.boxes[0]):
-                regions.append(Region(key, box, False))
-            deeper = forks + (len(children) > 1)
-            if is_wrapper and deeper < _DEEPEST_FORK and (not in_main or page.links(box)):
-                queue.append((box, key, deeper))
+                regions.append(Region(checksum(f" links {title}", key), box, is_links=True))
+            if not in_main and not box.holds(page.main) and page.size(box) < page.size(page.body):
+                regions.append(Region(key, box, is_links=False))
+            may_hold_regions = not in_main or page.links(box) > 0
+            if is_wrapper and may_hold_regions and forks < _DEEPEST_FORK:
+                queue.append((box, key, forks))
     return regions
 
 
+def _outer_children(page: Outline, parent: Box) -> list[Box]:
+    """The children with text; of many, only the first and the last ones."""
+    children = [child for child in page.children(parent) if page.size(child)]
+    if len(children) <= 2 * _CHILDREN_AT_EACH_END:
+        return children
+    return children[:_CHILDREN_AT_EACH_END] + children[-_CHILDREN_AT_EACH_END:]
+
+
 def _may_be_side_links(page: Outline, box: Box) -> bool:
-    """Links beside a text that outweighs them. Untitled links in the heading's own flow are a listing."""
-    size, lines = page.size(box), box.end - box.start
-    if not 1 < lines <= _MOST_LINKS or box.holds(page.heading):
+    """Whether a box is a group of links beside a text that outweighs it."""
+    if not 1 < box.line_count <= _MOST_LINKS or box.holds(page.heading):
         return False
-    if page.links(box) * 3 < size and not _has_teasers(page, box):
+    if box.tag in ("tr", "tbody") or page.owners[box.start].tag == "h1":
         return False
-    has_title = not page.linked[box.start] and (page.owners[box.start].tag in HEADINGS or is_link_group(page, box))
-    in_flow = page.heading is not None and page.heading.parent is box.parent
-    follows_title = box.start > 0 and page.owners[box.start - 1].tag in HEADINGS
-    if box.tag in ("tr", "tbody") or (not has_title and (in_flow or follows_title or not is_link_group(page, box))):
+    if page.links(box) < page.size(box) / 3 and not _has_teasers(page, box):
         return False
-    if page.owners[box.start].tag == "h1" or _is_a_section(page, box):
+    if not _has_title(page, box) and not _stands_apart(page, box):
         return False
-    return page.prose(page.boxes[0]) - page.prose(box) >= max(100, size) and not is_paginated(page)
+    if _is_a_section(page, box):
+        return False
+    other_prose = page.prose(page.body) - page.prose(box)
+    return other_prose >= max(_ENOUGH_PROSE, page.size(box)) and not is_paginated(page)
+
+
+def _has_title(page: Outline, box: Box) -> bool:
+    if page.linked[box.start]:
+        return False
+    return page.owners[box.start].tag in HEADINGS or is_link_group(page, box)
+
+
+def _stands_apart(page: Outline, box: Box) -> bool:
+    """Whether untitled links are a group of their own. Beside the main heading or under another, they are a listing."""
+    if page.heading and page.heading.parent is box.parent:
+        return False
+    if box.start > 0 and page.owners[box.start - 1].tag in HEADINGS:
+        return False
+    return is_link_group(page, box)
 
 
 def _has_teasers(page: Outline, box: Box) -> bool:
-    """A title over a few like items that each open with a link, apart from the box that the main heading leads."""
+    """Whether a box is a title over a few items that each open with a link, apart from the main heading's text."""
     title, heading = page.owners[box.start], page.heading
-    if not heading or not heading.parent or heading.parent.holds(box) or title.tag not in HEADINGS:
+    if title.tag not in HEADINGS or not heading or not heading.parent or heading.parent.holds(box):
+        return False
+    if page.prose(heading.parent) - page.prose(heading) < _ENOUGH_PROSE:
         return False
     items = [child for child in page.children(box) if not child.holds(title)]
     if len(items) == 1:
         items = list(page.children(items[0]))
-    is_apart = page.prose(heading.parent) - page.prose(heading) >= 100
-    return is_apart and 1 < len(items) <= _MOST_TEASERS and all(page.linked[item.start] for item in items)
+    return 1 < len(items) <= _MOST_TEASERS and all(page.linked[item.start] for item in items)
 
 
 def _is_a_section(page: Outline, box: Box) -> bool:
     """Whether the box is built like the two before it, as "See also" is like a manual's other sections."""
-    name, others = step(box), []
-    for sibling in islice(page.children(box.parent or box), _MOST_REGIONS):
-        if sibling.start < box.start and sibling.tag == box.tag:
-            others.append(sibling)
-    return len(others) > 1 and all(
-        step(other) == name and page.owners[other.start].tag in HEADINGS for other in others[-2:]
-    )
+    siblings = islice(page.children(box.parent or box), _SIBLINGS_SEARCHED)
+    earlier = [sibling for sibling in siblings if sibling.start < box.start and sibling.tag == box.tag]
+    if len(earlier) < 2:
+        return False
+    name = step(box)
+    return all(step(other) == name and page.owners[other.start].tag in HEADINGS for other in earlier[-2:])
 
 
 def sentences(line: str) -> list[str]:
@@ -98,20 +130,22 @@ def sentences(line: str) -> list[str]:
 
 def enclosing_keys(page: Outline) -> list[int]:
     """The exact keys of the innermost containers of all the kept text but the main heading."""
-    heading = page.heading
-    kept = [at for at, reason in enumerate(page.reasons) if not reason]
-    if heading:
-        kept = [at for at in kept if not heading.start <= at < heading.end]
+    kept = page.kept_line_numbers()
+    if page.heading:
+        heading_lines = range(page.heading.start, page.heading.end)
+        kept = [at for at in kept if at not in heading_lines]
     if not kept:
         return []
-    chain = [box for box in page.owners[kept[0]].lineage() if box.end > kept[-1]][::-1]
+    containers = [box for box in page.owners[kept[0]].lineage() if box.end > kept[-1]]
+    containers.reverse()
     keys = [0]
-    for box in chain[1:_DEEPEST_CONTAINER]:
+    for box in containers[1:_DEEPEST_CONTAINER]:
         keys.append(exact_key(page, box, keys[-1]))
-    return keys[-4:]
+    return keys[-_INNERMOST_CONTAINERS:]
 
 
 def pack(keys: list[int]) -> bytes:
+    """Turn keys into a page's marks."""
     return array("I", sorted(set(keys))).tobytes()
 
 

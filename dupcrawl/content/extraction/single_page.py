@@ -10,7 +10,7 @@ from dupcrawl.content.extraction.forums import drop_post_frames
 from dupcrawl.content.extraction.heading import drop_site_name, find_heading
 from dupcrawl.content.extraction.main_content import drop_surroundings, find_main, narrow_to_main
 from dupcrawl.content.extraction.outline import Box, Outline
-from dupcrawl.content.extraction.telltale_lines import drop_repeated_links, drop_telling_lines
+from dupcrawl.content.extraction.telltale_lines import drop_repeated_links, drop_telltale_lines
 from dupcrawl.content.extraction.visible_text import HIDDEN, body_of, read
 from dupcrawl.content.parsing.html import Tree
 
@@ -18,18 +18,20 @@ _NEXT_TO_NOTHING = 300
 _WHOLE_PAGE = 1000
 
 
-def survey(tree: Tree, url: str, ignored: Container[int] = ()) -> Outline:
-    """The page with all that is not content dropped. `ignored` holds the `mem_id` of elements not to read."""
-    page = _judge(read(body_of(tree), ignored), tree, url)
-    if page.heading is None and page.size(page.boxes[0]) < _NEXT_TO_NOTHING and (veils := _veils(page)):
-        unveiled = _judge(read(body_of(tree), ignored, unhidden=veils), tree, url)
-        if unveiled.size(unveiled.boxes[0]) >= _WHOLE_PAGE:
-            return unveiled
-    return page
+def outline_page(tree: Tree, url: str, ignored: Container[int] = ()) -> Outline:
+    """Read a page and drop all that is not content. `ignored` holds the `mem_id` of elements not to read."""
+    page = _apply_rules(read(body_of(tree), ignored), tree, url)
+    if page.heading or page.size(page.body) >= _NEXT_TO_NOTHING:
+        return page
+    wrappers = _hidden_page_wrappers(page)
+    if not wrappers:
+        return page
+    revealed = _apply_rules(read(body_of(tree), ignored, unhidden=wrappers), tree, url)
+    return revealed if revealed.size(revealed.body) >= _WHOLE_PAGE else page
 
 
-def _veils(page: Outline) -> set[int]:
-    """Hidden elements that may be the whole page, waiting for a script to show them or to move them into place.
+def _hidden_page_wrappers(page: Outline) -> set[int]:
+    """The hidden elements that may be the whole page, waiting for a script to show them or to move them into place.
 
     Without them, all pages of such a site would have the same text.
     """
@@ -41,10 +43,11 @@ def _veils(page: Outline) -> set[int]:
 
 
 def _is_streamed(node: LexborNode) -> bool:
+    """Whether the element is sent as streamed parts of a page are: hidden, with an id and a script after it."""
     return "hidden" in node.attributes and node.id is not None and node.next is not None and node.next.tag == "script"
 
 
-def _judge(page: Outline, tree: Tree, url: str) -> Outline:
+def _apply_rules(page: Outline, tree: Tree, url: str) -> Outline:
     page.url = url
     page.measure()
     element = tree.head.css_first("title") if tree.head else None
@@ -54,7 +57,7 @@ def _judge(page: Outline, tree: Tree, url: str) -> Outline:
     if page.main:
         narrow_to_main(page, page.main)
     drop_site_name(page, title)
-    clean(page, page.main or page.boxes[0])
+    clean(page, page.main or page.body)
     return page
 
 
@@ -63,7 +66,7 @@ def clean(page: Outline, scope: Box) -> None:
     drop_comments(page, scope)
     drop_boilerplate(page, scope)
     drop_post_frames(page, scope)
-    drop_telling_lines(page, scope)
+    drop_telltale_lines(page, scope)
     drop_repeated_links(page, scope)
     drop_surroundings(page, scope)
     page.measure()

@@ -1,32 +1,32 @@
 """What was learned from a site's pages, and how it applies to one of them."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal, TypedDict
 
 from dupcrawl.content.extraction import phrases
 from dupcrawl.content.extraction.outline import Box, Outline
-from dupcrawl.content.extraction.positions import exact_key, host_and_language, key_of
+from dupcrawl.content.extraction.positions import checksum, exact_key, host_and_language
 from dupcrawl.content.extraction.regions import Region, sentences, unpack
 
 KNOWN_SHARE = 0.8
 _SHORT_LINE = 100
+_CHILDREN_SEARCHED = 60
 
 
 @dataclass(frozen=True)
 class Template:
-    """The sentences that recur at one position. At the edge of a page, short lines between them go too."""
+    """The checksums of the sentences that recur at one position. At a page's edge, short lines between them go too."""
 
     known: frozenset[int] = frozenset()
     is_edge: bool = False
 
 
-@dataclass(frozen=True)
-class Evidence:
+class LearnedSelector(TypedDict):
     """One entry of the summary's `selectors`."""
 
-    kind: str
+    kind: Literal["content", "ignore"]
     selector: str
-    source: str
+    source: Literal["feed", "template"]
     host: str
     language: str
     pages: int
@@ -36,30 +36,40 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Learned:
-    """`templates` is by host, then position; `containers` gives, by layout, the exact keys down to the content."""
+    """What a site's pages have in common.
+
+    `templates` is by host, then position; `containers` gives, by layout, the exact keys down to the content.
+    """
 
     templates: dict[str, dict[int, Template]] = field(default_factory=dict)
     containers: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    evidence: tuple[Evidence, ...] = ()
+    selectors: tuple[LearnedSelector, ...] = ()
     ran_out_of_budget: bool = False
 
+    def templates_for(self, layout: str) -> dict[int, Template]:
+        host, _ = host_and_language(layout)
+        return self.templates.get(host, {})
+
     def affects(self, layout: str, marks: bytes) -> bool:
-        """False only if the page with this layout and these marks is sure to keep its text."""
-        path = self.containers.get(layout)
-        templates = self.templates.get(host_and_language(layout)[0])
-        if not marks or not (path or templates):
+        """Whether the text of the page with this layout and these marks may change."""
+        if not marks:
             return False
         keys = unpack(marks)
-        return bool(path and path[-1] not in keys) or bool(templates and not templates.keys().isdisjoint(keys))
+        path = self.containers.get(layout)
+        if path and path[-1] not in keys:
+            return True
+        return not self.templates_for(layout).keys().isdisjoint(keys)
 
-    def describe(self) -> list[dict[str, Any]]:
-        return [dict(vars(entry)) for entry in self.evidence]
+    def describe(self) -> list[LearnedSelector]:
+        """The summary's `selectors`."""
+        return [entry.copy() for entry in self.selectors]
 
 
 def find_container(page: Outline, path: tuple[int, ...]) -> Box | None:
-    box, parent_key = page.boxes[0], 0
+    """The box that a path of exact keys leads to, if the page has it."""
+    box, parent_key = page.body, 0
     for key in path:
-        children = list(page.children(box))[:60]
+        children = list(page.children(box))[:_CHILDREN_SEARCHED]
         found = next((child for child in children if exact_key(page, child, parent_key) == key), None)
         if found is None:
             return None
@@ -68,8 +78,8 @@ def find_container(page: Outline, path: tuple[int, ...]) -> Box | None:
 
 
 def drop_template(page: Outline, regions: list[Region], templates: dict[int, Template]) -> None:
-    """A position alone condemns only links: other text must be the very text that recurs there."""
-    before = page.reasons.copy()
+    """Drop the template from a page: links by their position alone, other text only if it is what recurs there."""
+    earlier_reasons = page.reasons.copy()
     for key, box, is_links in regions:
         template = templates.get(key)
         if template is None:
@@ -77,7 +87,7 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         if is_links:
             page.drop(box.start, box.end, "links that the site's template puts here")
             continue
-        kept = [at for at in range(box.start, box.end) if not before[at]]
+        kept = [at for at in range(box.start, box.end) if not earlier_reasons[at]]
         known = [known_size(page.lines[at], template.known, template.is_edge) for at in kept]
         if sum(known) < KNOWN_SHARE * page.size(box):
             continue
@@ -87,15 +97,20 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
 
 
 def _is_template_line(line: str, known: int, template: Template) -> bool:
-    if template.is_edge and len(line) - known < _SHORT_LINE:
-        return all(key_of(part) in template.known or not phrases.FACT.search(part) for part in sentences(line))
-    return known == len(line)
+    """Whether a line is wholly known or, at the page's edge, adds only a few words that state no price or code."""
+    if not template.is_edge or len(line) - known >= _SHORT_LINE:
+        return known == len(line)
+    unknown = [sentence for sentence in sentences(line) if checksum(sentence) not in template.known]
+    return not any(map(phrases.FACT.search, unknown))
 
 
 def known_size(line: str, known: frozenset[int], any_figures: bool) -> int:
-    """How many of a line's characters are not in unknown sentences."""
-    return len(line) - sum(
-        len(part)
-        for part in sentences(line)
-        if key_of(part) not in known and not (any_figures and key_of(phrases.without_figures(part)) in known)
-    )
+    """A line's length less its unknown sentences. With `any_figures`, a known one may have other numbers."""
+    size = len(line)
+    for sentence in sentences(line):
+        if checksum(sentence) in known:
+            continue
+        if any_figures and checksum(phrases.without_figures(sentence)) in known:
+            continue
+        size -= len(sentence)
+    return size

@@ -1,4 +1,8 @@
-"""The one walk over a page's tree, which turns what is visible into lines and boxes."""
+"""The one walk over a page's tree, which turns what is visible into lines and boxes.
+
+Extraction spends most of its time here. So the walk has no recursion, and the common cases (text, and an element
+without attributes) are settled with as few calls as possible.
+"""
 
 import re
 from collections.abc import Container
@@ -12,13 +16,16 @@ from dupcrawl.content.parsing.html import Tree
 
 HIDDEN = "hidden"
 
+Attributes = dict[str, str | None]
+
+# How an element takes part in the text.
 _INLINE, _LINK, _BLOCK, _BREAK, _NO_TEXT, _CODE, _BUTTON = range(7)
 _BLOCK_TAGS = """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
 figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li listing main menu nav ol p plaintext search
 section summary table tbody td tfoot th thead tr ul xmp"""
 _NO_TEXT_TAGS = """annotation annotation-xml audio canvas datalist head iframe img input link meta noembed noframes
 noscript object rp script select style svg template textarea title video -comment"""
-_TREATMENT: dict[str | None, int] = {
+_DISPLAY: dict[str, int] = {
     **dict.fromkeys(_BLOCK_TAGS.split(), _BLOCK),
     **dict.fromkeys(_NO_TEXT_TAGS.split(), _NO_TEXT),
     "a": _LINK,
@@ -28,21 +35,28 @@ _TREATMENT: dict[str | None, int] = {
     "pre": _CODE,
     "button": _BUTTON,
 }
-_TELLING_TAGS = frozenset([*names.BY_TAG, "dialog"])
-_TITLED = HEADINGS | {"dt", "a", "span"}
 _TEXT_NODE = 2
-_HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
-_PLAIN_ATTRIBUTES = frozenset(["class", "href", "title"])
-_NOTED_INLINE = names.BYLINE | names.META | names.TAGS | names.FACT | names.MENU | names.PROMOTION
-_NOT_READ = names.UNSEEN | names.CONTROL | names.NAVIGATION
+
+# Two more kinds, beside those of `names`.
 _IS_HIDDEN = 1 << 29
 _CHOSEN = 1 << 30
+_INVISIBLE = _IS_HIDDEN | names.UNSEEN
+_NOT_READ = names.UNSEEN | names.CONTROL | names.NAVIGATION
+_RECORDED_INLINE = names.BYLINE | names.META | names.TAGS | names.FACT | names.MENU | names.PROMOTION
+
+_SEMANTIC_TAGS = frozenset([*names.BY_TAG, "dialog"])
+_PLAIN_ATTRIBUTES = frozenset(["class", "href", "title"])
+# The id of a heading or an anchor is usually made from its title, and says nothing of its purpose.
+_TAGS_WITH_TITLE_IDS = HEADINGS | {"dt", "a", "span"}
+_LONG_ID = 32
+_LONG_LABEL = 25
+_HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "↩", "◆"])
 _HAS_STRUCTURE = "br,div,p,li,tr,button,script,style,[hidden],[style*=none]"
 
 
 def body_of(tree: Tree) -> LexborNode:
-    """A frameset has no body, and gets an empty one."""
+    """The page's <body>. A frameset has none, and gets an empty one."""
     return tree.body or tree.create_node("body")
 
 
@@ -54,163 +68,236 @@ def read(
     chosen: Container[int] = (),
     unhidden: Container[int] = (),
 ) -> Outline:
-    """Outline `root` without the elements whose `mem_id` is `ignored`. `verbatim` leaves out only what is hidden.
+    """Turn the visible text under `root` into an outline. Elements are given by their `mem_id`.
 
-    If any elements are `chosen`, the lines outside them are dropped. The `unhidden` are read though hidden.
-
-    One loop with local names and no recursion: this is where extraction spends its time.
+    The `ignored` are not read, and the `unhidden` are read though hidden. If any are `chosen`, the lines outside them
+    are dropped. With `verbatim`, navigation and controls are read too.
     """
-    page = Outline()
-    lines, linked, owners, boxes = page.lines, page.linked, page.owners, page.boxes
-    box = Box(root, "body", 0, None, 0, 0)
-    boxes.append(box)
-    pieces: list[str] = []
-    add = pieces.append
-    link_depth = link_chars = noted_depth = noted_chars = noted_kinds = 0
-    unwanted = _IS_HIDDEN | (names.UNSEEN if verbatim else _NOT_READ)
-    stack: list[tuple[LexborNode, int, int]] = []
-    inside = any(outer.mem_id in chosen for outer in (root, root.parent) if outer)
-    treatment_of = _TREATMENT.get
+    walk = _Walk(root, ignored, verbatim, chosen, unhidden)
+    if root.mem_id not in ignored:
+        walk.read_children(root)
+    return walk.finish()
 
-    def end_line() -> None:
-        nonlocal link_chars, noted_chars, noted_kinds
-        line = "".join(pieces).strip()
-        pieces.clear()
+
+class _Walk:
+    """The state of one walk: the outline so far, the line being put together, and the elements that are open."""
+
+    def __init__(
+        self,
+        root: LexborNode,
+        ignored: Container[int],
+        verbatim: bool,
+        chosen: Container[int],
+        unhidden: Container[int],
+    ) -> None:
+        self.ignored = ignored
+        self.verbatim = verbatim
+        self.chosen = chosen
+        self.unhidden = unhidden
+        self.kinds_to_skip = _INVISIBLE if verbatim else _INVISIBLE | _NOT_READ
+        self.box = Box(root, "body", 0, None, 0, 0)
+        self.page = Outline(boxes=[self.box])
+        # The line so far, and how many of its characters are in links and in named inline elements.
+        self.pieces: list[str] = []
+        self.link_chars = 0
+        self.named_chars = 0
+        self.named_kinds = 0
+        # Each open element, with its display and its recorded inline kinds.
+        self.stack: list[tuple[LexborNode, int, int]] = []
+        self.open_links = 0
+        self.open_named = 0
+        self.is_in_chosen = any(outer.mem_id in chosen for outer in (root, root.parent) if outer)
+
+    def read_children(self, root: LexborNode) -> None:
+        """Visit every node under `root`, in source order."""
+        pieces, stack = self.pieces, self.stack
+        node = root.first_child
+        while True:
+            if node is None:
+                if not stack:
+                    return
+                node = self._close_element()
+            elif node.tag_id == _TEXT_NODE:
+                text = node.text_content or ""
+                if pieces or not text.isspace():
+                    pieces.append(text)
+                    if self.open_links:
+                        self.link_chars += len(text.strip())
+                    if self.open_named:
+                        self.named_chars += len(text.strip())
+                node = node.next
+            else:
+                node = self._visit_element(node)
+
+    def finish(self) -> Outline:
+        """Close the body, and return the outline."""
+        self._end_line()
+        page = self.page
+        self.box.end = len(page.lines)
+        self.box.after = len(page.boxes)
+        page.named = [box for box in page.boxes if box.kinds]
+        page.restore()
+        if self.chosen and not self.is_in_chosen:
+            page.drop_outside([box for box in page.boxes if box.kinds & _CHOSEN], "outside the content selector")
+        return page
+
+    def _visit_element(self, node: LexborNode) -> LexborNode | None:
+        """Skip an element or open it, and return the node to visit next."""
+        tag = node.tag or ""
+        display = _DISPLAY.get(tag, _INLINE)
+        if display == _NO_TEXT:
+            return node.next
+
+        attributes = node.attributes
+        kinds = 0
+        if attributes:
+            classes = attributes.get("class")
+            if classes:
+                kinds = kinds_of(classes[:LONGEST_NAMES])
+            if not _PLAIN_ATTRIBUTES.issuperset(attributes):
+                kinds |= _kinds_by_attribute(tag, attributes)
+        if tag in _SEMANTIC_TAGS:
+            kinds |= _kinds_by_tag(tag, attributes)
+        if kinds & names.PAGER:
+            self.page.is_paginated = True
+
+        reason = ""
+        if self.ignored and node.mem_id in self.ignored:
+            reason = "matches the ignore selector"
+        elif kinds & self.kinds_to_skip and node.mem_id not in self.unhidden:
+            reason = _reason_to_skip(node, kinds & self.kinds_to_skip)
+            if not reason:
+                # It wraps the content. Looking into each of a nest of such wrappers would take quadratic time.
+                self.kinds_to_skip &= ~(kinds & _NOT_READ)
+        elif display == _LINK:
+            href = attributes.get("href") if tag == "a" else ""
+            if href is None:
+                display = _INLINE
+            elif kinds or href[:1] == "#":
+                reason = self._reason_to_skip_link(node, href, kinds)
+        elif display == _BUTTON:
+            reason = self._reason_to_skip_button(node)
+        if reason:
+            self._skip(node, display, kinds, reason)
+            return node.next
+
+        child = node.first_child
+        if display == _INLINE and not (kinds or self.chosen or self.open_links or self.open_named):
+            # Most inline elements hold one piece of text, and need no place on the stack.
+            only_text = child is not None and child.next is None and child.text_content
+            if only_text:
+                self.pieces.append(only_text)
+                return node.next
+        elif display == _BREAK:
+            self._end_line()
+            return node.next
+
+        if self.chosen and not self.is_in_chosen and node.mem_id in self.chosen:
+            self.is_in_chosen = True
+            return self._open_block(node, tag, kinds | _CHOSEN, child)
+        is_named_custom_element = kinds and "-" in tag
+        if display in (_BLOCK, _CODE) or is_named_custom_element:
+            return self._open_block(node, tag, kinds, child)
+
+        if display == _LINK:
+            self.open_links += 1
+        recorded = kinds & _RECORDED_INLINE
+        if recorded:
+            self.open_named += 1
+            self.named_kinds |= recorded
+        self.stack.append((node, display, recorded))
+        return child
+
+    def _reason_to_skip_link(self, link: LexborNode, href: str, kinds: int) -> str:
+        if href.startswith("#") and not self.open_links and link.text(deep=False).strip() in _PERMALINK_SIGNS:
+            return "a permalink sign"
+        if kinds & names.BUTTON and not self.verbatim and not self.pieces and _is_command(link):
+            return "a button"
+        return ""
+
+    def _reason_to_skip_button(self, button: LexborNode) -> str:
+        if self.verbatim or self.box.tag in HEADINGS:
+            return ""
+        return "a button" if _is_command(button) else ""
+
+    def _skip(self, node: LexborNode, display: int, kinds: int, reason: str) -> None:
+        """Record an element that is not read. A visible block still ends the line before it."""
+        if display == _BLOCK and self.pieces and not kinds & _INVISIBLE:
+            self._end_line()
+        self.page.skipped.append((len(self.page.lines), node, reason))
+
+    def _open_block(self, node: LexborNode, tag: str, kinds: int, child: LexborNode | None) -> LexborNode | None:
+        """Start a box, and return the first node in it that is still to be read."""
+        if self.pieces:
+            self._end_line()
+        boxes = self.page.boxes
+        self.box = Box(node, tag, kinds, self.box, len(boxes), len(self.page.lines))
+        boxes.append(self.box)
+        self.stack.append((node, _BLOCK, 0))
+        if tag == "pre" and not (self.ignored or self.chosen or self.open_links) and _is_highlighted_code(self.box):
+            # Lexbor joins its many spans far faster than the walk would.
+            self.pieces.append(node.text())
+            return None
+        return child
+
+    def _close_element(self) -> LexborNode | None:
+        """Close the innermost open element, and return the node after it. A box without text is forgotten."""
+        node, display, recorded = self.stack.pop()
+        if display == _BLOCK:
+            if self.pieces:
+                self._end_line()
+            box, boxes = self.box, self.page.boxes
+            box.end = len(self.page.lines)
+            if box.end == box.start:
+                boxes.pop()
+            box.after = len(boxes)
+            if self.is_in_chosen and box.kinds & _CHOSEN:
+                self.is_in_chosen = False
+            self.box = box.parent or box
+        elif display == _LINK:
+            self.open_links -= 1
+        if recorded:
+            self.open_named -= 1
+        return node.next
+
+    def _end_line(self) -> None:
+        """Add the pieces to the outline as one line, unless they are blank."""
+        line = "".join(self.pieces).strip()
+        self.pieces.clear()
         if line:
+            page = self.page
             if "  " in line or "\t" in line:
                 line = " ".join(line.split())
-            if noted_chars:
-                page.inline[len(lines)] = (noted_kinds, noted_chars)
-            lines.append(line.replace("\n", " "))
-            linked.append(link_chars if link_chars < len(line) else len(line))
-            owners.append(box)
-        link_chars = noted_chars = noted_kinds = 0
-
-    node = None if root.mem_id in ignored else root.first_child
-    while True:
-        if node is None:
-            if not stack:
-                break
-            node, treatment, noted = stack.pop()
-            if treatment == _BLOCK:
-                if pieces:
-                    end_line()
-                if len(lines) == box.start:
-                    boxes.pop()
-                box.end, box.after = len(lines), len(boxes)
-                if inside and box.kinds & _CHOSEN:
-                    inside = False
-                box = box.parent or box
-            elif treatment == _LINK:
-                link_depth -= 1
-            if noted:
-                noted_depth -= 1
-        elif node.tag_id == _TEXT_NODE:
-            text = node.text_content or ""
-            if pieces or not text.isspace():
-                add(text)
-                if link_depth:
-                    link_chars += len(text.strip())
-                if noted_depth:
-                    noted_chars += len(text.strip())
-        elif (treatment := treatment_of(tag := node.tag or "", _INLINE)) != _NO_TEXT:
-            attributes = node.attributes
-            kinds = 0
-            if attributes:
-                if classes := attributes.get("class"):
-                    kinds = kinds_of(classes[:LONGEST_NAMES])
-                if not _PLAIN_ATTRIBUTES.issuperset(attributes):
-                    kinds |= _kinds_by_attribute(tag, attributes)
-            if treatment == _BLOCK and tag in _TELLING_TAGS:
-                kinds |= _kinds_by_tag(tag, attributes)
-            if kinds & names.PAGER:
-                page.is_paginated = True
-            reason = ""
-            if ignored and node.mem_id in ignored:
-                reason = "matches the ignore selector"
-            elif kinds & unwanted and node.mem_id not in unhidden:
-                reason = _reason_to_skip(node, kinds & unwanted)
-                if not reason:
-                    # Looking into each of a nest of such wrappers would take quadratic time.
-                    unwanted &= ~(kinds & _NOT_READ)
-            elif treatment == _LINK:
-                href = attributes.get("href") if tag == "a" else ""
-                if href is None:
-                    treatment = _INLINE
-                elif href[:1] == "#" and not link_depth and node.text(deep=False).strip() in _PERMALINK_SIGNS:
-                    reason = "a permalink sign"
-                elif kinds & names.BUTTON and not verbatim and not pieces and _is_command(node):
-                    reason = "a button"
-            elif treatment == _BUTTON and not verbatim and box.tag not in HEADINGS and _is_command(node):
-                reason = "a button"
-            if reason:
-                if treatment == _BLOCK and pieces and not kinds & (_IS_HIDDEN | names.UNSEEN):
-                    end_line()
-                page.skipped.append((len(lines), node, reason))
-            elif treatment == _BREAK:
-                end_line()
-            else:
-                child = node.first_child
-                is_plain = not (treatment or kinds or chosen or link_depth or noted_depth)
-                # Most inline elements hold one piece of text, and need no place on the stack.
-                if is_plain and child is not None and child.next is None and (only := child.text_content):
-                    add(only)
-                    node = node.next
-                    continue
-                noted = 0
-                if chosen and not inside and node.mem_id in chosen:
-                    inside = True
-                    kinds |= _CHOSEN
-                if treatment == _CODE or kinds & _CHOSEN or (kinds and "-" in tag):
-                    treatment = _BLOCK
-                if treatment == _BLOCK:
-                    if pieces:
-                        end_line()
-                    box = Box(node, tag, kinds, box, len(boxes), len(lines))
-                    boxes.append(box)
-                    if tag == "pre" and not (ignored or chosen or link_depth) and _is_plain_code(node, box):
-                        add(node.text())
-                        child = None
-                else:
-                    if treatment == _LINK:
-                        link_depth += 1
-                    if noted := kinds & _NOTED_INLINE:
-                        noted_depth += 1
-                        noted_kinds |= noted
-                stack.append((node, treatment, noted))
-                node = child
-                continue
-        node = node.next
-    end_line()
-    box.end, box.after = len(lines), len(boxes)
-    page.named = [box for box in boxes if box.kinds]
-    page.restore()
-    if chosen and not inside:
-        page.drop_outside([box for box in boxes if box.kinds & _CHOSEN], "outside the content selector")
-    return page
+            if self.named_chars:
+                page.inline[len(page.lines)] = (self.named_kinds, self.named_chars)
+            page.lines.append(line.replace("\n", " "))
+            page.linked.append(self.link_chars if self.link_chars < len(line) else len(line))
+            page.owners.append(self.box)
+        self.link_chars = self.named_chars = self.named_kinds = 0
 
 
-def _kinds_by_tag(tag: str, attributes: dict[str, str | None]) -> int:
+def _kinds_by_tag(tag: str, attributes: Attributes) -> int:
     if tag == "dialog":
         return names.OVERLAY if "open" in attributes else _IS_HIDDEN
     return names.BY_TAG[tag]
 
 
-def _kinds_by_attribute(tag: str, attributes: dict[str, str | None]) -> int:
+def _kinds_by_attribute(tag: str, attributes: Attributes) -> int:
+    """The kinds that any attribute but `class` suggests."""
     kinds = 0
-    # The id of a heading or an anchor is usually made from its title, and says nothing of its purpose.
-    if (name := attributes.get("id")) and tag not in _TITLED and len(name) < 32 and "." not in name:
+    name = attributes.get("id")
+    if name and tag not in _TAGS_WITH_TITLE_IDS and len(name) < _LONG_ID and "." not in name:
         kinds |= kinds_of(name) & ~names.UNSEEN
-    if role := attributes.get("role"):
-        kinds |= names.BY_ROLE.get(role, 0)
-    if prop := attributes.get("itemprop"):
-        kinds |= names.BY_PROPERTY.get(prop, 0)
-    if rel := attributes.get("rel"):
-        for word in rel.split():
+    if "role" in attributes:
+        kinds |= names.BY_ROLE.get(attributes["role"] or "", 0)
+    if "itemprop" in attributes:
+        kinds |= names.BY_PROPERTY.get(attributes["itemprop"] or "", 0)
+    if "rel" in attributes:
+        for word in (attributes["rel"] or "").split():
             kinds |= names.BY_RELATION.get(word, 0)
     if "hidden" in attributes and attributes["hidden"] != "until-found":
         kinds |= _IS_HIDDEN
-    if (style := attributes.get("style")) and _HIDING_STYLE.search(style):
+    if "style" in attributes and _HIDING_STYLE.search(attributes["style"] or ""):
         kinds |= _IS_HIDDEN
     return kinds
 
@@ -227,12 +314,16 @@ def _reason_to_skip(node: LexborNode, kinds: int) -> str:
 
 
 def _is_command(button: LexborNode) -> bool:
-    """Long labels and figures are content: a question that unfolds, a size, a price."""
+    """Whether a button only gives an order. Long labels, questions and figures (a size, a price) are content."""
     label = button.text().strip()
-    return len(label) < 25 and not label.endswith("?") and not any(map(str.isdigit, label))
+    return len(label) < _LONG_LABEL and not label.endswith("?") and not any(map(str.isdigit, label))
 
 
-def _is_plain_code(node: LexborNode, box: Box) -> bool:
-    """Highlighted code is mostly spans, which Lexbor joins far faster than the loop would."""
-    is_split = node.first_child is not None and node.first_child.next is not None
-    return is_split and box.parent is not None and box.parent.tag != "pre" and node.css_first(_HAS_STRUCTURE) is None
+def _is_highlighted_code(pre: Box) -> bool:
+    """Whether a <pre> holds several nodes, none of which breaks a line or is left out."""
+    first = pre.node.first_child
+    if first is None or first.next is None:
+        return False
+    if pre.parent is None or pre.parent.tag == "pre":
+        return False
+    return pre.node.css_first(_HAS_STRUCTURE) is None

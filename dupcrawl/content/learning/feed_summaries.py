@@ -1,49 +1,99 @@
-"""Find the element that a feed item's summary was taken from."""
+"""Find the element that the summaries in a feed were taken from."""
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import accumulate
+from typing import NamedTuple
 
 from dupcrawl.content.extraction.outline import CONTAINERS, Box, Outline
 from dupcrawl.content.extraction.positions import exact_key
+from dupcrawl.content.learning.sample_page import SamplePage
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _CUT_OFF = re.compile(r"\[?(?:\.\.\.|…)|\b(?:continue reading|read more|the post .{1,200} appeared first)", re.I)
+_LONGEST_SUMMARY = 5000
 _FEWEST_LETTERS = 30
-_PROBE_LETTERS = 300
+_OPENING_LETTERS = 300
 _LONGEST_LEAD = 400
+_LEAD_TO_SUMMARY = 1.2
 _DEEPEST = 39
 
 
-def locate(page: Outline, excerpt: str) -> Box | None:
-    """The smallest container that holds the excerpt, or None if the page does not have those words."""
-    wanted = _letters(_CUT_OFF.split(excerpt[:5000])[0])
-    lines = list(map(_letters, page.lines))
-    text, ends = "".join(lines), list(accumulate(map(len, lines)))
-    # Summaries may open or close with words of their own, so shorter stretches are tried too.
-    probes = (wanted, wanted[:_PROBE_LETTERS], wanted[: len(wanted) * 2 // 3], wanted[len(wanted) // 3 :])
-    probe = next((probe for probe in probes if len(probe) >= _FEWEST_LETTERS and probe in text), None)
-    if probe is None:
+class FeedContainer(NamedTuple):
+    """The exact keys from the body down to the element, and that element on each page where a summary was found."""
+
+    path: tuple[int, ...]
+    boxes: list[tuple[SamplePage, Box]]
+
+
+def find_feed_container(summaries: Iterable[tuple[SamplePage, str]]) -> FeedContainer | None:
+    """The element that most of the summaries found, and at least two, fall in."""
+    by_path: dict[tuple[int, ...], list[tuple[SamplePage, Box]]] = defaultdict(list)
+    for sample, summary in summaries:
+        box = _locate(sample.page, summary)
+        if box:
+            by_path[_path_to(sample.page, box)].append((sample, box))
+    path = max(by_path, key=lambda path: len(by_path[path]), default=())
+    if not path:
         return None
-    boxes = []
-    for start in {text.find(probe), text.rfind(probe)}:
-        first, last = bisect_right(ends, start), bisect_right(ends, start + len(probe) - 1)
-        for box in page.owners[first].lineage():
-            size = ends[box.end - 1] - (ends[box.start - 1] if box.start else 0)
-            # A box that holds just a short summary is a lead; the article is what surrounds it.
-            is_lead = size <= len(wanted) * 1.2 and size < _LONGEST_LEAD
-            if box.end > last and (box.tag in CONTAINERS or "-" in box.tag) and not is_lead:
-                boxes.append((not page.reasons[first], -box.start, box))
-                break
-    return max(boxes, key=lambda found: found[:2])[2] if boxes else None
+    boxes = by_path[path]
+    is_majority = len(boxes) > sum(map(len, by_path.values())) / 2
+    # One summary for every item is a slogan, and says nothing of where the content is.
+    texts = {tuple(sample.page.lines[box.start : box.end]) for sample, box in boxes}
+    return FeedContainer(path, boxes) if is_majority and len(texts) > 1 else None
 
 
-def path_to(page: Outline, box: Box) -> tuple[int, ...]:
-    """The exact keys from the body down to `box`; empty for the body itself."""
-    chain = list(box.lineage())[-2::-1]
+def _locate(page: Outline, summary: str) -> Box | None:
+    """The smallest container that holds the summary, or None if the page does not have those words."""
+    wanted = _letters(_CUT_OFF.split(summary[:_LONGEST_SUMMARY])[0])
+    lines = list(map(_letters, page.lines))
+    text = "".join(lines)
+    line_starts = [0, *accumulate(map(len, lines))]
+    stretch = _shared_stretch(wanted, text)
+    if stretch is None:
+        return None
+
+    def is_container(box: Box) -> bool:
+        size = line_starts[box.end] - line_starts[box.start]
+        # A box that holds just a short summary is a lead; the article is what surrounds it.
+        is_lead = size <= len(wanted) * _LEAD_TO_SUMMARY and size < _LONGEST_LEAD
+        return (box.tag in CONTAINERS or "-" in box.tag) and not is_lead
+
+    # Of the first and the last place with these words, a kept one wins, and then the earlier box.
+    best, best_rank = None, None
+    for start in {text.find(stretch), text.rfind(stretch)}:
+        first_line = bisect_right(line_starts, start) - 1
+        last_line = bisect_right(line_starts, start + len(stretch) - 1) - 1
+        around = (box for box in page.owners[first_line].lineage() if box.holds_line(last_line))
+        container = next(filter(is_container, around), None)
+        if container is None:
+            continue
+        rank = (bool(page.reasons[first_line]), container.start)
+        if best_rank is None or rank < best_rank:
+            best, best_rank = container, rank
+    return best
+
+
+def _shared_stretch(summary: str, text: str) -> str | None:
+    """The summary if the text has it; else a part, since a summary may open or close with words of its own."""
+    first_two_thirds = summary[: len(summary) * 2 // 3]
+    last_two_thirds = summary[len(summary) // 3 :]
+    for stretch in (summary, summary[:_OPENING_LETTERS], first_two_thirds, last_two_thirds):
+        if len(stretch) >= _FEWEST_LETTERS and stretch in text:
+            return stretch
+    return None
+
+
+def _path_to(page: Outline, box: Box) -> tuple[int, ...]:
+    """The exact keys from the body down to `box`; empty for the body itself, and for a box that lies too deep."""
+    boxes = box.path_from_body()
+    if len(boxes) > _DEEPEST:
+        return ()
     keys = [0]
-    for link in chain if len(chain) <= _DEEPEST else []:
-        keys.append(exact_key(page, link, keys[-1]))
+    for outer in boxes:
+        keys.append(exact_key(page, outer, keys[-1]))
     return tuple(keys[1:])
 
 

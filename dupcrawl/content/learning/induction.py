@@ -2,227 +2,196 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from dupcrawl.content.extraction import phrases
-from dupcrawl.content.extraction.outline import CONTAINERS, Box, Outline
-from dupcrawl.content.extraction.positions import key_of
+from dupcrawl.content.extraction.outline import Box, Outline
+from dupcrawl.content.extraction.positions import checksum
 from dupcrawl.content.extraction.regions import Region, sentences
 from dupcrawl.content.extraction.site_template import KNOWN_SHARE, Template, known_size
-from dupcrawl.content.parsing.html import Tree
+from dupcrawl.content.learning.content_boxes import find_content_boxes
+from dupcrawl.content.learning.sample_page import LONG_LINE, MOST_LINES, RECURRING_SHARE, SamplePage
 from dupcrawl.content.shingles import words
 
 _FEWEST_PAGES = 3
-# Under a half, so that a layout may have two or three templates, such as translations.
-_RECURRING_SHARE = 0.3
-_OWN_TEXT = 80
-_LONG_CORE = 500
-_MOST_LINES = 400
+# Without a group of links, this share of the pages that have it, and of all distinct pages, must still differ.
+_DISTINCT_SHARE_OF_HOLDERS = 0.7
+_DISTINCT_SHARE_OF_ALL = 0.6
+# Amounts of prose, in characters.
+_PHRASE = 40
+_PARAGRAPH = 160
+
+ContentBoxes = dict[SamplePage, Box]
 
 
-@dataclass(eq=False)
-class SamplePage:
-    """A sample page after the rules that need no learning."""
+class Occurrence(NamedTuple):
+    """A region on one page."""
 
-    tree: Tree
-    page: Outline
-    regions: list[Region]
+    sample: SamplePage
+    region: Region
+
+    @property
+    def lines(self) -> list[str]:
+        return self.sample.page.kept(self.region.box)
 
 
-class Finding(NamedTuple):
+class TemplateRegion(NamedTuple):
+    """A position that holds template, with the places that show it."""
+
     key: int
     template: Template
-    sightings: list[tuple[SamplePage, Region]]
+    occurrences: list[Occurrence]
 
 
-def induce(samples: list[SamplePage]) -> list[Finding]:
-    """The template regions of pages that share a layout, or a host and a language."""
+def induce(samples: list[SamplePage]) -> list[TemplateRegion]:
+    """Find the template regions of pages that share a layout, or a host and a language."""
     samples = [sample for sample in samples if sample.regions]
-    findings = _induce(samples, is_hunch=False)
+    found = _induce(samples, is_subset=False)
     # A template in a rare, undeclared language is outvoted above, but its pages open alike.
-    for group in by_opening(samples):
+    for group in group_by_first_line(samples):
         if len(group) < len(samples):
-            findings += _induce(group, is_hunch=True)
-    return findings
+            found += _induce(group, is_subset=True)
+    return found
 
 
-def by_opening(samples: list[SamplePage]) -> list[list[SamplePage]]:
-    """The pages grouped by their first line; a page that opens with its heading is in no group."""
+def group_by_first_line(samples: list[SamplePage]) -> list[list[SamplePage]]:
+    """Group pages by their first line. A page that has <main>, or opens with its heading, is in no group."""
     groups: dict[str, list[SamplePage]] = defaultdict(list)
-    for one in samples:
-        first = next((at for at, reason in enumerate(one.page.reasons) if not reason), None)
-        if first is not None and not one.page.main and not (one.page.heading and first >= one.page.heading.start):
-            groups[phrases.without_figures(one.page.lines[first])].append(one)
+    for sample in samples:
+        page = sample.page
+        kept = page.kept_line_numbers()
+        if not kept or page.main:
+            continue
+        if page.heading is None or kept[0] < page.heading.start:
+            groups[phrases.without_figures(page.lines[kept[0]])].append(sample)
     return list(groups.values())
 
 
-def _induce(samples: list[SamplePage], *, is_hunch: bool) -> list[Finding]:
-    if len(samples) < 2:
+def count_pages(occurrences: list[Occurrence]) -> int:
+    return len({occurrence.sample for occurrence in occurrences})
+
+
+def _induce(samples: list[SamplePage], *, is_subset: bool) -> list[TemplateRegion]:
+    if len(samples) <= 1:
         return []
-    cores = _find_cores(samples)
-    # Many URLs with one content count once, or that content would pass for template.
-    distinct = list({tuple(one.page.kept(cores[one])): one for one in reversed(samples)}.values())[::-1]
-    findings = list(_repeated_text(distinct, cores))
-    if (is_hunch or len(distinct) < _FEWEST_PAGES) and not _frames_the_core(findings, cores):
+    content = find_content_boxes(samples)
+    distinct = _one_for_each_content(samples, content)
+    found = list(_repeated_text(distinct, content))
+    # Few or selected pages prove little: what they share is template only if it is on both sides of their own text.
+    is_weak_evidence = is_subset or len(distinct) < _FEWEST_PAGES
+    if is_weak_evidence and not _surrounds_content(found, content):
         return []
-    return findings + list(_side_links(samples, len(distinct)))
+    return found + list(_side_links(samples, len(distinct)))
 
 
-def _frames_the_core(findings: list[Finding], cores: dict[SamplePage, Box]) -> bool:
-    """Few or selected pages prove little: what they share is template only if it is on both sides of their own."""
-    sides = {region.box.start < cores[one].start for finding in findings for one, region in finding.sightings}
-    return len(sides) == 2
+def _one_for_each_content(samples: list[SamplePage], content: ContentBoxes) -> list[SamplePage]:
+    """The first page with each content. If all its URLs counted, that content would pass for template."""
+    by_text = {tuple(sample.page.kept(content[sample])): sample for sample in reversed(samples)}
+    return list(reversed(by_text.values()))
 
 
-def _find_cores(samples: list[SamplePage]) -> dict[SamplePage, Box]:
-    """For each page, the box that is never learned away."""
-    homes = {one: one.page.main or _heading_container(one.page) for one in samples}
-    if all(one.page.main for one in samples):
-        return homes
-    texts = {one: _sentences_by_line(one.page) for one in samples}
-    variants = {_own_identity(one, homes[one], texts[one]): one for one in samples}.values()
-    counts = Counter(part for one in variants for part in {part for parts in texts[one].values() for part in parts})
-    common = max(2, len(variants) * _RECURRING_SHARE)
-    titles = Counter(_title(one.page) for one in samples)
-    cores = {}
-    for one in samples:
-        own = {at: sum(len(part) for part in parts if counts[part] < common) for at, parts in texts[one].items()}
-        is_site_name = titles[_title(one.page)] == len(samples)
-        cores[one] = one.page.main or _core(one.page, homes[one], own, is_site_name)
-    return cores
+def _surrounds_content(found: list[TemplateRegion], content: ContentBoxes) -> bool:
+    is_before = [region.box.start < content[sample].start for each in found for sample, region in each.occurrences]
+    return any(is_before) and not all(is_before)
 
 
-def _own_identity(one: SamplePage, home: Box, text: dict[int, list[str]]) -> tuple[str, ...]:
-    """Equal for copies of one page that differ only in short lines away from the heading."""
-    near = home.parent is not None
-    return tuple(
-        one.page.lines[at]
-        for at in text
-        if len(one.page.lines[at]) >= _OWN_TEXT or (near and home.start <= at < home.end)
-    )
-
-
-def _core(page: Outline, home: Box, own: dict[int, int], is_site_name: bool) -> Box:
-    heading = page.heading
-    if heading:
-        own = {at: size for at, size in own.items() if not heading.start <= at < heading.end}
-    own_at_home = sum(size for at, size in own.items() if home.start <= at < home.end)
-    is_whole_page = page.size(home) == page.size(page.boxes[0])
-    heads_home = heading is not None and heading.parent is home and not is_site_name
-    if (is_whole_page and not heads_home) or (is_site_name and not own_at_home):
-        return _densest(page, own) or page.boxes[0]
-    if own_at_home >= _OWN_TEXT or page.size(home) >= _LONG_CORE:
-        return home
-    # A heading with a slogan is no content: the body that follows it is, even if it repeats.
-    return next((box for box in home.lineage() if page.size(box) >= page.size(home) + _OWN_TEXT), page.boxes[0])
-
-
-def _densest(page: Outline, own: dict[int, int]) -> Box | None:
-    """The smallest container of most of the text that only this page has."""
-    own = {at: size for at, size in own.items() if size >= 40 and page.linked[at] * 2 < len(page.lines[at])}
-    total = sum(own.values())
-    if total < 2 * _OWN_TEXT:
-        return None
-    for box in page.owners[max(own, key=own.__getitem__)].lineage():
-        if box.tag in CONTAINERS and sum(size for at, size in own.items() if box.start <= at < box.end) >= 0.7 * total:
-            return box
-    return None
-
-
-def _heading_container(page: Outline) -> Box:
-    if page.heading is None:
-        return page.boxes[0]
-    least = page.size(page.heading)
-    return next((box for box in page.heading.lineage() if page.size(box) > least), page.boxes[0])
-
-
-def _title(page: Outline) -> str:
-    return " ".join(page.kept(page.heading)) if page.heading else ""
-
-
-def _sentences_by_line(page: Outline) -> dict[int, list[str]]:
-    kept = [at for at, reason in enumerate(page.reasons) if not reason]
-    if len(kept) > _MOST_LINES:
-        kept = kept[: _MOST_LINES // 2] + kept[-_MOST_LINES // 2 :]
-    return {at: sentences(page.lines[at]) for at in kept}
-
-
-def _repeated_text(samples: list[SamplePage], cores: dict[SamplePage, Box]) -> Iterator[Finding]:
-    title_words = {one: set(words(_title(one.page).lower())) for one in samples}
-    usual = Counter(word for found in title_words.values() for word in found)
-    by_position: dict[int, list[tuple[SamplePage, Region]]] = defaultdict(list)
-    for one in samples:
-        for region in one.regions:
-            box, core = region.box, cores[one]
-            if not (region.is_links or box.holds(core) or core.holds(box) or box.end - box.start > _MOST_LINES):
-                by_position[region.key].append((one, region))
-    settled: dict[SamplePage, list[Box]] = defaultdict(list)
-    for key, everywhere in by_position.items():
-        seen = [(one, region) for one, region in everywhere if not any(b.holds(region.box) for b in settled[one])]
-        pages = len({one for one, _ in seen})
-        fewest = max(min(_FEWEST_PAGES, max(2, len(samples))), pages * _RECURRING_SHARE)
+def _repeated_text(samples: list[SamplePage], content: ContentBoxes) -> Iterator[TemplateRegion]:
+    """The positions outside the content where most pages have nearly the same text, outermost first."""
+    heading_words = {sample: set(words(sample.heading_text.lower())) for sample in samples}
+    headings_with = Counter(word for found in heading_words.values() for word in found)
+    fewest_pages = _FEWEST_PAGES if len(samples) >= _FEWEST_PAGES else 2
+    # Once a box is known to repeat, the regions inside it are not judged again.
+    repeating: dict[SamplePage, list[Box]] = defaultdict(list)
+    for key, everywhere in _text_regions_by_position(samples, content).items():
+        seen = [one for one in everywhere if not any(box.holds(one.region.box) for box in repeating[one.sample])]
+        pages = count_pages(seen)
+        fewest = max(fewest_pages, pages * RECURRING_SHARE)
         if pages < fewest:
             continue
-        is_edge = sum(_is_edge(one.page, region.box, cores[one]) for one, region in seen) * 2 > len(seen)
-        known = _recurring(seen, fewest, is_edge)
+        at_edge = sum(_is_at_edge(sample.page, region.box, content[sample]) for sample, region in seen)
+        is_edge = at_edge > len(seen) / 2
+        known = _recurring_sentences(seen, fewest, any_figures=is_edge)
+        if not known:
+            continue
+
         matches = []
-        for one, region in seen if known else []:
-            lines = one.page.kept(region.box)
-            if sum(known_size(line, known, is_edge) for line in lines) < KNOWN_SHARE * one.page.size(region.box):
+        for occurrence in seen:
+            sample, box, lines = occurrence.sample, occurrence.region.box, occurrence.lines
+            if sum(known_size(line, known, is_edge) for line in lines) < KNOWN_SHARE * sample.page.size(box):
                 continue
-            settled[one].append(region.box)
-            if not _names_the_subject(lines, {word for word in title_words[one] if usual[word] < fewest}, known):
-                matches.append((one, region))
-        if len({one for one, _ in matches}) >= max(fewest, pages / 2):
-            yield Finding(key, Template(_recurring(matches, fewest, is_edge), is_edge), matches)
+            repeating[sample].append(box)
+            subject = {word for word in heading_words[sample] if headings_with[word] < fewest}
+            if not _names_the_subject(lines, subject, known):
+                matches.append(occurrence)
+        if count_pages(matches) >= max(fewest, pages / 2):
+            template = Template(_recurring_sentences(matches, fewest, any_figures=is_edge), is_edge)
+            yield TemplateRegion(key, template, matches)
 
 
-def _recurring(seen: list[tuple[SamplePage, Region]], fewest: float, any_figures: bool) -> frozenset[int]:
+def _text_regions_by_position(samples: list[SamplePage], content: ContentBoxes) -> dict[int, list[Occurrence]]:
+    by_position: dict[int, list[Occurrence]] = defaultdict(list)
+    for sample in samples:
+        for region in sample.regions:
+            if region.is_links or region.box.line_count > MOST_LINES:
+                continue
+            if region.box.holds(content[sample]) or content[sample].holds(region.box):
+                continue
+            by_position[region.key].append(Occurrence(sample, region))
+    return by_position
+
+
+def _recurring_sentences(occurrences: list[Occurrence], fewest: float, *, any_figures: bool) -> frozenset[int]:
+    """The checksums of the sentences that at least `fewest` pages have here."""
     by_page: dict[SamplePage, set[str]] = defaultdict(set)
-    for one, region in seen:
-        parts = [part for line in one.page.kept(region.box) for part in sentences(line)]
-        by_page[one].update(parts, map(phrases.without_figures, parts if any_figures else []))
-    counts = Counter(part for parts in by_page.values() for part in parts)
-    return frozenset(key_of(part) for part, count in counts.items() if count >= fewest)
+    for occurrence in occurrences:
+        found = [sentence for line in occurrence.lines for sentence in sentences(line)]
+        by_page[occurrence.sample].update(found)
+        if any_figures:
+            by_page[occurrence.sample].update(map(phrases.without_figures, found))
+    counts = Counter(sentence for found in by_page.values() for sentence in found)
+    return frozenset(checksum(sentence) for sentence, count in counts.items() if count >= fewest)
 
 
-def _is_edge(page: Outline, box: Box, core: Box) -> bool:
+def _is_at_edge(page: Outline, box: Box, content: Box) -> bool:
     """Whether the box opens the page or closes it at a distance from the content, as headers and footers do."""
-    if box.end <= core.start:
-        return all(page.reasons[: box.start]) and not box.holds(page.heading)
-    is_apart = page.prose_between(core.end, box.start) > 0 or page.prose(box) >= 2 * _OWN_TEXT
-    return is_apart and page.prose_between(box.end, len(page.lines)) < 40
+    if box.end <= content.start:
+        is_first = all(page.reasons[: box.start])
+        return is_first and not box.holds(page.heading)
+    is_apart = page.prose_between(content.end, box.start) > 0 or page.prose(box) >= _PARAGRAPH
+    is_last = page.prose_between(box.end, len(page.lines)) < _PHRASE
+    return is_apart and is_last
 
 
 def _names_the_subject(lines: list[str], subject: set[bytes], known: frozenset[int]) -> bool:
-    """A farm fills the words of each page's heading into its paragraphs; a template does not."""
-    return any(
-        key_of(part) not in known and not subject.isdisjoint(words(part.lower()))
-        for line in lines
-        if len(line) >= _OWN_TEXT
-        for part in sentences(line)
-        if not phrases.STAMP.match(part)
-    )
+    """Whether words of the page's own heading are filled into the paragraphs. A farm does that; a template does not."""
+    for line in lines:
+        if len(line) < LONG_LINE:
+            continue
+        for sentence in sentences(line):
+            if checksum(sentence) in known or phrases.STAMP.match(sentence):
+                continue
+            if not subject.isdisjoint(words(sentence.lower())):
+                return True
+    return False
 
 
-def _side_links(samples: list[SamplePage], distinct: int) -> Iterator[Finding]:
-    """Groups of links that most pages have, unless they are what tells those pages apart."""
+def _side_links(samples: list[SamplePage], distinct_pages: int) -> Iterator[TemplateRegion]:
+    """The groups of links that most pages have, unless they are what tells those pages apart."""
     by_position: dict[int, dict[SamplePage, Region]] = defaultdict(dict)
-    for one in samples:
-        for region in one.regions:
-            outer = (other for other in one.regions if other.is_links and other.box is not region.box)
-            if region.is_links and not any(other.box.holds(region.box) for other in outer):
-                by_position[region.key].setdefault(one, region)
-    for key, seen in by_position.items():
-        remainders = {_long_lines_outside(one.page, region.box) for one, region in seen.items()}
-        if len(remainders) >= max(_FEWEST_PAGES, 0.7 * len(seen), 0.6 * distinct):
-            yield Finding(key, Template(), list(seen.items()))
+    for sample in samples:
+        groups = [region for region in sample.regions if region.is_links]
+        for group in groups:
+            is_nested = any(other.box is not group.box and other.box.holds(group.box) for other in groups)
+            if not is_nested:
+                by_position[group.key].setdefault(sample, group)
+    for key, holders in by_position.items():
+        occurrences = [Occurrence(sample, region) for sample, region in holders.items()]
+        other_texts = {_long_lines_outside(sample.page, region.box) for sample, region in occurrences}
+        fewest = max(_FEWEST_PAGES, _DISTINCT_SHARE_OF_HOLDERS * len(holders), _DISTINCT_SHARE_OF_ALL * distinct_pages)
+        if len(other_texts) >= fewest:
+            yield TemplateRegion(key, Template(), occurrences)
 
 
 def _long_lines_outside(page: Outline, box: Box) -> tuple[str, ...]:
-    return tuple(
-        line
-        for at, line in enumerate(page.lines)
-        if len(line) >= _OWN_TEXT and not page.reasons[at] and not box.start <= at < box.end
-    )
+    outside = (page.lines[at] for at in page.kept_line_numbers() if not box.holds_line(at))
+    return tuple(line for line in outside if len(line) >= LONG_LINE)

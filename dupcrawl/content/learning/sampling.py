@@ -1,34 +1,40 @@
 """Learn a site's template and content containers from a bounded sample that does not depend on crawl order."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from dupcrawl.content.extraction import ExtractionHints
-from dupcrawl.content.extraction.outline import Box
-from dupcrawl.content.extraction.positions import host_and_language, selector
+from dupcrawl.content.extraction import ExtractionHints, matching_ids
+from dupcrawl.content.extraction.positions import host_and_language
 from dupcrawl.content.extraction.regions import find_regions
-from dupcrawl.content.extraction.single_page import survey
-from dupcrawl.content.extraction.site_template import Evidence, Learned, Template
-from dupcrawl.content.learning.feed_summaries import locate, path_to
-from dupcrawl.content.learning.induction import Finding, SamplePage, by_opening, induce
+from dupcrawl.content.extraction.single_page import outline_page
+from dupcrawl.content.extraction.site_template import Learned, LearnedSelector, Template
+from dupcrawl.content.learning.feed_summaries import FeedContainer, find_feed_container
+from dupcrawl.content.learning.induction import TemplateRegion, group_by_first_line, induce
+from dupcrawl.content.learning.sample_page import SamplePage
+from dupcrawl.content.learning.selectors import describe_feed_container, describe_template_region
 from dupcrawl.content.parsing.html import parse
+from dupcrawl.limits import MIB
 
-__all__ = ["Candidate", "Learned", "learn"]
+__all__ = ["Candidate", "Learned", "LearnedSelector", "learn"]
 
+# Pages of one layout.
+_FIRST_LOOK = 6
 _USUAL_SAMPLE = 24
 _LARGEST_SAMPLE = 96
+_SUMMARIES_PER_LAYOUT = 8
+_PAGES_IN_MIXED_SAMPLE = 2
+
 MOST_PAGES = 1500
-_FIRST_LOOK = 6
-_LAYOUTS_PER_SITE = 30
-_EXCERPTS_PER_LAYOUT = 8
-_BYTES_PER_LAYOUT = 3 << 20
-_BYTES_PER_SITE = 16 << 20
-_MOST_BYTES = 128 << 20
-_EXAMPLE = 200
+_FEWEST_LAYOUTS_PER_SITE = 2
+_MOST_LAYOUTS_PER_SITE = 30
+_MOST_TEMPLATES_PER_LAYOUT = 8
+_BYTES_PER_LAYOUT = 3 * MIB
+_BYTES_PER_SITE = 16 * MIB
+_MOST_BYTES = 128 * MIB
 
 
 class Candidate(NamedTuple):
@@ -39,8 +45,11 @@ class Candidate(NamedTuple):
     fingerprint: str | None
 
 
+Layouts = dict[str, list[Candidate]]
+
+
 class _Reader:
-    """Loads and surveys pages until the budget of the whole sample is spent."""
+    """Loads and outlines pages until the budget of the whole sample is spent."""
 
     def __init__(self, load: Callable[[str], bytes], hints: ExtractionHints) -> None:
         self.load = load
@@ -50,141 +59,144 @@ class _Reader:
         self.ran_out = False
 
     def read(self, urls: Sequence[str]) -> Iterator[tuple[str, SamplePage]]:
-        begun = self.bytes
+        """Yield the pages of one layout, except those that the user's content selector settles."""
+        bytes_before = self.bytes
         for count, url in enumerate(urls):
             if self.pages >= MOST_PAGES or self.bytes >= _MOST_BYTES:
                 self.ran_out = True
                 return
-            if count >= _FIRST_LOOK and self.bytes - begun >= _BYTES_PER_LAYOUT:
+            if count >= _FIRST_LOOK and self.bytes - bytes_before >= _BYTES_PER_LAYOUT:
                 return
             html = self.load(url)
             self.pages += 1
             self.bytes += len(html)
             tree = parse(html)
-            if not (self.hints.content and tree.css_first(self.hints.content)):
-                ignored = {node.mem_id for node in tree.css(self.hints.ignore)} if self.hints.ignore else ()
-                page = survey(tree, url, ignored)
-                yield url, SamplePage(tree, page, find_regions(page))
+            if self.hints.content and tree.css_first(self.hints.content):
+                continue
+            page = outline_page(tree, url, matching_ids(tree, self.hints.ignore))
+            yield url, SamplePage(tree, page, find_regions(page))
 
 
 def learn(
     pages: Sequence[Candidate], excerpts: Mapping[str, str], load: Callable[[str], bytes], hints: ExtractionHints
 ) -> Learned:
-    """`excerpts` maps a page's URL to its summary in a feed, and `load` gives a page's HTML in UTF-8."""
-    by_layout: dict[str, list[Candidate]] = defaultdict(list)
+    """Learn the templates and content containers of a crawl's pages.
+
+    `excerpts` maps a page's URL to its summary in a feed, and `load` gives a page's HTML in UTF-8.
+    """
+    sites = _group_by_site_and_layout(pages)
+    reader = _Reader(load, hints)
+    templates: dict[str, dict[int, Template]] = {}
+    containers: dict[str, tuple[int, ...]] = {}
+    selectors: list[LearnedSelector] = []
+    for (host, language), layouts in sites.items():
+        for layout, container in _feed_containers(reader, layouts, excerpts):
+            containers[layout] = container.path
+            selectors.append(describe_feed_container(container, host, language))
+        for found in _template_regions(reader, layouts, _most_layouts(len(sites))):
+            by_position = templates.setdefault(host, {})
+            by_position[found.key] = _merged(by_position.get(found.key, Template()), found.template)
+            selectors.append(describe_template_region(found, host, language))
+    return Learned(templates, containers, _without_repeats(selectors), ran_out_of_budget=reader.ran_out)
+
+
+def _group_by_site_and_layout(pages: Sequence[Candidate]) -> dict[tuple[str, str], Layouts]:
+    """Group pages by host and language, then by layout, the largest first."""
+    by_layout: Layouts = defaultdict(list)
     for page in pages:
         by_layout[page.layout].append(page)
-    sites: dict[tuple[str, str], list[str]] = defaultdict(list)
+    sites: dict[tuple[str, str], Layouts] = defaultdict(dict)
     for layout in sorted(by_layout, key=lambda layout: (-len(by_layout[layout]), layout)):
-        sites[host_and_language(layout)].append(layout)
-
-    reader = _Reader(load, hints)
-    templates: dict[str, dict[int, Template]] = defaultdict(dict)
-    containers: dict[str, tuple[int, ...]] = {}
-    evidence: dict[tuple[str, ...], Evidence] = {}
-    # With many sites, each gets fewer layouts, so that the budget reaches them all.
-    most_layouts = max(2, min(_LAYOUTS_PER_SITE, MOST_PAGES // (_USUAL_SAMPLE * len(sites) or 1)))
-    for (host, language), layouts in sites.items():
-        entries = []
-        for layout in layouts[:_LAYOUTS_PER_SITE] if excerpts else []:
-            listed = sorted((page.url for page in by_layout[layout] if page.url in excerpts), key=_rank)
-            if len(listed) > 1 and (found := _feed_container(reader, listed[:_EXCERPTS_PER_LAYOUT], excerpts)):
-                containers[layout], sightings = found
-                entries.append(_feed_evidence(sightings, host, language))
-        for finding in _site_template(reader, [by_layout[layout] for layout in layouts], most_layouts):
-            earlier = templates[host].get(finding.key, finding.template)
-            templates[host][finding.key] = Template(
-                earlier.known | finding.template.known, earlier.is_edge or finding.template.is_edge
-            )
-            entries.append(_template_evidence(finding, host, language))
-        for entry in sorted(entries, key=lambda entry: entry.pages):
-            evidence[host, language, entry.kind, entry.selector] = entry
-    return Learned(dict(templates), containers, tuple(evidence[key] for key in sorted(evidence)), reader.ran_out)
+        sites[host_and_language(layout)][layout] = by_layout[layout]
+    return sites
 
 
-def _site_template(reader: _Reader, layouts: list[list[Candidate]], most_layouts: int) -> Iterator[Finding]:
+def _most_layouts(site_count: int) -> int:
+    """How many layouts of a site get a sample of their own: fewer with many sites, so that the budget reaches all."""
+    affordable = MOST_PAGES // (_USUAL_SAMPLE * site_count)
+    return max(_FEWEST_LAYOUTS_PER_SITE, min(_MOST_LAYOUTS_PER_SITE, affordable))
+
+
+def _merged(one: Template, other: Template) -> Template:
+    return Template(known=one.known | other.known, is_edge=one.is_edge or other.is_edge)
+
+
+def _without_repeats(selectors: list[LearnedSelector]) -> tuple[LearnedSelector, ...]:
+    """Each selector once, with the evidence of the most pages, in a fixed order."""
+    best = {}
+    for entry in sorted(selectors, key=lambda entry: entry["pages"]):
+        best[entry["host"], entry["language"], entry["kind"], entry["selector"]] = entry
+    return tuple(best[key] for key in sorted(best))
+
+
+def _feed_containers(
+    reader: _Reader, layouts: Layouts, summaries: Mapping[str, str]
+) -> Iterator[tuple[str, FeedContainer]]:
+    """Each layout whose pages have their feed summaries in one element, with that element."""
+    for layout in list(layouts)[:_MOST_LAYOUTS_PER_SITE]:
+        urls = sorted((page.url for page in layouts[layout] if page.url in summaries), key=_rank)
+        if len(urls) <= 1:
+            continue
+        samples = reader.read(urls[:_SUMMARIES_PER_LAYOUT])
+        container = find_feed_container((sample, summaries[url]) for url, sample in samples)
+        if container:
+            yield layout, container
+
+
+def _template_regions(reader: _Reader, layouts: Layouts, most_layouts: int) -> Iterator[TemplateRegion]:
     """Induce from each large layout alone, then from the rest together with a few pages of those."""
-    begun = reader.bytes
+    bytes_before = reader.bytes
     mixed: list[SamplePage] = []
     rest: list[Candidate] = []
-    for rank, pages in enumerate(layouts):
-        if len(pages) < _FIRST_LOOK or rank >= most_layouts or reader.bytes - begun >= _BYTES_PER_SITE:
+    for rank, pages in enumerate(layouts.values()):
+        is_affordable = rank < most_layouts and reader.bytes - bytes_before < _BYTES_PER_SITE
+        if is_affordable and len(pages) >= _FIRST_LOOK:
+            samples = _read_sample(reader, pages)
+            mixed += samples[:_PAGES_IN_MIXED_SAMPLE]
+            yield from induce(samples)
+        else:
             rest += pages
-            continue
-        samples = _specimens(reader, pages)
-        mixed += samples[:2]
-        yield from induce(samples)
     if rest:
-        yield from induce(mixed + _specimens(reader, rest))
+        yield from induce(mixed + _read_sample(reader, rest))
 
 
-def _specimens(reader: _Reader, pages: list[Candidate]) -> list[SamplePage]:
-    """Stop early where there is nothing to learn, and read on where a layout seems to have several templates."""
+def _read_sample(reader: _Reader, pages: list[Candidate]) -> list[SamplePage]:
+    """Read a sample of the pages: few where there is nothing to learn, and many where they have several templates."""
     samples: list[SamplePage] = []
-    for _, sample in reader.read(_sample(pages)):
+    for _, sample in reader.read(_choose_urls(pages)):
         samples.append(sample)
-        if len(samples) == _FIRST_LOOK and sum(bool(one.regions) for one in samples) < 2:
+        if len(samples) == _FIRST_LOOK and not _have_regions_to_compare(samples):
             break
-        if len(samples) == _USUAL_SAMPLE and not 1 < len(by_opening(samples)) <= _USUAL_SAMPLE // 3:
+        if len(samples) == _USUAL_SAMPLE and not _have_several_templates(samples):
             break
     return samples
 
 
-def _sample(pages: list[Candidate]) -> list[str]:
+def _have_regions_to_compare(samples: list[SamplePage]) -> bool:
+    return sum(1 for sample in samples if sample.regions) > 1
+
+
+def _have_several_templates(samples: list[SamplePage]) -> bool:
+    return 1 < len(group_by_first_line(samples)) <= _MOST_TEMPLATES_PER_LAYOUT
+
+
+def _choose_urls(pages: list[Candidate]) -> list[str]:
     """One URL for each text, in the order of their hashes; variants of a path come after the other paths."""
     by_text: dict[str, str] = {}
     for url, _, fingerprint in pages:
-        if fingerprint is not None and url < by_text.setdefault(fingerprint, url):
-            by_text[fingerprint] = url
-    by_path = {url.partition("?")[0]: url for url in sorted(by_text.values(), reverse=True)}
+        if fingerprint is not None:
+            by_text[fingerprint] = min(url, by_text.get(fingerprint, url))
+    by_path: dict[str, str] = {}
+    for url in sorted(by_text.values()):
+        by_path.setdefault(url.partition("?")[0], url)
     chosen = heapq.nsmallest(_LARGEST_SAMPLE, by_path.values(), key=_rank)
     if len(chosen) < _LARGEST_SAMPLE:
-        chosen += heapq.nsmallest(_LARGEST_SAMPLE - len(chosen), set(by_text.values()) - set(chosen), key=_rank)
+        variants = set(by_text.values()) - set(chosen)
+        chosen += heapq.nsmallest(_LARGEST_SAMPLE - len(chosen), variants, key=_rank)
     return chosen
 
 
 def _rank(url: str) -> tuple[int, str]:
-    """The host is left out, so that a site gives the same sample wherever it is served."""
-    return xxh3_64_intdigest(url.split("/", 3)[-1].encode(errors="replace")), url
-
-
-def _feed_container(
-    reader: _Reader, urls: list[str], excerpts: Mapping[str, str]
-) -> tuple[tuple[int, ...], list[tuple[SamplePage, Box]]] | None:
-    """The element that most of the located excerpts, and at least two, fall in."""
-    by_path: dict[tuple[int, ...], list[tuple[SamplePage, Box]]] = defaultdict(list)
-    for url, sample in reader.read(urls):
-        if box := locate(sample.page, excerpts[url]):
-            by_path[path_to(sample.page, box)].append((sample, box))
-    path, sightings = max(by_path.items(), key=lambda item: len(item[1]), default=((), []))
-    # One summary for every item is a slogan, and says nothing of where the content is.
-    texts = {tuple(one.page.lines[box.start : box.end]) for one, box in sightings}
-    is_agreed = len(texts) > 1 and len(sightings) * 2 > sum(map(len, by_path.values()))
-    return (path, sightings) if path and is_agreed else None
-
-
-def _common_selector(sightings: list[tuple[SamplePage, Box]]) -> str:
-    return Counter(selector(box, one.tree) for one, box in sightings[:3]).most_common(1)[0][0]
-
-
-def _feed_evidence(sightings: list[tuple[SamplePage, Box]], host: str, language: str) -> Evidence:
-    one, box = sightings[0]
-    css = _common_selector(sightings)
-    if one.page.heading and not box.holds(one.page.heading):
-        css = f"{selector(one.page.heading, one.tree)}, {css}"
-    sentence = f"The feed's summaries of {len(sightings)} pages were found in this element."
-    example = " ".join(one.page.lines[box.start : box.end])[:_EXAMPLE]
-    return Evidence("content", css, "feed", host, language, len(sightings), sentence, example)
-
-
-def _template_evidence(finding: Finding, host: str, language: str) -> Evidence:
-    first, region = finding.sightings[0]
-    count = len({one for one, _ in finding.sightings})
-    what = "a group of links beside their own text" if region.is_links else "nearly the same text"
-    by_page: dict[SamplePage, list[Box]] = defaultdict(list)
-    for one, sighting in finding.sightings:
-        by_page[one].append(sighting.box)
-    css = ", ".join(selector(box, first.tree) for box in by_page[first])
-    sentence = f"{count} sample pages with different content have {what} here."
-    example = " ".join(first.page.kept(region.box))[:_EXAMPLE]
-    return Evidence("ignore", css, "template", host, language, count, sentence, example)
+    """A URL's place in the sample. The host is left out, so that a site gives one sample wherever it is served."""
+    path = url.split("/", 3)[-1]
+    return xxh3_64_intdigest(path.encode(errors="replace")), url
