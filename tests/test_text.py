@@ -66,6 +66,6 @@ def test_whole_arrays_give_the_signature_that_datasketch_gives_one_by_one():
     assert minhash(shingles).tolist() == one_by_one.hashvalues.tolist()
 
 
-def test_the_api_imports_no_scrapy():
-    script = "import sys, dupcrawl; print(dupcrawl.extract_text('<p>Hi'), 'scrapy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "Hi False\n"
+def test_the_api_imports_neither_scrapy_nor_datasketch():
+    script = "import sys, dupcrawl; print(dupcrawl.extract_text('<p>Hi'), {'scrapy', 'datasketch'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "Hi set()\n"

@@ -152,9 +152,9 @@ def test_any_markup_is_extracted_and_explained_alike(html: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "veil", ['<div style="visibility:hidden">{}</div>', "<p>Loading</p><div hidden>{}</div><script></script>"]
+    "wrapper", ['<div style="visibility:hidden">{}</div>', "<p>Loading</p><div hidden>{}</div><script></script>"]
 )
-def test_a_whole_page_that_waits_for_a_script_is_read(veil: str) -> None:
-    assert text_of(veil.format(f"<main>{story('a', 30)}<p hidden>no</p></main>")) == story_text("a", 30)
-    assert prose("b", 1) not in text_of(veil.format(story("b", 3)))
-    assert prose("b", 1) not in text_of(story("a", 1) + veil.format(story("b", 30)))
+def test_a_whole_page_that_waits_for_a_script_is_read(wrapper: str) -> None:
+    assert text_of(wrapper.format(f"<main>{story('a', 30)}<p hidden>no</p></main>")) == story_text("a", 30)
+    assert prose("b", 1) not in text_of(wrapper.format(story("b", 3)))
+    assert prose("b", 1) not in text_of(story("a", 1) + wrapper.format(story("b", 30)))

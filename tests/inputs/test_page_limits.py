@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.html import excess_of, parse
+from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.html import parse
 from dupcrawl.crawling.responses import read_answer
 from dupcrawl.model import Outcome, QueuedUrl
 

@@ -1,5 +1,7 @@
 """Sitemaps and feeds, told by what they hold rather than by their content type."""
 
+import gzip
+import io
 import re
 import zlib
 from dataclasses import dataclass, field
@@ -9,25 +11,35 @@ from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.html import excess_of, parse
+from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.html import parse
 from dupcrawl.model import Kind
 from dupcrawl.urls import resolve
 
 _ROOT = re.compile(
     r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html|head|body)[\s>/]", re.I | re.DOTALL
 )
-_LISTING_START = re.compile(
+_SITEMAP_OR_FEED_START = re.compile(
     rb"(?:\s|\xef\xbb\xbf|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s>]",
     re.DOTALL,
 )
 _LOOSE_AMPERSAND = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)", re.S
 )
+_ENTITY = re.compile(r"&\w+;")
+_BLOCK_TAG = re.compile(r"(?=</?(?:p|div|br|li|h[1-6])\b)", re.I)
+_GZIP_START = b"\x1f\x8b"
+# A .gz file is often packed once more on its way.
+_MOST_PACKINGS = 2
 _EXCERPT_LENGTH = 2_000
+_EXCERPT_MARKUP_LENGTH = 20_000
+_EPILOG_LENGTH = 5_000
 _PROLOG_LENGTH = 100_000
 
 
 class Entry(NamedTuple):
+    """A listed page, with its translations in a sitemap, or its summary in a feed."""
+
     url: str
     alternates: tuple[str, ...] = ()
     excerpt: str | None = None
@@ -43,26 +55,21 @@ class SitemapOrFeed:
 
 def starts_as_sitemap_or_feed(body: bytes) -> bool:
     """Whether the first element is a sitemap's or a feed's."""
-    return _LISTING_START.match(body) is not None
+    return _SITEMAP_OR_FEED_START.match(body) is not None
 
 
 def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
     """The sitemap or feed in a body, or None if it is neither."""
-    problems = []
-    # A .gz file is often packed once more on its way.
-    for _ in range(2):
-        if not body.startswith(b"\x1f\x8b"):
+    problems: list[str] = []
+    for _ in range(_MOST_PACKINGS):
+        if not body.startswith(_GZIP_START):
             break
-        try:
-            unpacker = zlib.decompressobj(wbits=31)
-            body = unpacker.decompress(body, limits.SITEMAP_BYTES + 1)
-        except zlib.error:
-            return None
+        body, problem = _gunzip(body)
         if len(body) > limits.SITEMAP_BYTES:
             too_large = f"is over {limits.SITEMAP_BYTES // limits.MIB} MiB unpacked and was not read"
             return SitemapOrFeed(Kind.SITEMAP, problems=[too_large])
-        if not unpacker.eof:
-            problems.append("is cut short")
+        if problem:
+            problems.append(problem)
     _, text = html_to_unicode(None, body, url=url)
     if max(text.count("<"), text.count("\n")) > limits.SITEMAP_TAGS:
         return SitemapOrFeed(
@@ -70,54 +77,78 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
         )
     root = next((found for found in _ROOT.finditer(text, 0, _PROLOG_LENGTH) if found[1]), None)
     if root and root[1].lower() not in ("html", "head", "body"):
-        listing = _read_xml(text, root, url)
-    elif text.lstrip()[:8].lower().startswith(("http://", "https://")):
-        listing = SitemapOrFeed(Kind.SITEMAP)
-        listing.entries = [Entry(target) for target in _resolved(text.splitlines(), None, listing)]
+        parsed = _read_xml(text, root, url)
+    elif text.lstrip()[: len("https://")].lower().startswith(("http://", "https://")):
+        parsed = SitemapOrFeed(Kind.SITEMAP)
+        parsed.entries = [Entry(target) for target in _resolved(text.splitlines(), None, parsed)]
     else:
         return None
-    listing.problems = list(dict.fromkeys(listing.problems + problems))
-    return listing
+    parsed.problems = list(dict.fromkeys(parsed.problems + problems))
+    return parsed
+
+
+def _gunzip(packed: bytes) -> tuple[bytes, str | None]:
+    """Unpack a body until just past the size limit. Of a damaged one, return what could be read, and the problem."""
+    unpacked = bytearray()
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+            while len(unpacked) <= limits.SITEMAP_BYTES and (chunk := file.read1()):
+                unpacked += chunk
+    except EOFError:
+        return bytes(unpacked), "is cut short"
+    except (gzip.BadGzipFile, zlib.error):
+        return bytes(unpacked), "has bytes that are not valid gzip"
+    return bytes(unpacked), None
 
 
 def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
+    """Read what can be read of a sitemap or feed in XML, and note its problems."""
+    root_name = root[1].lower()
+    is_sitemap = root_name in ("urlset", "sitemapindex")
+    parsed = SitemapOrFeed(Kind.SITEMAP if is_sitemap else Kind.FEED)
     # Starting at the root element leaves every entity undefined, and each "&name;" then becomes plain text.
     markup = _LOOSE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[root.start() :])
-    name = root[1].lower()
-    listing = SitemapOrFeed(Kind.SITEMAP if name in ("urlset", "sitemapindex") else Kind.FEED)
     has_entities = "<!ENTITY" in text[: root.start()]
     if has_entities:
-        listing.problems.append("declares XML entities, which were not expanded")
-    if not re.search(rf"</(?:[\w.-]+:)?{name}\s*>|\A<[^<>]*/>", markup[-5_000:], re.IGNORECASE):
-        listing.problems.append("is cut short")
+        parsed.problems.append("declares XML entities, which were not expanded")
+    if not _is_closed(markup, root_name):
+        parsed.problems.append("is cut short")
         # Its last URL may be half a URL.
         markup = markup[: markup.rfind(">") + 1] or markup
-    document = Selector(text=markup, type="xml").root
+
+    entry_names = ("url", "sitemap") if is_sitemap else ("item", "entry")
     invalid = 0
-    for element in document.iter():
-        if _name(element) not in (("url", "sitemap") if listing.kind == Kind.SITEMAP else ("item", "entry")):
+    for element in Selector(text=markup, type="xml").root.iter():
+        if _name(element) not in entry_names:
             continue
-        href = _address(element, listing.kind).strip()
-        target = resolve(href, url) if href and not (has_entities and re.search(r"&\w+;", href)) else None
+        href = _address(element, parsed.kind).strip()
+        needs_entity = has_entities and _ENTITY.search(href)
+        target = resolve(href, url) if href and not needs_entity else None
         if not target:
-            invalid += listing.kind == Kind.SITEMAP
+            invalid += 1
         elif _name(element) == "sitemap":
-            listing.sitemaps.append(target)
-        elif listing.kind == Kind.SITEMAP:
+            parsed.sitemaps.append(target)
+        elif is_sitemap:
             hrefs = [link.get("href", "") for link in _children(element, "link") if link.get("hreflang")]
-            listing.entries.append(Entry(target, tuple(_resolved(hrefs, url, listing))))
+            parsed.entries.append(Entry(target, tuple(_resolved(hrefs, url, parsed))))
         else:
             # An item that points into a page is a reader's comment, not the page's own text.
-            listing.entries.append(Entry(target, excerpt=None if "#" in href else _excerpt(element)))
-    if invalid:
-        listing.problems.append(f"has {invalid} entries without a valid URL")
-    return listing
+            parsed.entries.append(Entry(target, excerpt=None if "#" in href else _excerpt(element)))
+    # A feed's item need not have a link.
+    if invalid and is_sitemap:
+        parsed.problems.append(f"has {invalid} entries without a valid URL")
+    return parsed
 
 
-def _resolved(hrefs: list[str], base: str | None, listing: SitemapOrFeed) -> list[str]:
+def _is_closed(markup: str, root_name: str) -> bool:
+    end_tag = rf"</(?:[\w.-]+:)?{root_name}\s*>|\A<[^<>]*/>"
+    return re.search(end_tag, markup[-_EPILOG_LENGTH:], re.IGNORECASE) is not None
+
+
+def _resolved(hrefs: list[str], base: str | None, parsed: SitemapOrFeed) -> list[str]:
     targets = [resolve(href, base) for href in hrefs if href.strip()]
     if None in targets:
-        listing.problems.append("has entries without a valid URL")
+        parsed.problems.append("has entries without a valid URL")
     return list(filter(None, targets))
 
 
@@ -129,14 +160,21 @@ def _address(element: Any, kind: Kind) -> str:
 
 
 def _excerpt(element: Any) -> str | None:
+    """The opening of a feed item's summary or content, as plain text."""
     for name in ("description", "summary", "encoded", "content"):
         for child in _children(element, name):
-            markup = "".join(child.itertext())[: 10 * _EXCERPT_LENGTH]
-            html = re.sub(r"(?i)(?=</?(?:p|div|br|li|h[1-6])\b)", " ", markup).encode(errors="replace")
-            body = None if excess_of(html) else parse(html).body
-            if body and (text := " ".join(body.text().split())):
+            text = _plain_text("".join(child.itertext())[:_EXCERPT_MARKUP_LENGTH])
+            if text:
                 return text[:_EXCERPT_LENGTH]
     return None
+
+
+def _plain_text(markup: str) -> str:
+    html = _BLOCK_TAG.sub(" ", markup).encode(errors="replace")
+    if excess_of(html):
+        return ""
+    body = parse(html).body
+    return " ".join(body.text().split()) if body else ""
 
 
 def _children(element: Any, name: str) -> list[Any]:

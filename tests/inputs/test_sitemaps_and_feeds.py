@@ -18,6 +18,7 @@ FORMS = {
     "latin-1": f'<?xml version="1.0" encoding="ISO-8859-1"?>{SITEMAP}'.encode("latin-1"),
     "gzip": gzip.compress(SITEMAP.encode()),
     "gzip twice": gzip.compress(gzip.compress(SITEMAP.encode())),
+    "gzip in two members": gzip.compress(SITEMAP[:90].encode()) + gzip.compress(SITEMAP[90:].encode()),
     "text": f"\ufeff{A}\r\n\r\nhttp://a.test/thé\r\n",
     "rss": f"<rss><channel><link>/</link><item><link>{A}</link></item><item><link>{B}</link></item></channel></rss>",
     "atom": f'<feed><entry><link rel="edit" href="/e"/><link href="{A}"/></entry>'
@@ -31,8 +32,8 @@ def read(body):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_lists_the_same(form):
-    listing = read(FORMS[form])
-    assert (listing.entries, listing.problems) == ([Entry(A), Entry(B)], [])
+    parsed = read(FORMS[form])
+    assert (parsed.entries, parsed.problems) == ([Entry(A), Entry(B)], [])
 
 
 def test_an_index_names_sitemaps():
@@ -40,17 +41,27 @@ def test_an_index_names_sitemaps():
 
 
 def test_a_sitemap_that_is_cut_short_gives_its_whole_urls():
-    listing = read(SITEMAP[: SITEMAP.index("hé")])
-    assert listing.entries == [Entry(A)]
-    assert "is cut short" in listing.problems
+    parsed = read(SITEMAP[: SITEMAP.index("hé")])
+    assert parsed.entries == [Entry(A)]
+    assert "is cut short" in parsed.problems
+
+
+@pytest.mark.parametrize(
+    ("body", "problem"),
+    [(FORMS["gzip"][:-4], "is cut short"), (FORMS["gzip"] + b"<!-- cached -->", "has bytes that are not valid gzip")],
+    ids=["cut short", "bytes after the end"],
+)
+def test_a_damaged_gzip_file_gives_its_urls_and_its_problem(body, problem):
+    parsed = read(body)
+    assert (parsed.entries, parsed.problems) == ([Entry(A), Entry(B)], [problem])
 
 
 def test_entities_are_never_expanded(tmp_path):
     (secret := tmp_path / "secret").write_text("hidden")
     doctype = f'<!DOCTYPE urlset [<!ENTITY a "aaaa"><!ENTITY b SYSTEM "{secret.as_uri()}">]>'
-    listing = read(doctype + SITEMAP.replace("thé", "&a;&b;"))
-    assert listing.entries == [Entry(A)]
-    assert "entities" in listing.problems[0]
+    parsed = read(doctype + SITEMAP.replace("thé", "&a;&b;"))
+    assert parsed.entries == [Entry(A)]
+    assert "entities" in parsed.problems[0]
 
 
 def test_a_sitemap_over_a_limit_is_reported():
@@ -59,5 +70,5 @@ def test_a_sitemap_over_a_limit_is_reported():
 
 
 @pytest.mark.parametrize("body", ["", "<html><body><feed>", "Not found", b"\x1f\x8bxxxxxxxxxx"])
-def test_anything_else_is_no_listing(body):
+def test_anything_else_is_no_sitemap_or_feed(body):
     assert read(body) is None

@@ -16,7 +16,7 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -57,6 +57,8 @@ def test_a_guess_or_a_skipped_row_is_told(saved, content, warning):
     [
         ("", "no URL"),
         ("/a\n/b", "must be whole"),
+        (A.encode("utf-16-le"), "UTF-16 without a byte order mark"),
+        (A.encode("utf-16-be"), "UTF-16 without a byte order mark"),
         (b"PK\x03\x04", "workbook"),
         ("<?xml version='1.0'?><urlset/>", "XML"),
         (f'"{A}\n{A}\n{A}', "never closed"),

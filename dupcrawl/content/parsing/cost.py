@@ -1,0 +1,94 @@
+"""Estimate what parsing a page would cost, and name the limit that it breaks.
+
+Tree building is quadratic in depth and in attributes, and copies unclosed formatting elements into each later block,
+so a few kilobytes can cost gigabytes. The parser cannot be interrupted, so its stack is estimated beforehand.
+"""
+
+import re
+
+from dupcrawl import limits
+from dupcrawl.content.parsing.nesting import proper_depth
+from dupcrawl.content.parsing.open_elements import ELEMENT_BYTES, IDENTICAL_COPIES, VOID, OpenElements
+
+# A comment, an element whose content is not markup, or a tag.
+_TAG = re.compile(
+    rb"<(?:!--.*?(?:-->|\Z)|(script|style|textarea|title|noscript)(?=[\s/>]).*?(?:</\1|\Z)"
+    rb"""|(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)"""
+    rb"""(?P<attributes>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)>?)""",
+    re.IGNORECASE | re.DOTALL,
+)
+_ATTRIBUTE = re.compile(rb"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
+_FORMATTING_TAG = re.compile(
+    rb"<(?=[biusetcfnBIUSETCFN])(?i:b|i|u|s|em|tt|big|code|font|nobr|small|strike|strong)[\s/][^>]*+"
+)
+_HEAVY_LINK = re.compile(rb"<[aA]\s[^<>]{8000}")
+_QUICK_BYTES = 3 * limits.MIB
+_USUAL_DEPTH = 64
+_QUICK_TAG_BYTES = 20_000
+_MOST_STACK_STEPS = 300_000_000
+
+
+def excess_of(html: bytes) -> str | None:
+    """The limit that this markup breaks, if any."""
+    tags = html.count(b"<")
+    if tags > limits.TAGS:
+        return f"over {limits.TAGS:,} tags"
+    if _is_plainly_affordable(html, tags):
+        return None
+    return _excess_tag_by_tag(html)
+
+
+def _excess_tag_by_tag(html: bytes) -> str | None:
+    """Follow the parser's stack through the markup, and stop at the first limit that it breaks."""
+    stack = OpenElements()
+    names: set[bytes] = set()
+    steps = 0
+    last_tag_end = 0
+    for tag in _TAG.finditer(html):
+        follows_text = tag.start() > last_tag_end
+        if stack.unclosed and follows_text:
+            stack.reopen()
+        last_tag_end = tag.end()
+        if not tag["name"]:
+            continue
+        name, attributes = tag["name"].lower(), tag["attributes"]
+        if tag["slash"]:
+            stack.close(name)
+        else:
+            stack.open(name, attributes)
+        attribute_names = _ATTRIBUTE.findall(attributes) if attributes else []
+        names.update(attribute_names, (name,))
+        steps += len(stack.elements) + len(attribute_names) ** 2
+        if len(stack.elements) > limits.NESTING:
+            return f"elements nested over {limits.NESTING:,} deep"
+        if len(names) > limits.NAMES:
+            return f"over {limits.NAMES:,} different names of tags and attributes"
+        if stack.copied > limits.COPIED_BYTES:
+            return "too many formatting elements that are never closed"
+        if steps > _MOST_STACK_STEPS:
+            return "too many deeply nested elements or attributes on one tag"
+    return None
+
+
+def _is_plainly_affordable(html: bytes, tags: int) -> bool:
+    """Whether the markup passes a quick test, as nearly every real page does."""
+    if len(html) > _QUICK_BYTES or _HEAVY_LINK.search(html) or _has_huge_tag(html):
+        return False
+    if tags <= limits.NESTING and _most_bytes_copied(html, tags) <= limits.COPIED_BYTES:
+        return True
+    depth = proper_depth(html, VOID)
+    return depth is not None and depth <= _USUAL_DEPTH
+
+
+def _has_huge_tag(html: bytes) -> bool:
+    for at in range(0, len(html) - _QUICK_TAG_BYTES, _QUICK_TAG_BYTES):
+        no_tag_ends = html.find(b">", at, at + _QUICK_TAG_BYTES) < 0
+        if no_tag_ends and html.rfind(b"<", 0, at + 1) > html.rfind(b">", 0, at):
+            return True
+    return False
+
+
+def _most_bytes_copied(html: bytes, tags: int) -> int:
+    """What the parser would copy if no formatting element were closed, and each were reopened at every tag."""
+    formatting = sum(len(tag) + ELEMENT_BYTES for tag in set(_FORMATTING_TAG.findall(html)))
+    return IDENTICAL_COPIES * formatting * tags

@@ -1,0 +1,116 @@
+"""A model of the HTML5 parser's stack of open elements, which builds no tree."""
+
+from collections import Counter, defaultdict
+
+# A tag's name and its attributes, as they are written.
+Element = tuple[bytes, bytes]
+
+
+def _names(names: bytes) -> frozenset[bytes]:
+    return frozenset(names.split())
+
+
+_FORMATTING = _names(b"a b i u s em tt big code font nobr small strike strong")
+VOID = _names(b"area base body br col embed head hr html image img input link meta param source track wbr")
+_TABLE_PARTS = _names(b"caption colgroup tbody td tfoot th thead tr")
+_SCOPES = _names(b"applet caption marquee object table td template th")
+_BLOCKS = _names(
+    b"address article aside blockquote center dd details dir div dl dt fieldset figcaption figure footer form "
+    b"h1 h2 h3 h4 h5 h6 header hgroup li listing main menu nav ol p pre section summary ul"
+)
+_SPECIAL = _BLOCKS | _SCOPES | _TABLE_PARTS | {b"button", b"select"}
+# The open elements that a start tag ends.
+_ENDED_BY = {
+    **{name: (name,) for name in (b"a", b"li", b"option", b"optgroup", b"tr", b"tbody", b"button", b"nobr")},
+    **dict.fromkeys((b"td", b"th"), (b"td", b"th")),
+    **dict.fromkeys((b"dd", b"dt"), (b"dd", b"dt")),
+}
+_ITEMS = _names(b"li dd dt")
+IDENTICAL_COPIES = 3  # the parser forgets further formatting elements that are alike
+ELEMENT_BYTES = 200
+_NOWHERE = -1
+
+
+class OpenElements:
+    """The parser's open elements, by the main rules for implied and ignored end tags."""
+
+    def __init__(self) -> None:
+        self.elements: list[Element] = []
+        self.unclosed: list[Element] = []  # formatting elements that the next text is wrapped in again
+        self.copied = 0  # bytes
+        # Positions in `elements`: by name, and of the elements that stop an end tag or a new list item.
+        self._places: defaultdict[bytes, list[int]] = defaultdict(lambda: [_NOWHERE])
+        self._scopes = [_NOWHERE]
+        self._special = [_NOWHERE]
+        self._lists = [_NOWHERE]
+
+    def open(self, name: bytes, attributes: bytes) -> None:
+        for ended in _ENDED_BY.get(name, ()):
+            if name not in _ITEMS or self._places[ended][-1] >= self._lists[-1]:
+                self.close(ended)
+        if name in _BLOCKS:
+            self.close(b"p")
+        elif self.unclosed and name not in _SPECIAL:
+            self.reopen()
+        is_in_foreign = max(self._places[b"svg"][-1], self._places[b"math"][-1]) != _NOWHERE
+        is_foreign = is_in_foreign or name in (b"svg", b"math")
+        if name not in VOID and not (is_foreign and attributes.endswith(b"/")):
+            self._push(name, attributes)
+
+    def close(self, name: bytes) -> None:
+        if name in _FORMATTING and any(name == other for other, _ in self.unclosed):
+            del self.unclosed[max(at for at, (other, _) in enumerate(self.unclosed) if other == name)]
+            return
+        at = self._places[name][-1]
+        if name == b"table" or name in _TABLE_PARTS:
+            barrier = self._places[b"table"][-1]
+        elif name in _SPECIAL or name in _FORMATTING:
+            barrier = self._scopes[-1]
+        else:
+            barrier = self._special[-1]
+        if at == _NOWHERE or at < barrier:
+            return
+        inner = self.elements[at + 1 :]
+        while len(self.elements) > at:
+            self._pop()
+        if name in _SCOPES or name in _TABLE_PARTS:
+            self.unclosed = []
+        elif inner:
+            self._keep(inner, are_blocks_kept=name in _FORMATTING)
+
+    def reopen(self) -> None:
+        """Open the unclosed formatting elements again, as the parser does before text."""
+        for name, attributes in self.unclosed:
+            self._push(name, attributes)
+        self.unclosed = []
+
+    def _keep(self, inner: list[Element], are_blocks_kept: bool) -> None:
+        """Carry on the elements that an end tag cut off, and count the bytes of their copies."""
+        alike: Counter[Element] = Counter()
+        for element in inner:
+            alike[element] += 1
+            if are_blocks_kept and element[0] in _SPECIAL:
+                self._push(*element)
+            elif element[0] in _FORMATTING and alike[element] <= IDENTICAL_COPIES:
+                self.unclosed.append(element)
+            else:
+                continue
+            self.copied += len(element[1]) + ELEMENT_BYTES
+
+    def _push(self, name: bytes, attributes: bytes) -> None:
+        at = len(self.elements)
+        self.elements.append((name, attributes))
+        self._places[name].append(at)
+        if name in _SPECIAL:
+            self._special.append(at)
+            if name in _SCOPES:
+                self._scopes.append(at)
+            if name not in (b"address", b"div", b"p"):
+                self._lists.append(at)
+
+    def _pop(self) -> None:
+        name, _ = self.elements.pop()
+        at = self._places[name].pop()
+        for places in (self._special, self._scopes, self._lists):
+            if places[-1] == at:
+                places.pop()
