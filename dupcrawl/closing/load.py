@@ -6,11 +6,6 @@ from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.model import Kind, Topic, Visit
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
-from dupcrawl.urls import Scope
-
-
-def load_scope(store: CrawlData, options: Options) -> Scope:
-    return Scope((note.subject for note in store.notes(Topic.SITE)), options.subdomains)
 
 
 def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
@@ -26,7 +21,7 @@ def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
     site = Site(
         visits={visit.url: visit for visit in visits if visit.kind == Kind.PAGE},
         probes=[visit for visit in visits if visit.kind == Kind.PROBE],
-        scope=load_scope(store, options),
+        scope=store.scope(options.subdomains),
         sitemaps=sitemaps,
         sitemap_alternates=dict(alternates),
         is_list=not options.start,

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from dupcrawl.closing.load import load_scope
 from dupcrawl.crawling.traps.detector import counters_needed
 from dupcrawl.model import Batch, Note, QueuedUrl, Topic
 from dupcrawl.options.table import Options
@@ -29,7 +28,7 @@ class Work(NamedTuple):
 class Frontier:
     def __init__(self, queue: StoredFrontier, options: Options, concurrency: int) -> None:
         self.batch = Batch()
-        self.scope: Scope = load_scope(queue.pages, options)
+        self.scope: Scope = queue.pages.scope(options.subdomains)
         self.seen: set[int] = set()
         self.workers = 1
         self.waiting = 0
@@ -102,7 +101,7 @@ class Frontier:
         needed = set(counters_needed(lease.queued_urls))
         if self._scope_may_grow and lease.queued_urls:
             # Another worker may have adopted a site, until the start URLs are done.
-            scope, self._scope_may_grow = load_scope(queue.pages, options), lease.queued_urls[0].depth == 0
+            scope, self._scope_may_grow = queue.pages.scope(options.subdomains), lease.queued_urls[0].depth == 0
         if time.monotonic() > self._counted_at + max(_COUNT_SECONDS, self.waiting / 50_000):
             self.waiting, self._counted_at = queue.waiting(), time.monotonic()
         return Work(lease, Counter(queue.counters(needed) if needed else {})), scope

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dupcrawl.model import Declaration, Kind, Note, Outcome, Reading, Text, TextFacts, Topic, Visit, VisitRecord
 from dupcrawl.store.database import Database, Row, batched, numbers
-from dupcrawl.urls import key_of
+from dupcrawl.urls import Scope, key_of
 
 _FACTS = [field.name for field in fields(Visit) if field.name not in ("url", "kind", "outcome", "reading")]
 _ROWS_PER_QUERY = 2_000
@@ -84,6 +84,10 @@ class CrawlData:
         """Sorted, so that the order of the crawl does not show."""
         encoded = sorted(row[1] for row in self._scan("notes", "note", f"topic = '{topic}'"))
         return [Note(topic, *orjson.loads(note)) for note in encoded]
+
+    def scope(self, subdomains: bool) -> Scope:
+        """The sites that the user named, and those that a start URL redirected to."""
+        return Scope((note.subject for note in self.notes(Topic.SITE)), subdomains)
 
     def text_facts(self, ids: Iterable[int]) -> dict[int, TextFacts]:
         rows = self._pick("texts", "fingerprint, length, word_count, shingle_count", ids)
