@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from dupcrawl.urls import key_of
@@ -10,6 +11,15 @@ Json = dict[str, Any]
 
 THIN_LENGTH = 100
 SHARED_RATIO = 0.7
+_FIRST_SERVER_ERROR = 500
+GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+
+
+def is_temporary_error(status: int | None) -> bool:
+    """Whether a status says that asking again later may give the page."""
+    if status is None:
+        return False
+    return status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or status >= _FIRST_SERVER_ERROR
 
 
 class Kind(IntEnum):
@@ -144,10 +154,9 @@ class Visit:
     @property
     def is_unanswered(self) -> bool:
         """Whether asking again later may give the page."""
-        refused_for_now = self.outcome == Outcome.HTTP_ERROR and (
-            self.status in (408, 429) or (self.status or 0) >= 500
-        )
-        return self.outcome == Outcome.FAILED or refused_for_now or self.is_challenge
+        if self.outcome == Outcome.FAILED or self.is_challenge:
+            return True
+        return self.outcome == Outcome.HTTP_ERROR and is_temporary_error(self.status)
 
 
 @dataclass(slots=True)

@@ -154,3 +154,11 @@ class Scope:
     def __contains__(self, url: str) -> bool:
         site = site_of(url)
         return site in self.sites or (self._subdomains and any(site.endswith(f".{own}") for own in self.sites))
+
+
+def path_and_query(url: str) -> str:
+    return "/" + url.split("/", 3)[3]
+
+
+def without_query(url: str) -> str:
+    return url.partition("?")[0]

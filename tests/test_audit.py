@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from dupcrawl.closing.outputs import FILES
+from dupcrawl.report.file_names import FILES
 from tests.support import farms, reference
 from tests.support.audits import audit_of, audited, crawl, with_home
 from tests.support.programs import free_port

@@ -6,7 +6,7 @@ from dataclasses import fields
 import pytest
 
 from dupcrawl.options.table import Options
-from dupcrawl.rules import RULES
+from dupcrawl.rules.judging import RULES
 from tests.support.audits import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

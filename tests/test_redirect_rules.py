@@ -6,7 +6,8 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 
-from dupcrawl.tasks.redirects import Redirect, apache_rules, nginx_rules
+from dupcrawl.report.exports.server_rules import apache_rules, nginx_rules
+from dupcrawl.tasks.redirects import Redirect
 from tests.support.audits import audit_of, crawl
 from tests.support.programs import public_folder
 from tests.support.sites import article, links, page

@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from dupcrawl.closing.outputs import FILES
+from dupcrawl.report.file_names import FILES
 from tests.support.audits import ROOT, Audit, crawl, dupcrawl, environment
 from tests.support.programs import free_port, query, running, wait_until
 from tests.support.shop import Shop

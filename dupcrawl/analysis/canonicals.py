@@ -1,5 +1,6 @@
 """Whether each page's canonical target can do its job."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,10 @@ import numpy as np
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.model import Outcome, Visit
+from dupcrawl.urls import without_query
 
-LEAST_SHARE = 0.5
+LEAST_SHARE = 0.5  # of a page's text that its canonical target must hold
+_SERVED = (Outcome.PAGE, Outcome.NOT_HTML)
 
 
 @dataclass(slots=True)
@@ -36,50 +39,77 @@ class CanonicalCheck:
 
     @property
     def differs_only_by_query(self) -> bool:
-        return self.url.partition("?")[0] == self.page.url.partition("?")[0]
+        return without_query(self.url) == without_query(self.page.url)
 
     @property
     def is_sound(self) -> bool:
+        """Whether a search engine can follow it. A target that was not read gets the benefit of the doubt."""
         if self.target is None or self.is_unverified:
             return True
-        if self.target.outcome not in (Outcome.PAGE, Outcome.NOT_HTML) or self.target.noindex:
+        if self.target.outcome not in _SERVED:
             return False
-        return not self.target.names_other_canonical and (self.differs_only_by_query or not self.mismatches)
+        if self.target.noindex or self.target.names_other_canonical:
+            return False
+        return self.differs_only_by_query or not self.mismatches
 
 
-def check_canonicals(site: Site, corpus: Corpus) -> dict[Visit, CanonicalCheck]:
-    loops: dict[str, bool] = {}
-    canonicals = {
-        page: CanonicalCheck(
-            page, url, site.visits.get(url), site.landing(url), _runs_in_circles(site, page.url, loops)
-        )
-        for page in site.pages
-        if (url := page.canonical)
-    }
-    numbers = site.text_numbers
-    to_measure: dict[tuple[int, int], list[CanonicalCheck]] = {}
-    for page, canonical in canonicals.items():
-        landing = canonical.landing
-        if page not in numbers or not landing or landing.outcome not in (Outcome.PAGE, Outcome.NOT_HTML):
-            continue
-        canonical.share = float(numbers.get(landing) == numbers[page])
-        if landing in numbers and not canonical.share:
-            to_measure.setdefault((numbers[page], numbers[landing]), []).append(canonical)
-    a, b = np.array(list(to_measure), np.int64).reshape(-1, 2).T
-    for share, alike in zip((corpus.overlaps(a, b) / corpus.sizes[a]).tolist(), to_measure.values(), strict=True):
-        for canonical in alike:
-            canonical.share = share
+Canonicals = dict[Visit, CanonicalCheck]
+
+
+def check_canonicals(site: Site, corpus: Corpus) -> Canonicals:
+    """The canonical of each page that has one."""
+    known_loops: dict[str, bool] = {}
+    canonicals = {}
+    for page in site.pages:
+        url = page.canonical
+        if url:
+            loops = _runs_in_circles(site, page.url, known_loops)
+            canonicals[page] = CanonicalCheck(page, url, site.visits.get(url), site.landing(url), loops)
+    _measure_shares(site, corpus, canonicals)
     return canonicals
+
+
+def sound_target(canonicals: Canonicals, page: Visit) -> str | None:
+    """The other URL that a page is canonicalised to, if that works."""
+    canonical = canonicals.get(page)
+    if canonical and not canonical.is_self and canonical.is_sound:
+        return canonical.url
+    return None
 
 
 def next_hop(site: Site, url: str) -> str | None:
     """Where a search engine is sent from `url`, by a redirect or a canonical."""
-    if not (visit := site.visits.get(url)):
+    visit = site.visits.get(url)
+    if visit is None:
         return None
-    return visit.location or (visit.canonical if visit.canonical != url else None)
+    if visit.names_other_canonical:
+        return visit.canonical
+    return visit.location
+
+
+def _measure_shares(site: Site, corpus: Corpus, canonicals: Canonicals) -> None:
+    """Set how much of each page's text its target holds. Each pair of texts is compared once."""
+    numbers = site.text_numbers
+    by_texts: dict[tuple[int, int], list[CanonicalCheck]] = defaultdict(list)
+    for page, canonical in canonicals.items():
+        landing = canonical.landing
+        if page not in numbers or landing is None or landing.outcome not in _SERVED:
+            continue
+        if landing not in numbers:
+            canonical.share = 0.0
+        elif numbers[landing] == numbers[page]:
+            canonical.share = 1.0
+        else:
+            by_texts[numbers[page], numbers[landing]].append(canonical)
+    pages, targets = np.array(list(by_texts), np.int64).reshape(-1, 2).T
+    shares = corpus.overlaps(pages, targets) / corpus.sizes[pages]
+    for share, alike in zip(shares.tolist(), by_texts.values(), strict=True):
+        for canonical in alike:
+            canonical.share = share
 
 
 def _runs_in_circles(site: Site, start: str, known: dict[str, bool]) -> bool:
+    """Follow the hops from `start`, and note the answer in `known` for every URL on the way."""
     walked: set[str] = set()
     url: str | None = start
     while url and url not in known and url not in walked:

@@ -1,27 +1,43 @@
-"""Exact and near clusters: how each is resolved, and which URL it should keep."""
+"""Exact and near clusters, and how each is resolved."""
 
-from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from dupcrawl.analysis.accepted import Accepted
-from dupcrawl.analysis.canonicals import CanonicalCheck
-from dupcrawl.analysis.crawled_site import Links, Site
+from dupcrawl.analysis.canonicals import Canonicals, sound_target
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.links import Links
+from dupcrawl.analysis.preferred_url import Preference, choose_url
 from dupcrawl.analysis.similarity.corpus import Ints
-from dupcrawl.analysis.url_differences import differences
-from dupcrawl.model import Json, Visit
+from dupcrawl.model import Visit
 
-UNRESOLVED = "none"
 _ID_LENGTH = 16
+
+
+class ClusterKind(StrEnum):
+    EXACT = "exact"
+    NEAR = "near"
+
+
+class Resolution(StrEnum):
+    """What tells search engines which member to show."""
+
+    CANONICAL = "canonical"
+    NOINDEX = "noindex"
+    HREFLANG = "hreflang"
+    NONE = "none"
+
+
+FINDING_CODES = {ClusterKind.EXACT: "exact_duplicate", ClusterKind.NEAR: "near_duplicate"}
 
 
 @dataclass(eq=False)
 class Cluster:
     id: str
-    kind: str  # "exact" or "near"
+    kind: ClusterKind
     members: list[Visit]  # in URL order
     is_consolidated: bool
-    resolution: str
+    resolution: Resolution
     preferred_url: str
     preferred_because: str
     is_thin: bool
@@ -30,45 +46,33 @@ class Cluster:
 
     @property
     def is_open(self) -> bool:
-        return self.resolution == UNRESOLVED and not self.is_thin and not self.accepted_because
-
-    def as_json(self) -> Json:
-        causes = set().union(*(differences(member.url, self.preferred_url) for member in self.members))
-        return {
-            "cluster_id": self.id,
-            "kind": self.kind,
-            "size": len(self.members),
-            "urls": [member.url for member in self.members],
-            "resolution": self.resolution,
-            "preferred_url": self.preferred_url,
-            "preferred_because": self.preferred_because,
-            "causes": sorted(causes),
-            "actionable": self.is_open,
-            "accepted_because": self.accepted_because,
-            "unverified_targets": self.unverified_targets,
-        }
+        return self.resolution == Resolution.NONE and not self.is_thin and not self.accepted_because
 
 
 @dataclass
 class ClusterBuilder:
     site: Site
     links: Links
-    canonicals: dict[Visit, CanonicalCheck]
+    canonicals: Canonicals
     accepted: Accepted
 
     def build(self, near_groups: list[Ints]) -> list[Cluster]:
         """Exact clusters and then near ones, each kind largest first."""
         holders = self.site.holders
-        clusters = [self._cluster("exact", pages) for pages in holders if len(pages) > 1]
-        for group in near_groups:
-            members = sorted((page for text in group.tolist() for page in holders[text]), key=lambda page: page.url)
-            clusters.append(self._cluster("near", members))
+        clusters = [self._cluster(ClusterKind.EXACT, pages) for pages in holders if len(pages) > 1]
+        for texts in near_groups:
+            members = [page for text in texts.tolist() for page in holders[text]]
+            clusters.append(self._cluster(ClusterKind.NEAR, sorted(members, key=lambda page: page.url)))
         return sorted(clusters, key=lambda cluster: (cluster.kind, -len(cluster.members), cluster.members[0].url))
 
-    def _cluster(self, kind: str, members: list[Visit]) -> Cluster:
+    def _cluster(self, kind: ClusterKind, members: list[Visit]) -> Cluster:
         target = self._common_target(members)
-        resolution = "canonical" if target else self._resolution(members)
-        preferred, because = (target, "Every member names it as canonical.") if target else self._preferred(members)
+        if target:
+            resolution = Resolution.CANONICAL
+            preferred = Preference(target, "Every member names it as canonical.")
+        else:
+            resolution = self._resolution(members)
+            preferred = choose_url(members, self.site, self.links)
         fingerprint = min(self.site.fingerprint(member) or "" for member in members)
         canonicals = [self.canonicals[member] for member in members if member in self.canonicals]
         return Cluster(
@@ -77,62 +81,36 @@ class ClusterBuilder:
             members=members,
             is_consolidated=target is not None,
             resolution=resolution,
-            preferred_url=preferred,
-            preferred_because=because,
+            preferred_url=preferred.url,
+            preferred_because=preferred.because,
             is_thin=self.site.is_thin(members[0]),
-            accepted_because=self._acceptance(kind, members) if resolution == UNRESOLVED else None,
+            accepted_because=self._acceptance(kind, members) if resolution == Resolution.NONE else None,
             unverified_targets=sorted({canonical.url for canonical in canonicals if canonical.is_unverified}),
         )
 
     def _common_target(self, members: list[Visit]) -> str | None:
+        """The one sound canonical that all members name. The target itself may name none."""
         canonicals = [self.canonicals[member] for member in members if member in self.canonicals]
-        targets = {canonical.url for canonical in canonicals}
-        if len(targets) != 1 or not all(canonical.is_sound for canonical in canonicals):
+        if not canonicals or not all(canonical.is_sound for canonical in canonicals):
             return None
-        target = targets.pop()
-        return target if all(member in self.canonicals or member.url == target for member in members) else None
+        targets = {member.canonical or member.url for member in members}
+        return targets.pop() if len(targets) == 1 else None
 
-    def _resolution(self, members: list[Visit]) -> str:
+    def _resolution(self, members: list[Visit]) -> Resolution:
         indexable = [member for member in members if not member.noindex]
         if len(indexable) <= 1:
-            return "noindex"
+            return Resolution.NOINDEX
         remaining = {sound_target(self.canonicals, member) or member.url for member in indexable}
         if len(remaining) == 1:
-            return "canonical"
-        name_each_other = all(remaining <= self.site.alternates(url) | {url} for url in remaining)
-        return "hreflang" if name_each_other else UNRESOLVED
+            return Resolution.CANONICAL
+        if all(remaining <= self.site.alternates(url) | {url} for url in remaining):
+            return Resolution.HREFLANG
+        return Resolution.NONE
 
-    def _acceptance(self, kind: str, members: list[Visit]) -> str | None:
+    def _acceptance(self, kind: ClusterKind, members: list[Visit]) -> str | None:
         """The user's reason, if the members that are left when the accepted are set aside need no fix."""
-        reasons = [self.accepted.reason(member.url, f"{kind}_duplicate") for member in members]
-        others = [member for member, reason in zip(members, reasons, strict=True) if not reason]
-        return next(filter(None, reasons)) if any(reasons) and self._resolution(others) != UNRESOLVED else None
-
-    def _preferred(self, members: list[Visit]) -> tuple[str, str]:
-        named = Counter(member.canonical for member in members)
-        criteria: list[tuple[Callable[[Visit], int], str]] = [
-            (lambda page: not page.noindex, "is indexable"),
-            (lambda page: not page.names_other_canonical, "names no other canonical"),
-            (lambda page: named[page.url], "is named as canonical by the most members"),
-            (lambda page: page.url in self.site.sitemaps, "is in a sitemap"),
-            (lambda page: page.url.startswith("https:"), "uses https"),
-            (lambda page: "?" not in page.url, "has no query"),
-            (lambda page: self.links.count(page.url), "has the most internal links"),
-            (lambda page: -len(page.url), "is the shortest"),
-        ]
-        reasons = []
-        for score, reason in criteria:
-            best = max(map(score, members))
-            leaders = [member for member in members if score(member) == best]
-            if len(leaders) < len(members):
-                reasons.append(reason)
-            members = leaders
-        if len(members) > 1:
-            reasons.append("comes first in alphabetical order")
-        return members[0].url, f"It {' and '.join(filter(None, (', '.join(reasons[:-1]), reasons[-1])))}."
-
-
-def sound_target(canonicals: dict[Visit, CanonicalCheck], page: Visit) -> str | None:
-    """The other URL that a page hands itself over to, if that works."""
-    canonical = canonicals.get(page)
-    return canonical.url if canonical and not canonical.is_self and canonical.is_sound else None
+        reasons = {member: self.accepted.reason(member.url, FINDING_CODES[kind]) for member in members}
+        others = [member for member in members if not reasons[member]]
+        if len(others) == len(members) or self._resolution(others) == Resolution.NONE:
+            return None
+        return next(filter(None, reasons.values()))

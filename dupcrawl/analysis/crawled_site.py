@@ -1,12 +1,8 @@
 """The crawled URLs of an audit and how they refer to each other."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
-from dupcrawl.analysis.similarity.corpus import Ints, joined
 from dupcrawl.model import THIN_LENGTH, Outcome, TextFacts, Visit
 from dupcrawl.urls import Scope, site_of
 
@@ -36,7 +32,8 @@ class Site:
         """For each distinct text, in the order of their first URLs, the pages that have it."""
         by_fingerprint: dict[str, list[Visit]] = {}
         for page in self.pages:
-            if fingerprint := self.fingerprint(page):
+            fingerprint = self.fingerprint(page)
+            if fingerprint:
                 by_fingerprint.setdefault(fingerprint, []).append(page)
         return list(by_fingerprint.values())
 
@@ -44,14 +41,23 @@ class Site:
     def text_numbers(self) -> dict[Visit, int]:
         return {page: number for number, pages in enumerate(self.holders) for page in pages}
 
+    def distinct_texts(self) -> list[TextFacts]:
+        """In the order of `holders`."""
+        texts = (self.text(pages[0]) for pages in self.holders)
+        return [text for text in texts if text]
+
     def text(self, visit: Visit) -> TextFacts | None:
-        return self.texts[visit.reading.text_id] if visit.reading and visit.reading.text_id is not None else None
+        if visit.reading is None or visit.reading.text_id is None:
+            return None
+        return self.texts[visit.reading.text_id]
 
     def fingerprint(self, visit: Visit) -> str | None:
-        return text.fingerprint if (text := self.text(visit)) else None
+        text = self.text(visit)
+        return text.fingerprint if text else None
 
     def length(self, visit: Visit) -> int:
-        return text.length if (text := self.text(visit)) else 0
+        text = self.text(visit)
+        return text.length if text else 0
 
     def is_thin(self, page: Visit) -> bool:
         return self.length(page) < THIN_LENGTH
@@ -59,45 +65,17 @@ class Site:
     def final_url(self, url: str) -> str | None:
         """Where redirects lead, or None if they never end."""
         for _ in range(_LONGEST_REDIRECT_WALK):
-            if not (visit := self.visits.get(url)) or not visit.location:
+            visit = self.visits.get(url)
+            if visit is None or not visit.location:
                 return url
             url = visit.location
         return None
 
     def landing(self, url: str) -> Visit | None:
+        """What the URL answered, or the one that its redirects end on."""
         return self.visits.get(self.final_url(url) or "")
 
     def alternates(self, url: str) -> set[str]:
+        """The hreflang links of a URL, from its page and from sitemaps."""
         declared = self.visits[url].alternates if url in self.visits else ()
         return {*declared, *self.sitemap_alternates.get(url, ())}
-
-
-class Links:
-    """How many other pages link to each URL, and which do for the URLs that may need their links changed."""
-
-    def __init__(self, site: Site, outlinks: Iterable[tuple[int, Ints]]) -> None:
-        self._urls = list(site.visits)
-        self._numbers = {url: number for number, url in enumerate(self._urls)}
-        keys = np.array([visit.key for visit in site.visits.values()], np.int64)
-        number_of_key = dict(zip(keys.tolist(), range(len(keys)), strict=True))
-        by_key = np.argsort(keys)
-        sorted_keys = keys[by_key]
-        traced = np.array([visit.names_other_canonical for visit in site.visits.values()], bool)
-        traced[[self._numbers[page.url] for pages in site.holders if len(pages) > 1 for page in pages]] = True
-        self._counts = np.zeros(len(keys), np.int64)
-        edges = []
-        for key, targets in outlinks:
-            places = np.searchsorted(sorted_keys, targets) % len(keys)
-            known = by_key[places[(sorted_keys[places] == targets) & (targets != key)]]
-            self._counts[known] += 1
-            if len(known := known[traced[known]]):
-                edges.append(known << 32 | number_of_key[key])
-        self._edges = np.sort(joined(edges))
-
-    def count(self, url: str) -> int:
-        return int(self._counts[self._numbers[url]]) if url in self._numbers else 0
-
-    def sources(self, url: str, most: int | None = None) -> list[str]:
-        """Known for exact duplicates and for pages that name another canonical."""
-        start, end = np.searchsorted(self._edges, [self._numbers[url] << 32, (self._numbers[url] + 1) << 32])
-        return [self._urls[number] for number in (self._edges[start:end][:most] & 0xFFFFFFFF).tolist()]

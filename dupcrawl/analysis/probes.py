@@ -3,10 +3,10 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.model import Json, Outcome, Visit
+from dupcrawl.model import Outcome, Visit
 from dupcrawl.urls import is_domain, key_of, site_of, split
 
 MISSING = "missing_page"
@@ -18,6 +18,16 @@ class Probe(NamedTuple):
     url: str
     variant: str
     original: str
+
+
+class ProbeResult(TypedDict):
+    """An entry of the summary's `probes`."""
+
+    url: str
+    variant: str
+    variant_of: str
+    status: int | None
+    result: str
 
 
 def plan_probes(outcomes: Iterable[tuple[str, Outcome]]) -> list[Probe]:
@@ -73,7 +83,7 @@ def are_joined(a: Visit, b: Visit) -> bool:
     return (a.canonical or a.url) == (b.canonical or b.url)
 
 
-def describe_probes(site: Site) -> list[Json]:
+def describe_probes(site: Site) -> list[ProbeResult]:
     return [
         {
             "url": probe.url,

@@ -11,14 +11,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dupcrawl.closing.lookup import read_summary, reading_files
-from dupcrawl.closing.outputs import CLUSTERS, PAGES, json_document, read_lines
+from dupcrawl.closing.outputs import json_document, read_lines
 from dupcrawl.model import Severity
 from dupcrawl.options.table import Options
 from dupcrawl.report.audit_diff import Changes, Key, Snapshot, cautions, compare
+from dupcrawl.report.file_names import CLUSTERS, PAGES
 from dupcrawl.report.summary import reaches
 from dupcrawl.report.text.terminal import say
 from dupcrawl.report.wording import counted
-from dupcrawl.rules import RULES
+from dupcrawl.rules.judging import RULES
 
 _LABELS = ("fixed", "new", "still open", "not rechecked")
 _URLS_SHOWN = 5

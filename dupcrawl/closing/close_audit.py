@@ -7,46 +7,55 @@ from pathlib import Path
 from dupcrawl.analysis.accepted import Accepted
 from dupcrawl.analysis.canonicals import check_canonicals
 from dupcrawl.analysis.clusters import ClusterBuilder
-from dupcrawl.analysis.crawled_site import Links
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.analysis.links import Links
 from dupcrawl.analysis.similarity.compare import compare_texts
 from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.analysis.similarity.executor import open_executor
 from dupcrawl.closing.coverage import assess, require_pages
 from dupcrawl.closing.load import load_site
-from dupcrawl.closing.outputs import write_outputs
+from dupcrawl.closing.outputs import Results, write_outputs
 from dupcrawl.closing.reextract import settle_texts
 from dupcrawl.content.stages import Stages
-from dupcrawl.model import Json, Topic
+from dupcrawl.model import Topic
 from dupcrawl.options.table import Options
+from dupcrawl.report.formats import Summary
+from dupcrawl.report.summary import Run
+from dupcrawl.rules.judging import judge
 from dupcrawl.store.crawl_data import CrawlData
 
+Announce = Callable[[str], object]
 
-def close_audit(store: CrawlData, name: str, options: Options, out: Path, announce: Callable[[str], object]) -> Json:
+
+def close_audit(store: CrawlData, name: str, options: Options, out: Path, announce: Announce) -> Summary:
     """Write every output file and the store's results, and return the summary."""
     started = time.monotonic()
-    site, unread_listings = load_site(store, options)
+    results = evaluate(store, name, options, out, announce)
+    announce("Writing the report")
+    return write_outputs(out, results, store, started)
+
+
+def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, announce: Announce) -> Results:
+    """Work out everything that the outputs say. Temporary files go to `scratch`."""
+    site, unread_sitemaps = load_site(store, options)
     require_pages(site, store)
 
     with open_executor(options.dask) as executor:
         announce("Learning the site's template")
         learned = settle_texts(site, store, Stages.of(options), executor)
         announce("Comparing texts")
-        corpus = Corpus.of([text for pages in site.holders if (text := site.text(pages[0]))], store, executor)
-        similarity = compare_texts(corpus, options.threshold, out, sources_for_all=site.is_several)
+        corpus = Corpus.of(site.distinct_texts(), store, executor)
+        similarity = compare_texts(corpus, options.threshold, scratch, sources_for_all=site.is_several)
         announce("Checking canonicals and links")
         canonicals = check_canonicals(site, corpus)
 
-    links, accepted = Links(site, store.all_links()), Accepted(options.accept)
+    links = Links(site, store.all_links())
+    accepted = Accepted(options.accept)
     clusters = ClusterBuilder(site, links, canonicals, accepted).build(similarity.groups)
     facts = Facts(site, links, canonicals, similarity, clusters, accepted)
+    findings = judge(facts)
 
-    announce("Writing the report")
-    crawl_seconds = round(sum(note.detail for note in store.notes(Topic.SECONDS)), 2)
-    run = {
-        "audit": name,
-        "options": options.shown(),
-        "selectors": learned.describe(),
-        "seconds": {"crawl": crawl_seconds},
-    }
-    return write_outputs(out, facts, store, assess(facts, learned, unread_listings, store, options), run, started)
+    coverage = assess(facts, learned, unread_sitemaps, store, options)
+    crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
+    run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
+    return Results(facts, findings, coverage, run)

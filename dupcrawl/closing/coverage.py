@@ -7,8 +7,9 @@ from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.content.learning.sampling import Learned
 from dupcrawl.errors import AuditError
-from dupcrawl.model import Json, Outcome, Topic, Visit
+from dupcrawl.model import Outcome, Topic, Visit
 from dupcrawl.options.table import Options
+from dupcrawl.report.formats import Trap
 from dupcrawl.report.shortening import clipped, first_few
 from dupcrawl.report.summary import Coverage
 from dupcrawl.store.crawl_data import CrawlData
@@ -113,7 +114,7 @@ def _assess_frontier(coverage: Coverage, store: CrawlData, options: Options) -> 
         )
 
 
-def _trap(reason: str, urls: list[str]) -> Json:
+def _trap(reason: str, urls: list[str]) -> Trap:
     kind, _, pattern = reason.partition(" ")
     return {"kind": kind, "pattern": pattern, "urls": len(urls), "examples": sorted(urls)[:_EXAMPLES]}
 

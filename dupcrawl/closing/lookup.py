@@ -9,15 +9,14 @@ from pathlib import Path
 import orjson
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.closing.outputs import PAGES, SUMMARY
 from dupcrawl.closing.reextract import learn_template
 from dupcrawl.content.extraction import Block, explain_blocks
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.stages import Stages
 from dupcrawl.errors import ArgumentError, AuditError
-from dupcrawl.model import Json
 from dupcrawl.options.table import Options
-from dupcrawl.report.summary import SCHEMA_VERSION
+from dupcrawl.report.file_names import PAGES, SUMMARY
+from dupcrawl.report.formats import SCHEMA_VERSION, PageRow, Summary
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.urls import resolve, split
 
@@ -36,9 +35,9 @@ def reading_files(folder: Path) -> Iterator[None]:
         raise AuditError(f"The files in {folder} are damaged; dupcrawl analyze writes them anew.") from None
 
 
-def read_summary(folder: Path) -> Json:
+def read_summary(folder: Path) -> Summary:
     with reading_files(folder):
-        summary: Json = orjson.loads((folder / SUMMARY).read_bytes())
+        summary: Summary = orjson.loads((folder / SUMMARY).read_bytes())
         if summary["schema_version"] != SCHEMA_VERSION:
             raise AuditError(f"Another version of dupcrawl wrote {folder}; dupcrawl analyze writes its files anew.")
         if summary["status"] == "failed":
@@ -46,10 +45,10 @@ def read_summary(folder: Path) -> Json:
     return summary
 
 
-def read_row(folder: Path, url: str) -> Json:
+def read_row(folder: Path, url: str) -> PageRow:
     spelled = orjson.dumps(url)
     with reading_files(folder), (folder / PAGES).open("rb") as lines:
-        rows: Iterator[Json] = (orjson.loads(line) for line in lines if spelled in line)
+        rows: Iterator[PageRow] = (orjson.loads(line) for line in lines if spelled in line)
         if row := next((row for row in rows if row["page_url"] == url), None):
             return row
     raise AuditError(f"{folder / PAGES} is older than the crawl and lacks {url}; dupcrawl analyze writes it anew.")

@@ -4,14 +4,16 @@ A finding counts as fixed only if the later audit saw everything that it rested 
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from dupcrawl.analysis.probes import MISSING
-from dupcrawl.model import Json, Outcome
+from dupcrawl.analysis.probes import MISSING, ProbeResult
+from dupcrawl.model import GONE, Json, Outcome, is_temporary_error
 from dupcrawl.options.table import Use, options_for
+from dupcrawl.report.formats import ClusterRow, FindingRow, PageRow, Summary
+from dupcrawl.rules.judging import RULES
+from dupcrawl.rules.rule import Basis
 from dupcrawl.urls import site_of
 
-_GONE = (404, 410)
 _SCOPE_OPTIONS = ("start", "allow", "deny", "depth", "subdomains", "ignore_params", "follow_actions")
 _UNANSWERED_PROBES = ("no_answer", "blocked")
 
@@ -37,20 +39,28 @@ class _Seen(NamedTuple):
     fingerprint: str | None
     title: str | None
     canonical: str | None
+    other_canonical: str | None
     in_sitemap: bool
 
 
 class Snapshot:
     """What a comparison needs of one audit's files."""
 
-    def __init__(self, summary: Json, rows: Iterable[Json], clusters: Iterable[Json]) -> None:
+    def __init__(self, summary: Summary, rows: Iterable[PageRow], clusters: Iterable[ClusterRow]) -> None:
         self.summary = summary
         self.members = {cluster["cluster_id"]: cluster["urls"] for cluster in clusters}
         self.pages: dict[str, _Seen] = {}
-        self.evidence = {Key(f["evidence"]["site"], f["code"]): f["evidence"] for f in _actionable(summary)}
+        self.evidence: dict[Key, Json] = {}
+        for finding in summary["findings"]:
+            self._add(finding["evidence"]["site"], finding)
         for row in rows:
             self.pages[row["page_url"]] = _seen(row)
-            self.evidence.update({Key(row["page_url"], f["code"]): f["evidence"] for f in _actionable(row)})
+            for finding in row["findings"]:
+                self._add(row["page_url"], finding)
+
+    def _add(self, url: str, finding: FindingRow) -> None:
+        if finding["actionable"]:
+            self.evidence[Key(url, finding["code"])] = finding["evidence"]
 
 
 def compare(old: Snapshot, new: Snapshot) -> Changes:
@@ -59,8 +69,10 @@ def compare(old: Snapshot, new: Snapshot) -> Changes:
     for key in sorted(old.evidence):
         if key in new.evidence:
             changes.open.append(key)
+        elif recheck.covers(key):
+            changes.fixed.append(key)
         else:
-            (changes.fixed if recheck.covers(key) else changes.not_rechecked).append(key)
+            changes.not_rechecked.append(key)
     return changes
 
 
@@ -81,53 +93,64 @@ class _Recheck:
         self._is_whole = (
             new.summary["status"] == "complete" and not self._is_list and not _differing(old, new, _SCOPE_OPTIONS)
         )
-        self._probes = [
-            probe
-            for probe in new.summary["probes"]
-            if probe["result"] not in _UNANSWERED_PROBES and (probe["status"] or 0) < 500 and probe["status"] != 429
-        ]
+        self._probes = [probe for probe in new.summary["probes"] if _is_conclusive(probe)]
         self._seen_clusters: dict[str, bool] = {}
 
     def covers(self, key: Key) -> bool:
         """Whether the new audit would have had this finding, were the fault still there."""
+        if key.code not in RULES:
+            return False
+        basis = RULES[key.code].rests_on
         evidence = self._old.evidence[key]
-        if key.code == "site_mirror":
-            probed = {probe["url"] for probe in self._probes}
-            return any(all(url in probed or self._answered(url) for url in pair) for pair in evidence["examples"])
-        if key.code == "canonical_foreign_host":
+        if basis == Basis.MIRRORED_PAIRS:
+            return any(self._saw_both_forms(pair) for pair in evidence["examples"])
+        if basis == Basis.EXAMPLE_PAGES:
             return any(map(self._answered, evidence["examples"])) and self._saw(evidence["examples"])
         if not self._answered(key.page_url):
             return False
         before, now = self._old.pages[key.page_url], self._new.pages[key.page_url]
-        if key.code == "sitemap_not_canonical":
-            is_unread = any(evidence["sitemap"] in warning for warning in self._new.summary["warnings"])
-            return now.in_sitemap or (self._is_whole and not is_unread)
-        return not now.is_page or self._saw_the_others(key, evidence, before, now)
-
-    def _saw_the_others(self, key: Key, evidence: Json, before: _Seen, now: _Seen) -> bool:
-        if "cluster_id" in evidence:
-            return (key.code == "canonical_missing" and bool(now.canonical)) or self._saw_cluster(
-                evidence["cluster_id"]
-            )
-        if "target" in evidence:
-            if now.canonical in (None, key.page_url):
+        if basis == Basis.SITEMAP:
+            return now.in_sitemap or self._read_sitemap(evidence["sitemap"])
+        if not now.is_page:
+            return True
+        match basis:
+            case Basis.PAGE_ALONE:
                 return True
-            if key.code == "canonical_unlinked" and self._is_list:
-                return False
-            target = self._new.pages.get(now.canonical)
-            needs_target = key.code not in ("canonical_insecure", "canonical_external")
-            return not needs_target or self._saw([now.canonical, (target and target.final_url) or now.canonical])
-        match key.code:
-            case "shared_content":
+            case Basis.CLUSTER:
+                return self._saw_cluster(evidence["cluster_id"])
+            case Basis.CLUSTER_WITHOUT_CANONICAL:
+                return now.canonical is not None or self._saw_cluster(evidence["cluster_id"])
+            case Basis.SOURCES:
                 return self._saw(source["url"] for source in evidence["sources"])
-            case "duplicate_title" | "duplicate_description":
-                return (key.code == "duplicate_title" and now.title != before.title) or self._saw(evidence["also_on"])
-            case "linked_not_canonical":
-                return now.canonical in (None, key.page_url) or self._saw(evidence["linked_from"])
-            case "soft_404":
-                probed = {site_of(probe["url"]) for probe in self._probes if probe["variant"] == MISSING}
-                return site_of(key.page_url) in probed or now.fingerprint != before.fingerprint
-        return True
+            case Basis.SAME_TITLE:
+                return now.title != before.title or self._saw(evidence["also_on"])
+            case Basis.SAME_DESCRIPTION:
+                return self._saw(evidence["also_on"])
+            case Basis.CANONICAL_TARGET:
+                return now.other_canonical is None or self._saw_target(now.other_canonical)
+            case Basis.LINKS_TO_TARGET:
+                return now.other_canonical is None or (not self._is_list and self._saw_target(now.other_canonical))
+            case Basis.LINKING_PAGES:
+                return now.other_canonical is None or self._saw(evidence["linked_from"])
+            case Basis.MISSING_PAGE_PROBE:
+                return now.fingerprint != before.fingerprint or self._probed_missing_page(key.page_url)
+            case _:
+                assert_never(basis)
+
+    def _saw_both_forms(self, urls: list[str]) -> bool:
+        probed = {probe["url"] for probe in self._probes}
+        return all(url in probed or self._answered(url) for url in urls)
+
+    def _read_sitemap(self, url: str) -> bool:
+        return self._is_whole and not any(url in warning for warning in self._new.summary["warnings"])
+
+    def _saw_target(self, url: str) -> bool:
+        target = self._new.pages.get(url)
+        final_url = target.final_url if target else None
+        return self._saw([url, final_url or url])
+
+    def _probed_missing_page(self, url: str) -> bool:
+        return any(probe["variant"] == MISSING and site_of(probe["url"]) == site_of(url) for probe in self._probes)
 
     def _saw_cluster(self, cluster_id: str) -> bool:
         if cluster_id not in self._seen_clusters:
@@ -141,19 +164,30 @@ class _Recheck:
         return url in self._new.pages and self._new.pages[url].is_answered
 
 
-def _actionable(holder: Json) -> Iterator[Json]:
-    return (finding for finding in holder["findings"] if finding["actionable"])
+def _is_conclusive(probe: ProbeResult) -> bool:
+    return probe["result"] not in _UNANSWERED_PROBES and not is_temporary_error(probe["status"])
 
 
-def _seen(row: Json) -> _Seen:
-    outcome = row["outcome"]
-    is_answered = (
-        outcome in (Outcome.PAGE, Outcome.NOT_HTML)
-        or (outcome == Outcome.REDIRECT and row["final_url"] is not None)
-        or (outcome == Outcome.HTTP_ERROR and row["status"] in _GONE)
+def _seen(row: PageRow) -> _Seen:
+    canonical = row["canonical_url"]
+    return _Seen(
+        is_answered=_is_answered(row),
+        is_page=row["outcome"] == Outcome.PAGE,
+        final_url=row["final_url"],
+        fingerprint=row["exact_content_fingerprint"],
+        title=row["title"],
+        canonical=canonical,
+        other_canonical=None if canonical == row["page_url"] else canonical,
+        in_sitemap=row["in_sitemap"],
     )
-    fields = ("final_url", "exact_content_fingerprint", "title", "canonical_url", "in_sitemap")
-    return _Seen(is_answered, outcome == Outcome.PAGE, *(row[name] for name in fields))
+
+
+def _is_answered(row: PageRow) -> bool:
+    if row["outcome"] == Outcome.REDIRECT:
+        return row["final_url"] is not None
+    if row["outcome"] == Outcome.HTTP_ERROR:
+        return row["status"] in GONE
+    return row["outcome"] in (Outcome.PAGE, Outcome.NOT_HTML)
 
 
 def _differing(old: Snapshot, new: Snapshot, names: Iterable[str]) -> list[str]:

@@ -1,75 +1,132 @@
-"""The rows of `pages.jsonl`."""
+"""The lines of `pages.jsonl` and `clusters.jsonl`."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from typing import cast
 
 from dupcrawl.analysis.clusters import Cluster
-from dupcrawl.analysis.cross_site_copies import copy_finder
+from dupcrawl.analysis.cross_site_copies import CopyFinder
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Json, Outcome, Visit
-from dupcrawl.rules import judge_url
+from dupcrawl.analysis.url_differences import differences
+from dupcrawl.model import Finding, Outcome, Visit
+from dupcrawl.report.formats import ClusterRow, ContentFields, FindingRow, PageRow
+from dupcrawl.rules.judging import Findings
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
 
 URLS_IN_A_ROW = 100
 _ROWS_AT_ONCE = 200
-_CONTENT_FIELDS = (
-    *("extracted_content_text", "content_text_length", "exact_content_fingerprint", "duplicate_cluster_id"),
-    *("duplicate_cluster_size", "duplicate_urls", "canonical_url", "duplicate_content_is_consolidated"),
-    *("near_duplicate_cluster_id", "near_duplicate_cluster_size", "near_duplicate_url", "near_duplicate_similarity"),
-    *("shared_ratio", "title", "word_count", "similar_url", "similar_url_similarity", "near_search_bounded"),
-)
+_NO_CONTENT = cast(ContentFields, dict.fromkeys(ContentFields.__annotations__))
 
 
 def text_id_of_row(facts: Facts, url: str) -> int | None:
-    """A redirect's row carries the text of the page it ends on."""
+    """The stored text that a URL's row carries. A redirect's is that of the page it ends on."""
     landing = facts.site.landing(url)
     return landing.reading.text_id if landing and landing.reading else None
 
 
-def make_rows(facts: Facts, store: CrawlData) -> Iterator[Json]:
-    site = facts.site
-    copies = copy_finder(facts, store.links) if site.is_several else None
-    extra_fields = dict.fromkeys(sorted({name for visit in site.visits.values() for name in visit.extra or ()}))
-    first_urls = cache(lambda cluster: [member.url for member in cluster.members[:URLS_IN_A_ROW]])
-    for visits in batched(site.visits.values(), _ROWS_AT_ONCE):
-        ids = [text_id_of_row(facts, visit.url) for visit in visits]
-        texts = store.texts(id for id in ids if id is not None)
-        for visit, text_id in zip(visits, ids, strict=True):
-            final_url = site.final_url(visit.url)
-            row: Json = {"page_url": visit.url, "final_url": final_url}
-            landing = site.visits.get(final_url or "")
-            if landing and landing.outcome == Outcome.PAGE:
-                row |= _content(facts, landing, "" if text_id is None else texts[text_id], first_urls)
-            else:
-                row |= dict.fromkeys(_CONTENT_FIELDS)
-            is_page = visit.outcome == Outcome.PAGE
-            row |= {
-                "outcome": visit.outcome.value,
-                "status": visit.status,
-                "error": visit.error or (None if final_url else "the redirects never end"),
-                "in_sitemap": visit.url in site.sitemaps,
-                "indexable": is_page and not visit.noindex,
-                "inlinks": facts.links.count(visit.url),
-                "copies": copies(visit) if copies and is_page else [],
-                "findings": [finding._asdict() for finding in judge_url(visit, facts)],
-            }
-            added = extra_fields | (visit.extra or {})
-            yield row | {name: value for name, value in added.items() if name not in row} if added else row
-
-
-def _content(facts: Facts, page: Visit, text: str, first_urls: Callable[[Cluster], list[str]]) -> Json:
-    measures, exact, near = facts.site.text(page), facts.exact.get(page), facts.near.get(page)
-    partner = similar = facts.partner(page)
-    if not partner and (sources := facts.sources(page)):
-        closest = max(sources, key=lambda source: source.similarity)
-        similar = facts.url_of_text(closest.text), closest.similarity
-    values = (
-        *(text, len(text), measures and measures.fingerprint, exact and exact.id),
-        *(len(exact.members) if exact else 1, first_urls(exact) if exact else [page.url]),
-        *(page.canonical, exact and exact.is_consolidated),
-        *(near and near.id, len(near.members) if near else 1, *(partner or (None, None))),
-        *(facts.shared_ratio(page), page.title, measures.word_count if measures else 0, *(similar or (None, None))),
-        measures is not None and bool(facts.similarity.unchecked[facts.site.text_numbers[page]]),
+def finding_row(finding: Finding) -> FindingRow:
+    return FindingRow(
+        code=finding.code,
+        severity=finding.severity,
+        message=finding.message,
+        actionable=finding.actionable,
+        evidence=finding.evidence,
     )
-    return dict(zip(_CONTENT_FIELDS, values, strict=True))
+
+
+def cluster_row(cluster: Cluster) -> ClusterRow:
+    causes = {cause for member in cluster.members for cause in differences(member.url, cluster.preferred_url)}
+    return ClusterRow(
+        cluster_id=cluster.id,
+        kind=cluster.kind.value,
+        size=len(cluster.members),
+        urls=[member.url for member in cluster.members],
+        resolution=cluster.resolution.value,
+        preferred_url=cluster.preferred_url,
+        preferred_because=cluster.preferred_because,
+        causes=sorted(causes),
+        actionable=cluster.is_open,
+        accepted_because=cluster.accepted_because,
+        unverified_targets=cluster.unverified_targets,
+    )
+
+
+class PageRows:
+    """A row for each URL, in order. Texts are read from the store a few at a time."""
+
+    def __init__(self, facts: Facts, findings: Findings, store: CrawlData) -> None:
+        self._facts = facts
+        self._findings = findings
+        self._store = store
+        self._copy_finder = CopyFinder(facts, store.links)
+        self._user_fields = sorted({name for visit in facts.site.visits.values() for name in visit.extra or ()})
+
+    def __iter__(self) -> Iterator[PageRow]:
+        for visits in batched(self._facts.site.visits.values(), _ROWS_AT_ONCE):
+            text_ids = {visit: text_id_of_row(self._facts, visit.url) for visit in visits}
+            texts = self._store.texts(text_id for text_id in text_ids.values() if text_id is not None)
+            for visit, text_id in text_ids.items():
+                row = self._row(visit, "" if text_id is None else texts[text_id])
+                yield self._with_user_fields(row, visit)
+
+    def _row(self, visit: Visit, text: str) -> PageRow:
+        site = self._facts.site
+        final_url = site.final_url(visit.url)
+        landing = site.landing(visit.url)
+        content = _NO_CONTENT
+        if landing and landing.outcome == Outcome.PAGE:
+            content = self._content(landing, text)
+        error = visit.error
+        if final_url is None:
+            error = "the redirects never end"
+        is_page = visit.outcome == Outcome.PAGE
+        return {
+            "page_url": visit.url,
+            "final_url": final_url,
+            **content,
+            "outcome": visit.outcome.value,
+            "status": visit.status,
+            "error": error,
+            "in_sitemap": visit.url in site.sitemaps,
+            "indexable": is_page and not visit.noindex,
+            "inlinks": self._facts.links.count(visit.url),
+            "copies": self._copy_finder.copies_of(visit),
+            "findings": [finding_row(finding) for finding in self._findings.of_urls[visit]],
+        }
+
+    def _content(self, page: Visit, text: str) -> ContentFields:
+        facts = self._facts
+        measures = facts.site.text(page)
+        exact = facts.exact.get(page)
+        near = facts.near.get(page)
+        copies = exact.members if exact else [page]
+        partner = facts.partner(page)
+        similar = partner or facts.closest_source(page)
+        return ContentFields(
+            extracted_content_text=text,
+            content_text_length=len(text),
+            exact_content_fingerprint=measures and measures.fingerprint,
+            duplicate_cluster_id=exact.id if exact else None,
+            duplicate_cluster_size=len(copies),
+            duplicate_urls=[copy.url for copy in copies[:URLS_IN_A_ROW]],
+            canonical_url=page.canonical,
+            duplicate_content_is_consolidated=exact.is_consolidated if exact else None,
+            near_duplicate_cluster_id=near.id if near else None,
+            near_duplicate_cluster_size=len(near.members) if near else 1,
+            near_duplicate_url=partner and partner.url,
+            near_duplicate_similarity=partner and partner.similarity,
+            shared_ratio=facts.shared_ratio(page),
+            title=page.title,
+            word_count=measures.word_count if measures else 0,
+            similar_url=similar and similar.url,
+            similar_url_similarity=similar and similar.similarity,
+            near_search_bounded=facts.was_search_bounded(page),
+        )
+
+    def _with_user_fields(self, row: PageRow, visit: Visit) -> PageRow:
+        """Every row gets each field that a pipeline set on any item, so that all rows have the same columns."""
+        if not self._user_fields:
+            return row
+        values = visit.extra or {}
+        added = {name: values.get(name) for name in self._user_fields if name not in row}
+        return cast(PageRow, {**row, **added})

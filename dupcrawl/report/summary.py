@@ -3,16 +3,31 @@
 from collections import Counter
 from typing import NamedTuple
 
+from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
 from dupcrawl.model import Json, Outcome, Severity
-from dupcrawl.rules import RULES, judge_sites
+from dupcrawl.report.formats import (
+    SCHEMA_VERSION,
+    ClusterCount,
+    ClusterRow,
+    Counts,
+    FindingCount,
+    FindingRow,
+    PageRow,
+    Seconds,
+    Summary,
+    Trap,
+)
+from dupcrawl.report.rows import finding_row
+from dupcrawl.report.wording import counted
+from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.tasks.causes import rank_causes
 from dupcrawl.version import VERSION
 
-SCHEMA_VERSION = 1
 PAGE_CLASSES = ("unique", "handled", "exact", "near", "shared", "thin")
 _CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "shared_content": "shared"}
+EXIT_FAILED, EXIT_FINDINGS, EXIT_PARTIAL = 1, 3, 4
 
 
 class Coverage(NamedTuple):
@@ -20,110 +35,141 @@ class Coverage(NamedTuple):
 
     gaps: list[str]  # the reasons why the audit is partial
     warnings: list[str]
-    traps: list[Json]
+    traps: list[Trap]
 
 
-def page_class(row: Json) -> str:
+class Run(NamedTuple):
+    """What the summary says of the run rather than of the site."""
+
+    audit: str
+    options: Json
+    selectors: list[Json]
+    crawl_seconds: float
+
+
+def page_class(row: PageRow) -> str:
     """The one of PAGE_CLASSES that a page counts as: its gravest open finding, else whether it has a handled one."""
-    actionable = {finding["code"]: finding["actionable"] for finding in row["findings"]}
-    if "thin_content" in actionable:
+    is_actionable = {finding["code"]: finding["actionable"] for finding in row["findings"]}
+    if "thin_content" in is_actionable:
         return "thin"
-    still_open = (name for code, name in _CLASS_BY_CODE.items() if actionable.get(code))
-    return next(still_open, "handled" if actionable.keys() & _CLASS_BY_CODE.keys() else "unique")
+    for code, name in _CLASS_BY_CODE.items():
+        if is_actionable.get(code):
+            return name
+    return "handled" if is_actionable.keys() & _CLASS_BY_CODE.keys() else "unique"
 
 
 class Tally:
+    """Counts the rows as they pass."""
+
     def __init__(self) -> None:
         self._outcomes: Counter[str] = Counter()
         self._classes: Counter[str] = Counter()
-        self._findings: Counter[tuple[str, bool]] = Counter()
+        self._actionable: Counter[str] = Counter()
+        self._handled: Counter[str] = Counter()
 
-    def add(self, row: Json) -> None:
+    def add(self, row: PageRow) -> None:
         self._outcomes[row["outcome"]] += 1
         if row["outcome"] == Outcome.PAGE:
             self._classes[page_class(row)] += 1
         self.add_findings(row["findings"])
 
-    def add_findings(self, findings: list[Json]) -> None:
+    def add_findings(self, findings: list[FindingRow]) -> None:
         for finding in findings:
-            self._findings[finding["code"], finding["actionable"]] += 1
+            by_code = self._actionable if finding["actionable"] else self._handled
+            by_code[finding["code"]] += 1
 
-    def counts(self, clusters: list[Json]) -> Json:
-        found = {
-            code: {"severity": rule.severity.value, "actionable": open_count, "handled": self._findings[code, False]}
-            for code, rule in RULES.items()
-            if (open_count := self._findings[code, True]) or self._findings[code, False]
-        }
+    def counts(self, clusters: list[ClusterRow]) -> Counts:
+        by_code = {}
+        by_severity = {severity.value: 0 for severity in Severity}
+        for code, rule in RULES.items():
+            actionable, handled = self._actionable[code], self._handled[code]
+            if actionable or handled:
+                by_code[code] = FindingCount(severity=rule.severity.value, actionable=actionable, handled=handled)
+                by_severity[rule.severity] += actionable
         kinds = Counter((cluster["kind"], cluster["actionable"]) for cluster in clusters)
-        return {
-            "urls": self._outcomes.total(),
-            "pages": self._outcomes[Outcome.PAGE],
-            "outcomes": {outcome.value: self._outcomes[outcome] for outcome in Outcome},
-            "classes": {name: self._classes[name] for name in PAGE_CLASSES},
-            "clusters": {
-                kind: {"open": kinds[kind, True], "handled": kinds[kind, False]} for kind in ("exact", "near")
+        return Counts(
+            urls=self._outcomes.total(),
+            pages=self._outcomes[Outcome.PAGE],
+            outcomes={outcome.value: self._outcomes[outcome] for outcome in Outcome},
+            classes={name: self._classes[name] for name in PAGE_CLASSES},
+            clusters={
+                kind.value: ClusterCount(open=kinds[kind, True], handled=kinds[kind, False]) for kind in ClusterKind
             },
-            "findings": found,
-            "actionable": {
-                severity.value: sum(count["actionable"] for count in found.values() if count["severity"] == severity)
-                for severity in Severity
-            },
-        }
+            findings=by_code,
+            actionable=by_severity,
+        )
 
 
-def summarize(facts: Facts, tally: Tally, clusters: list[Json], coverage: Coverage, run: Json) -> Json:
-    """`run` holds `audit`, `options`, `selectors` and `seconds`."""
-    findings = [finding._asdict() for finding in judge_sites(facts)]
-    tally.add_findings(findings)
-    counts = tally.counts(clusters)
+def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Coverage, run: Run) -> Summary:
     causes = rank_causes(facts)
-    unused = [f"The accepted finding {e.code} on {e.pattern} matched nothing." for e in sorted(facts.accepted.unused)]
-    return failure_summary(None, run) | {
-        "status": "partial" if coverage.gaps else "complete",
-        "verdict": "fail" if counts["actionable"][Severity.CRITICAL] else "incomplete" if coverage.gaps else "pass",
-        "incomplete_because": coverage.gaps,
-        "findings": findings,
-        "counts": counts,
-        "causes": causes,
-        "traps": coverage.traps,
-        "probes": describe_probes(facts.site),
-        "warnings": [*coverage.gaps, *coverage.warnings, *unused],
-    }
+    unused = [
+        f"The accepted finding {entry.code} on {entry.pattern} matched nothing."
+        for entry in sorted(facts.accepted.unused)
+    ]
+    return Summary(
+        schema_version=SCHEMA_VERSION,
+        version=VERSION,
+        audit=run.audit,
+        status="partial" if coverage.gaps else "complete",
+        verdict=_verdict(counts, coverage),
+        error=None,
+        incomplete_because=coverage.gaps,
+        findings=[finding_row(finding) for finding in findings.of_sites],
+        counts=counts,
+        causes=causes,
+        traps=coverage.traps,
+        probes=describe_probes(facts.site),
+        selectors=run.selectors,
+        options=run.options,
+        warnings=[*coverage.gaps, *coverage.warnings, *unused],
+        seconds=Seconds(crawl=run.crawl_seconds, analysis=0.0),
+    )
 
 
-def failure_summary(error: str | None, run: Json) -> Json:
+def _verdict(counts: Counts, coverage: Coverage) -> str:
+    if counts["actionable"][Severity.CRITICAL]:
+        return "fail"
+    return "incomplete" if coverage.gaps else "pass"
+
+
+def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
     """Every field of a summary, as it stands when no audit could be made."""
-    return {
-        "schema_version": SCHEMA_VERSION,
-        "version": VERSION,
-        "audit": None,
-        "status": "failed",
-        "verdict": "incomplete",
-        "error": error,
-        "incomplete_because": [error],
-        "findings": [],
-        "counts": Tally().counts([]),
-        "causes": [],
-        "traps": [],
-        "probes": [],
-        "selectors": [],
-        "options": {},
-        "warnings": [error],
-        "seconds": {"crawl": 0.0, "analysis": 0.0},
-    } | run
+    return Summary(
+        schema_version=SCHEMA_VERSION,
+        version=VERSION,
+        audit=audit,
+        status="failed",
+        verdict="incomplete",
+        error=error,
+        incomplete_because=[error],
+        findings=[],
+        counts=Tally().counts([]),
+        causes=[],
+        traps=[],
+        probes=[],
+        selectors=[],
+        options=options,
+        warnings=[error],
+        seconds=Seconds(crawl=0.0, analysis=0.0),
+    )
 
 
 def reaches(severity: str, fail_on: str) -> bool:
-    order = list(Severity)
-    return fail_on != "never" and order.index(Severity(severity)) <= order.index(Severity(fail_on.upper()))
+    if fail_on == "never":
+        return False
+    gravest_first = list(Severity)
+    return gravest_first.index(Severity(severity)) <= gravest_first.index(Severity(fail_on.upper()))
 
 
-def exit_status(summary: Json, fail_on: str) -> tuple[int, str | None]:
+def exit_status(summary: Summary, fail_on: str) -> tuple[int, str | None]:
     """The status, and for any but 0 the sentence that explains it."""
     if summary["status"] == "failed":
-        return 1, summary["error"]
-    if count := sum(n for severity, n in summary["counts"]["actionable"].items() if reaches(severity, fail_on)):
-        return 3, f"{count:,} actionable findings reach fail_on={fail_on}."
+        return EXIT_FAILED, summary["error"]
+    by_severity = summary["counts"]["actionable"]
+    reaching = sum(count for severity, count in by_severity.items() if reaches(severity, fail_on))
+    if reaching:
+        verb = "reaches" if reaching == 1 else "reach"
+        return EXIT_FINDINGS, f"{counted(reaching, 'actionable finding')} {verb} fail_on={fail_on}."
     if fail_on != "never" and summary["status"] != "complete":
-        return 4, f"No finding reaches fail_on={fail_on}, but the audit is partial."
+        return EXIT_PARTIAL, f"No finding reaches fail_on={fail_on}, but the audit is partial."
     return 0, None

@@ -5,6 +5,7 @@ from typing import Any
 
 from dupcrawl.analysis.url_differences import PARAMETER
 from dupcrawl.model import Json
+from dupcrawl.report.formats import ClusterRow
 
 CLASSES = {
     "unique": ("Unique", "Text of their own"),
@@ -79,7 +80,7 @@ def cause_label(cause: str) -> str:
     return _CAUSES.get(cause, cause.replace("_", " "))
 
 
-def why_handled(cluster: Json) -> str | None:
+def why_handled(cluster: ClusterRow) -> str | None:
     if cluster["actionable"]:
         return None
     reason = cluster["accepted_because"]

@@ -1,9 +1,9 @@
 """Findings about how a page declares its canonical (RFC 6596, and Google's guide to consolidating URLs)."""
 
-from dupcrawl.analysis.clusters import UNRESOLVED
+from dupcrawl.analysis.clusters import Resolution
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Declaration, Severity, Visit
-from dupcrawl.rules.rule import Hit, rule
+from dupcrawl.rules.rule import Basis, Hit, rule
 
 _SHOWN = 10
 
@@ -11,7 +11,7 @@ _SHOWN = 10
 @rule(
     Severity.WARNING,
     "The page declares different canonicals, so none counts.",
-    "Declare one canonical, in the head or in the Link header.",
+    Basis.PAGE_ALONE,
 )
 def canonical_conflict(page: Visit, facts: Facts) -> Hit | None:
     return None if page.canonical else _naming(page.counting_declarations)
@@ -20,7 +20,7 @@ def canonical_conflict(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.WARNING,
     "A canonical is empty, malformed or not an http(s) URL.",
-    "Give the canonical a whole https URL.",
+    Basis.PAGE_ALONE,
 )
 def canonical_invalid(page: Visit, facts: Facts) -> Hit | None:
     return _naming([declared for declared in page.declarations if not declared.url])
@@ -29,7 +29,7 @@ def canonical_invalid(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.WARNING,
     "A canonical is ignored: it is outside the head, or carries hreflang, lang, media or type.",
-    "Put it in the head, before any element that belongs in the body, with only rel and href.",
+    Basis.PAGE_ALONE,
 )
 def canonical_ignored(page: Visit, facts: Facts) -> Hit | None:
     return _naming([declared for declared in page.declarations if declared.ignored_because])
@@ -38,12 +38,12 @@ def canonical_ignored(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.NOTICE,
     "This page has duplicates and declares no canonical.",
-    "Name the cluster's preferred URL if the pages are interchangeable; otherwise let each name itself.",
+    Basis.CLUSTER_WITHOUT_CANONICAL,
 )
 def canonical_missing(page: Visit, facts: Facts) -> Hit | None:
     if page.noindex or page.canonical:
         return None
-    clusters = [c for c in (facts.exact.get(page), facts.near.get(page)) if c and c.resolution == UNRESOLVED]
+    clusters = [c for c in (facts.exact.get(page), facts.near.get(page)) if c and c.resolution == Resolution.NONE]
     if not clusters:
         return None
     evidence = {"cluster_id": clusters[0].id, "preferred_url": clusters[0].preferred_url}
@@ -53,7 +53,7 @@ def canonical_missing(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.NOTICE,
     "The canonical is relative, so every mirror of this page names itself.",
-    "Write the whole URL, with scheme and host.",
+    Basis.PAGE_ALONE,
 )
 def canonical_relative(page: Visit, facts: Facts) -> Hit | None:
     return _naming(
@@ -61,7 +61,7 @@ def canonical_relative(page: Visit, facts: Facts) -> Hit | None:
     )
 
 
-@rule(Severity.NOTICE, "The canonical has a fragment, which is ignored.", "Remove the # and what follows it.")
+@rule(Severity.NOTICE, "The canonical has a fragment, which is ignored.", Basis.PAGE_ALONE)
 def canonical_fragment(page: Visit, facts: Facts) -> Hit | None:
     return _naming([declared for declared in page.counting_declarations if "#" in declared.href])
 
@@ -69,7 +69,7 @@ def canonical_fragment(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.NOTICE,
     "The same canonical is declared more than once.",
-    "Keep one declaration, so that they cannot drift apart.",
+    Basis.PAGE_ALONE,
 )
 def canonical_multiple(page: Visit, facts: Facts) -> Hit | None:
     return _naming(page.counting_declarations) if len(page.counting_declarations) > 1 and page.canonical else None

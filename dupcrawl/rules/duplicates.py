@@ -3,7 +3,7 @@
 from dupcrawl.analysis.clusters import Cluster
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import SHARED_RATIO, Json, Severity, Visit
-from dupcrawl.rules.rule import Hit, rule
+from dupcrawl.rules.rule import Basis, Hit, rule
 
 _EXAMPLES = 3
 
@@ -11,7 +11,7 @@ _EXAMPLES = 3
 @rule(
     Severity.CRITICAL,
     "Exact duplicate content appears on multiple URLs.",
-    "Keep one URL: redirect the others to it, or have them name it as canonical.",
+    Basis.CLUSTER,
 )
 def exact_duplicate(page: Visit, facts: Facts) -> Hit | None:
     cluster = facts.exact.get(page)
@@ -21,7 +21,7 @@ def exact_duplicate(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.CRITICAL,
     "Duplicate pages are not canonically consolidated to a single preferred URL.",
-    "Have every copy name the same indexable URL, one that answers 200, as canonical.",
+    Basis.CLUSTER,
 )
 def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
     cluster = facts.exact.get(page)
@@ -33,7 +33,7 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.WARNING,
     "Extracted content body is too small for reliable duplicate-content classification.",
-    "Add text of its own, serve the text in the HTML, or mark the page noindex.",
+    Basis.PAGE_ALONE,
 )
 def thin_content(page: Visit, facts: Facts) -> Hit | None:
     return Hit({"length": facts.site.length(page)}, not page.noindex) if facts.site.is_thin(page) else None
@@ -42,19 +42,19 @@ def thin_content(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.WARNING,
     "Nearly the same text appears on other URLs.",
-    "Give each page text of its own, or merge those that serve the same purpose.",
+    Basis.CLUSTER,
 )
 def near_duplicate(page: Visit, facts: Facts) -> Hit | None:
     if not (partner := facts.partner(page)):
         return None
     cluster = facts.near[page]
-    return Hit(_about(cluster) | {"url": partner[0], "similarity": round(partner[1], 4)}, cluster.is_open)
+    return Hit(_about(cluster) | {"url": partner.url, "similarity": round(partner.similarity, 4)}, cluster.is_open)
 
 
 @rule(
     Severity.NOTICE,
     "Most of this page's text also appears on other pages.",
-    "Rewrite or shorten the shared passages, or link to their source instead.",
+    Basis.SOURCES,
 )
 def shared_content(page: Visit, facts: Facts) -> Hit | None:
     ratio = facts.shared_ratio(page)
@@ -64,7 +64,7 @@ def shared_content(page: Visit, facts: Facts) -> Hit | None:
     return Hit({"shared_ratio": round(ratio, 4), "sources": sources})
 
 
-@rule(Severity.NOTICE, "Pages with different texts have this title.", "Give each page a title that says what is on it.")
+@rule(Severity.NOTICE, "Pages with different texts have this title.", Basis.SAME_TITLE)
 def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
     return _shared_with(facts.shared_titles.get(page), page, facts, {"title": page.title})
 
@@ -72,7 +72,7 @@ def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.NOTICE,
     "Pages with different texts have this meta description.",
-    "Describe each page by itself, or leave the description out.",
+    Basis.SAME_DESCRIPTION,
 )
 def duplicate_description(page: Visit, facts: Facts) -> Hit | None:
     return _shared_with(facts.shared_descriptions.get(page), page, facts, {"description": page.description})
@@ -81,7 +81,7 @@ def duplicate_description(page: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.WARNING,
     "This page answers 200 with the text that the site gives for a page that does not exist.",
-    "Answer 404 or 410 here, and remove the links to it.",
+    Basis.MISSING_PAGE_PROBE,
 )
 def soft_404(page: Visit, facts: Facts) -> Hit | None:
     proof = facts.soft_404_proof(page)

@@ -7,7 +7,7 @@ from itertools import combinations
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import are_joined
 from dupcrawl.model import Severity, Visit
-from dupcrawl.rules.rule import Hit, rule
+from dupcrawl.rules.rule import Basis, Hit, rule
 from dupcrawl.urls import site_of, split
 
 _EXAMPLES = 3
@@ -16,7 +16,7 @@ _EXAMPLES = 3
 @rule(
     Severity.CRITICAL,
     "The site also answers under its other scheme or www. form, with nothing to join the two.",
-    "Redirect every URL of the other form to the same path on the preferred one.",
+    Basis.MIRRORED_PAIRS,
 )
 def site_mirror(facts: Facts) -> Iterator[Hit]:
     forms: dict[tuple[str, str, str], list[Visit]] = defaultdict(list)
@@ -39,7 +39,7 @@ def site_mirror(facts: Facts) -> Iterator[Hit]:
 @rule(
     Severity.WARNING,
     "Most pages name a host that is not audited as canonical, such as a staging server.",
-    "Correct the site's base URL, unless the whole site is meant to give way to that host.",
+    Basis.EXAMPLE_PAGES,
 )
 def canonical_foreign_host(facts: Facts) -> Iterator[Hit]:
     pages = Counter(site_of(page.url) for page in facts.site.pages)

@@ -2,7 +2,7 @@
 
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Severity, Visit
-from dupcrawl.rules.rule import Hit, rule
+from dupcrawl.rules.rule import Basis, Hit, rule
 
 _SOURCES_SHOWN = 20
 
@@ -10,7 +10,7 @@ _SOURCES_SHOWN = 20
 @rule(
     Severity.WARNING,
     "A sitemap lists this URL, though it redirects, is noindex or names another canonical.",
-    "List only the URLs that should be indexed.",
+    Basis.SITEMAP,
 )
 def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
     if visit.url not in facts.site.sitemaps:
@@ -27,7 +27,7 @@ def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
 @rule(
     Severity.NOTICE,
     "Internal links point here, though this page names another canonical.",
-    "Link to the canonical URL instead, or mend the canonical if it is wrong.",
+    Basis.LINKING_PAGES,
 )
 def linked_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
     if not visit.names_other_canonical or not (count := facts.links.count(visit.url)):

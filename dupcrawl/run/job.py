@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from dupcrawl.closing.close_audit import close_audit
-from dupcrawl.closing.outputs import PAGES, SUMMARY, json_document
+from dupcrawl.closing.outputs import json_document
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.model import Batch, Json, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.input_files import UrlList, read_url_list
 from dupcrawl.options.table import HIDDEN, Options, Use
+from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.summary import failure_summary
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
@@ -176,8 +177,7 @@ class Job:
 
     def fail(self, error: AuditError) -> None:
         """Say what happened wherever that is still possible: the folder, the store and the webhook."""
-        run = {"audit": self.name if self._has_joined else None, "options": self.options.shown()}
-        self.summary = failure_summary(str(error), run)
+        self.summary = failure_summary(str(error), self.name if self._has_joined else None, self.options.shown())
         if self._owns_folder and not isinstance(error, ArgumentError):
             with suppress(OSError):
                 self.folder.write(SUMMARY, json_document(self.summary))

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import orjson
 from filelock import FileLock, Timeout
 
-from dupcrawl.closing.outputs import PAGES, json_document, staged
+from dupcrawl.closing.outputs import json_document, staged
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.parsers import without_password
+from dupcrawl.report.file_names import PAGES
 from dupcrawl.store.audits import AuditRecord, find_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData
 

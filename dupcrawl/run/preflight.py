@@ -7,7 +7,7 @@ from dupcrawl.content.stages import Stages
 from dupcrawl.errors import ArgumentError, AuditError, describe
 from dupcrawl.model import Json
 from dupcrawl.options.table import Options
-from dupcrawl.rules import RULES
+from dupcrawl.rules.judging import RULES
 from dupcrawl.store.database import Database
 from dupcrawl.version import VERSION
 

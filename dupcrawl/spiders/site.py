@@ -12,7 +12,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
 
-from dupcrawl.closing.outputs import PAGES, read_lines
+from dupcrawl.closing.outputs import read_lines
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl
 from dupcrawl.crawling.responses import Answer, is_media, redirect_target
@@ -21,6 +21,7 @@ from dupcrawl.errors import AuditError, as_audit_error, describe
 from dupcrawl.items import page_item
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.table import given_options
+from dupcrawl.report.file_names import PAGES
 from dupcrawl.run.job import Job
 from dupcrawl.signals import closing_step, rows_finished
 from dupcrawl.spiders.components import install_components

@@ -1,15 +1,17 @@
-"""`fixes.csv`: each redirect, canonical, internal link and sitemap entry to change."""
+"""Each redirect, canonical, internal link and sitemap entry to change."""
 
-import csv
-from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from dupcrawl.analysis.clusters import Cluster, sound_target
+from dupcrawl.analysis.canonicals import sound_target
+from dupcrawl.analysis.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Json, Visit
-from dupcrawl.report.exports.cells import cell
-from dupcrawl.rules import RULES
-from dupcrawl.tasks.causes import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES, SOFT_404, action_for, causes_of
+from dupcrawl.analysis.probes import describe_probes
+from dupcrawl.model import Visit
+from dupcrawl.rules.judging import Findings
+from dupcrawl.tasks import advice
+from dupcrawl.tasks.advice import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES, SOFT_404
+from dupcrawl.tasks.causes import causes_of
 from dupcrawl.tasks.redirects import Redirect
 
 _COVERED_BY_CLUSTERS = ("canonical_missing", "canonical_unlinked", "canonical_external")
@@ -27,78 +29,77 @@ class Fix(NamedTuple):
 
 
 class FixList:
-    """Written as the rows pass, since a large site has more fixes than should be held in memory."""
+    """Made one by one, since a large site has more fixes than should be held in memory."""
 
-    def __init__(self, file: IO[str], facts: Facts, redirects: dict[str, Redirect]) -> None:
-        self._writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+    def __init__(self, facts: Facts, findings: Findings, redirects: dict[str, Redirect]) -> None:
         self._facts = facts
+        self._findings = findings
         self._redirects = redirects
-        self._writer.writerow(Fix._fields)
-        for cluster in facts.clusters:
-            self._write(self._for_cluster(cluster))
 
-    def add_row(self, row: Json) -> None:
-        self._write(self._for_row(self._facts.site.visits[row["page_url"]], row["findings"]))
-
-    def add_summary(self, summary: Json) -> None:
-        for finding in (finding for finding in summary["findings"] if finding["actionable"]):
-            self._write(
-                [Fix("advice", finding["evidence"]["site"], None, finding["code"], RULES[finding["code"]].advice)]
-            )
-        advice = "Nothing links here, but it answers with the same text: redirect it, or declare a canonical."
-        duplicates = (probe for probe in summary["probes"] if probe["result"] == "duplicate")
-        self._write(Fix("advice", p["url"], p["variant_of"], f"probe:{p['variant']}", advice) for p in duplicates)
-
-    def _write(self, fixes: Iterable[Fix]) -> None:
-        self._writer.writerows(map(cell, fix) for fix in fixes)
+    def __iter__(self) -> Iterator[Fix]:
+        for cluster in self._facts.clusters:
+            yield from self._for_cluster(cluster)
+        for visit in self._facts.site.visits.values():
+            yield from self._for_url(visit)
+        for finding in self._findings.of_sites:
+            if finding.actionable:
+                yield Fix("advice", finding.evidence["site"], None, finding.code, advice.FOR_FINDING[finding.code])
+        for probe in describe_probes(self._facts.site):
+            if probe["result"] == "duplicate":
+                yield Fix(
+                    "advice", probe["url"], probe["variant_of"], f"probe:{probe['variant']}", advice.UNLINKED_VARIANT
+                )
 
     def _for_cluster(self, cluster: Cluster) -> Iterator[Fix]:
-        facts, target = self._facts, cluster.preferred_url
-        strays = facts.strays(cluster)
-        for member in strays:
-            causes = sorted(causes_of(facts, member, cluster))
-            cause = " ".join(causes)
+        target = cluster.preferred_url
+        competitors = self._facts.competitors(cluster)
+        for member in competitors:
+            cause = " ".join(sorted(causes_of(self._facts, member, cluster)))
             if member.url in self._redirects:
-                yield Fix("redirect", member.url, target, cause, "Redirect permanently, keeping the query string.")
-            elif causes == [SOFT_404]:
+                yield Fix("redirect", member.url, target, cause, advice.REDIRECT)
+            elif cause == SOFT_404:
                 continue
-            elif causes == [OTHER_SITE]:
+            elif cause == OTHER_SITE:
                 # Which of the two is the original cannot be told from the pages.
-                yield Fix("advice", member.url, target, cause, action_for(OTHER_SITE), review=True)
-            elif cluster.kind == "near" or causes == [OTHER_LANGUAGE]:
-                advice = action_for(OTHER_LANGUAGE if causes == [OTHER_LANGUAGE] else SIMILAR_PAGES)
-                yield Fix("advice", member.url, target, cause, advice)
+                yield Fix("advice", member.url, target, cause, advice.FOR_CAUSE[cause].action, review=True)
+            elif cause == OTHER_LANGUAGE:
+                yield Fix("advice", member.url, target, cause, advice.FOR_CAUSE[cause].action)
+            elif cluster.kind == ClusterKind.NEAR:
+                yield Fix("advice", member.url, target, cause, advice.FOR_CAUSE[SIMILAR_PAGES].action)
             else:
-                advice = "Name the target as canonical, if the pages are the same in more than their text."
-                yield Fix("canonical", member.url, target, cause, advice, review=True)
-        if strays and cluster.kind == "exact" and facts.site.visits[target].names_other_canonical:
-            yield Fix(
-                "canonical", target, target, "preferred_url", "The preferred URL should name itself.", review=True
-            )
+                yield Fix("canonical", member.url, target, cause, advice.NAME_CANONICAL, review=True)
+        if competitors and cluster.kind == ClusterKind.EXACT and self._facts.site.visits[target].names_other_canonical:
+            yield Fix("canonical", target, target, "preferred_url", advice.NAME_ITSELF, review=True)
 
-    def _for_row(self, visit: Visit, findings: list[Json]) -> Iterator[Fix]:
-        codes = [finding["code"] for finding in findings if finding["actionable"]]
+    def _for_url(self, visit: Visit) -> Iterator[Fix]:
+        site = self._facts.site
+        codes = [finding.code for finding in self._findings.actionable(visit)]
         is_moved = visit.url in self._redirects
-        if is_moved or ("linked_not_canonical" in codes and self._may_be_relinked(visit)):
-            target, cause = self._settled(visit.url), "redirect" if is_moved else "linked_not_canonical"
-            for source in self._facts.links.sources(visit.url):
-                if source not in self._redirects:
-                    yield Fix("link", visit.url, target, cause, "Link to the target instead.", source)
-        if "sitemap_not_canonical" in codes or (is_moved and visit.url in self._facts.site.sitemaps):
-            replacement = self._replacement(visit)
-            advice = "List the target instead." if replacement else "Remove the entry, or mend the page."
-            yield Fix(
-                "sitemap", visit.url, replacement, "sitemap_not_canonical", advice, self._facts.site.sitemaps[visit.url]
-            )
+        if is_moved:
+            yield from self._links_to(visit, "redirect")
+        elif "linked_not_canonical" in codes and self._may_be_relinked(visit):
+            yield from self._links_to(visit, "linked_not_canonical")
+        if "sitemap_not_canonical" in codes or (is_moved and visit.url in site.sitemaps):
+            replacement = self._replacement(visit.url)
+            sentence = advice.RELIST if replacement else advice.UNLIST
+            yield Fix("sitemap", visit.url, replacement, "sitemap_not_canonical", sentence, site.sitemaps[visit.url])
         if visit.location in self._redirects:
-            advice = "Point this existing redirect at the target, so that the new rule makes no chain."
-            yield Fix("advice", visit.url, self._redirects[visit.location].target, "redirect_chain", advice)
-        for code in () if is_moved else codes:
+            target = self._redirects[visit.location].target
+            yield Fix("advice", visit.url, target, "redirect_chain", advice.SHORTEN_CHAIN)
+        if is_moved:
+            return
+        for code in codes:
             if code.startswith("canonical_") and code not in _COVERED_BY_CLUSTERS:
-                mended = self._replacement(visit, visit.canonical) if code in _MENDED_BY_FINAL_URL else None
-                yield Fix("canonical", visit.url, mended, code, RULES[code].advice, review=True)
+                mended = self._replacement(visit.canonical or visit.url) if code in _MENDED_BY_FINAL_URL else None
+                yield Fix("canonical", visit.url, mended, code, advice.FOR_FINDING[code], review=True)
             elif code in ("thin_content", "soft_404"):
-                yield Fix("advice", visit.url, None, code, RULES[code].advice)
+                yield Fix("advice", visit.url, None, code, advice.FOR_FINDING[code])
+
+    def _links_to(self, visit: Visit, cause: str) -> Iterator[Fix]:
+        target = self._settled(visit.url)
+        for source in self._facts.links.sources(visit.url):
+            if source not in self._redirects:
+                yield Fix("link", visit.url, target, cause, advice.RELINK, source)
 
     def _may_be_relinked(self, page: Visit) -> bool:
         """A link to a sorted listing or to page 2 leads to other content than its canonical does."""
@@ -112,8 +113,9 @@ class FixList:
             url = sound_target(self._facts.canonicals, site.visits[url]) or url
         return self._redirects[url].target if url in self._redirects else url
 
-    def _replacement(self, visit: Visit, start: str | None = None) -> str | None:
+    def _replacement(self, url: str) -> str | None:
         """The settled URL, if it is a page that may be indexed under its own address."""
-        page = self._facts.site.visits.get(url := self._settled(start or visit.url))
-        is_fit = page and page.reading and not page.noindex and not page.names_other_canonical
-        return url if is_fit else None
+        page = self._facts.site.visits.get(self._settled(url))
+        if page and page.reading and not page.noindex and not page.names_other_canonical:
+            return page.url
+        return None

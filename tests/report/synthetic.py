@@ -3,7 +3,7 @@
 from dupcrawl.options.table import Options
 from dupcrawl.report.html.render import Report
 from dupcrawl.report.summary import Tally, failure_summary
-from dupcrawl.rules import RULES
+from dupcrawl.rules.judging import RULES
 
 ORIGIN = "https://example.org"
 _PAGE = {
@@ -32,7 +32,7 @@ def row(url, *findings, **fields):
 def summary_of(**fields):
     options = Options(start=(f"{ORIGIN}/",)).shown()
     finished = {"status": "complete", "verdict": "pass", "incomplete_because": [], "warnings": []}
-    return failure_summary(None, {"options": options} | finished | fields)
+    return failure_summary("", None, options) | finished | {"error": None} | fields
 
 
 def near_cluster(urls):

@@ -138,6 +138,9 @@ def test_findings_that_came_from_probes_need_the_probes_again():
     for url in (home, A):
         assert fate(old, [row(home), row(A)], url) == "not_rechecked"
         assert fate(old, [row(home), row(A)], url, probes=probes) == "fixed"
+        for status in (429, 503):
+            failing = [probe | {"status": status, "result": "not_served"} for probe in probes]
+            assert fate(old, [row(home), row(A)], url, probes=failing) == "not_rechecked"
     assert fate(old, [row(home)], home, findings=[of_site]) == "open"
 
 
@@ -146,6 +149,11 @@ def test_a_sitemap_that_could_not_be_read_fixes_nothing():
     old = Snapshot(summary_of(), [row(A, finding("sitemap_not_canonical", sitemap=sitemap))], [])
     assert fate(old, [row(A)]) == "fixed"
     assert fate(old, [row(A)], warnings=[f"A sitemap answered 500: {sitemap}."]) == "not_rechecked"
+
+
+def test_a_finding_that_this_version_does_not_know_is_never_fixed():
+    old = Snapshot(summary_of(), [row(A, finding("thin_content") | {"code": "of_a_later_version"})], [])
+    assert fate(old, [row(A)]) == "not_rechecked"
 
 
 def test_other_options_are_pointed_out():

@@ -55,7 +55,7 @@ def test_the_untidy_site_tries_the_rarer_shapes(untidy):
 
 
 def test_a_failed_audits_summary_follows_the_schema():
-    assert errors("summary", [failure_summary("The host does not exist.", {})]) == []
+    assert errors("summary", [failure_summary("The host does not exist.", None, {})]) == []
 
 
 def test_a_row_may_gain_fields_but_not_lose_or_change_them(demo):

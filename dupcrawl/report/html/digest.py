@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from dupcrawl.analysis.cross_site_copies import Copy
 from dupcrawl.model import Json, Outcome
+from dupcrawl.report.formats import PageRow
 from dupcrawl.urls import site_of
 
 BINS = 20
@@ -15,7 +17,7 @@ class Member(NamedTuple):
     canonical: str | None
     indexable: bool
     inlinks: int
-    fingerprint: str
+    fingerprint: str | None
     partner: str | None
     similarity: float | None
 
@@ -31,13 +33,13 @@ class Digest:
         self.first_url = ""
         self.members: dict[str, Member] = {}
         self.shared: list[Shared] = []
-        self.copies: dict[str, list[Json]] = {}
+        self.copies: dict[str, list[Copy]] = {}
         self.moved: dict[str, str] = {}  # URLs that redirect to another site
         self.examples: dict[str, list[tuple[str, Json]]] = defaultdict(list)  # of actionable findings, by code
         self.repeats: list[tuple[str, str]] = []  # a page with an open finding, and the page that it repeats
         self.similarities: Counter[int] = Counter()  # by bin
 
-    def add(self, row: Json) -> None:
+    def add(self, row: PageRow) -> None:
         url = row["page_url"]
         repeated = None
         for finding in row["findings"]:
@@ -59,7 +61,7 @@ class Digest:
         elif row["final_url"] and site_of(row["final_url"]) != site_of(url):
             self.moved[url] = row["final_url"]
 
-    def _add_page(self, url: str, row: Json) -> None:
+    def _add_page(self, url: str, row: PageRow) -> None:
         self.first_url = self.first_url or url
         if row["duplicate_cluster_id"] or row["near_duplicate_cluster_id"]:
             self.members[url] = Member(

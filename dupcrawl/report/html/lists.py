@@ -7,6 +7,7 @@ import orjson
 
 from dupcrawl.model import Json
 from dupcrawl.report.excerpts import Excerpts
+from dupcrawl.report.formats import ClusterRow, Summary
 from dupcrawl.report.html.digest import Digest
 from dupcrawl.report.shortening import clipped, short_url
 from dupcrawl.report.wording import cause_label, describe_evidence, why_handled
@@ -34,11 +35,11 @@ def script_json(value: object) -> bytes:
 @dataclass
 class Listings:
     digest: Digest
-    summary: Json
+    summary: Summary
     origin: str
     text_of: Callable[[str], str]
 
-    def as_json(self, clusters: list[Json]) -> Json:
+    def as_json(self, clusters: list[ClusterRow]) -> Json:
         copies = self._copy_pairs()
         return {
             "origin": self.origin,
@@ -58,7 +59,7 @@ class Listings:
     def _short(self, url: str) -> str:
         return short_url(url, self.origin)
 
-    def _clusters(self, clusters: list[Json]) -> Iterator[Json]:
+    def _clusters(self, clusters: list[ClusterRow]) -> Iterator[Json]:
         excerpts = Excerpts(self.text_of, _DIFF_CHARACTERS)
         members_left = _MEMBERS_IN_ALL
         for cluster in sorted(clusters, key=lambda cluster: (not cluster["actionable"], -cluster["size"])):

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 
 from dupcrawl.model import Json, Severity
+from dupcrawl.report.formats import Summary
 from dupcrawl.report.wording import counted, percent
-from dupcrawl.rules import RULES
+from dupcrawl.rules.judging import RULES
+from dupcrawl.tasks.advice import FINDING_TITLES, FOR_FINDING
 
 # The summary's causes speak for these.
 _CLUSTER_CODES = ("exact_duplicate", "duplicate_not_consolidated", "near_duplicate", "canonical_missing")
-_TITLES = {"thin_content": "Pages with hardly any text", "shared_content": "Pages made of other pages’ text"}
 
 
-def verdict(summary: Json) -> Json:
+def verdict(summary: Summary) -> Json:
     counts = summary["counts"]
     pages, classes = counts["pages"], counts["classes"]
     repeating = classes["exact"] + classes["near"] + classes["shared"]
@@ -33,26 +34,26 @@ def verdict(summary: Json) -> Json:
     return {"label": label, "headline": headline, "meaning": meaning}
 
 
-def findings_by_gravity(summary: Json) -> list[Json]:
-    found = [
-        count | {"code": code, "message": RULES[code].message, "advice": RULES[code].advice}
+def findings_by_gravity(summary: Summary) -> list[Json]:
+    found: list[Json] = [
+        {**count, "code": code, "message": FOR_FINDING[code].message, "advice": RULES[code]}
         for code, count in summary["counts"]["findings"].items()
     ]
     return sorted(found, key=lambda f: (not f["actionable"], list(Severity).index(f["severity"]), -f["actionable"]))
 
 
-def fixes(summary: Json, facts: Callable[[Json], list[str]]) -> Iterator[Json]:
+def fixes(summary: Summary, facts: Callable[[Json], list[str]]) -> Iterator[Json]:
     """Faults of a whole site, then the causes of duplicates, then the other findings."""
     of_sites = [finding for finding in summary["findings"] if finding["actionable"]]
     for finding in of_sites:
         named = {name: value for name, value in finding["evidence"].items() if name in ("origins", "host")}
-        action = " ".join([RULES[finding["code"]].advice, *(f"({fact})" for fact in facts(named))])
+        action = " ".join([FOR_FINDING[finding["code"]], *(f"({fact})" for fact in facts(named))])
         yield {"title": finding["message"].rstrip("."), "extent": "whole site", "action": action}
     for cause in summary["causes"]:
         extent = counted(cause["urls"], "URL")
         yield {"title": cause["title"], "extent": extent, "action": cause["action"], "example": cause["examples"][0]}
     spoken_for = {*_CLUSTER_CODES, *(finding["code"] for finding in of_sites)} if summary["causes"] or of_sites else ()
-    for finding in findings_by_gravity(summary):
-        if finding["actionable"] and finding["code"] not in spoken_for:
-            title = _TITLES.get(finding["code"], finding["message"].rstrip("."))
-            yield {"title": title, "extent": counted(finding["actionable"], "URL"), "action": finding["advice"]}
+    for count in findings_by_gravity(summary):
+        if count["actionable"] and count["code"] not in spoken_for:
+            title = FINDING_TITLES.get(count["code"], count["message"].rstrip("."))
+            yield {"title": title, "extent": counted(count["actionable"], "URL"), "action": count["advice"]}

@@ -6,8 +6,8 @@ from base64 import b64encode
 from collections.abc import Callable
 from importlib.resources import files
 
-from dupcrawl.model import Json
 from dupcrawl.report import wording
+from dupcrawl.report.formats import ClusterRow, PageRow, Summary
 from dupcrawl.report.html import charts, overview
 from dupcrawl.report.html.digest import Digest
 from dupcrawl.report.html.lists import Listings, script_json
@@ -26,11 +26,11 @@ class Report:
     def __init__(self) -> None:
         self._digest = Digest()
 
-    def add(self, row: Json) -> None:
+    def add(self, row: PageRow) -> None:
         """Called for each row, in order."""
         self._digest.add(row)
 
-    def render(self, summary: Json, clusters: list[Json], text_of: Callable[[str], str]) -> str:
+    def render(self, summary: Summary, clusters: list[ClusterRow], text_of: Callable[[str], str]) -> str:
         from jinja2 import Environment, StrictUndefined
 
         digest, options, counts = self._digest, summary["options"], summary["counts"]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
-from dupcrawl.closing.outputs import REPORT, SUMMARY
-from dupcrawl.model import Json
+from dupcrawl.report.file_names import REPORT, SUMMARY
+from dupcrawl.report.formats import Summary
 from dupcrawl.report.shortening import clipped
 from dupcrawl.report.wording import counted
 
@@ -25,7 +25,7 @@ def say(lines: Iterable[str], stream: TextIO) -> None:
         print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
-def summary_lines(summary: Json, out: Path) -> Iterator[str]:
+def summary_lines(summary: Summary, out: Path) -> Iterator[str]:
     counts = summary["counts"]
     for warning in summary["warnings"][:_WARNINGS_SHOWN]:
         yield f"Warning: {clipped(warning, _WARNING_LENGTH)}"

@@ -1,0 +1,54 @@
+"""The site's internal links."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.similarity.corpus import Ints, joined
+
+# A link is one integer: the number of its target in the upper half, and that of its source in the lower.
+_HALF = 32
+_LOWER_HALF = (1 << _HALF) - 1
+
+
+class Links:
+    """How many other pages link to each URL, and which do for the URLs that may need their links changed."""
+
+    def __init__(self, site: Site, outlinks: Iterable[tuple[int, Ints]]) -> None:
+        self._urls = list(site.visits)
+        self._numbers = {url: number for number, url in enumerate(self._urls)}
+        keys = np.array([visit.key for visit in site.visits.values()], np.int64)
+        number_of_key = {key: number for number, key in enumerate(keys.tolist())}
+        by_key = np.argsort(keys)
+        sorted_keys = keys[by_key]
+        is_traced = self._may_need_relinking(site)
+        self._counts = np.zeros(len(keys), np.int64)
+        links = []
+        for source_key, target_keys in outlinks:
+            places = np.searchsorted(sorted_keys, target_keys) % len(keys)
+            is_other_row = (sorted_keys[places] == target_keys) & (target_keys != source_key)
+            targets = by_key[places[is_other_row]]
+            self._counts[targets] += 1
+            traced = targets[is_traced[targets]]
+            if len(traced):
+                links.append(traced << _HALF | number_of_key[source_key])
+        self._links = np.sort(joined(links))
+
+    def _may_need_relinking(self, site: Site) -> Ints:
+        is_traced = np.array([visit.names_other_canonical for visit in site.visits.values()], bool)
+        copies = [page for pages in site.holders if len(pages) > 1 for page in pages]
+        is_traced[[self._numbers[page.url] for page in copies]] = True
+        return is_traced
+
+    def count(self, url: str) -> int:
+        if url not in self._numbers:
+            return 0
+        return int(self._counts[self._numbers[url]])
+
+    def sources(self, url: str, most: int | None = None) -> list[str]:
+        """The pages that link to an exact duplicate, or to a page that names another canonical."""
+        target = self._numbers[url]
+        start, end = np.searchsorted(self._links, [target << _HALF, (target + 1) << _HALF])
+        sources = self._links[start:end][:most] & _LOWER_HALF
+        return [self._urls[number] for number in sources.tolist()]

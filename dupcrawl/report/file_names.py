@@ -1,0 +1,11 @@
+"""The files of a finished audit."""
+
+PAGES = "pages.jsonl"
+CLUSTERS = "clusters.jsonl"
+SUMMARY = "summary.json"
+REPORT = "report.html"
+FIXES = "fixes.csv"
+NGINX = "redirects.nginx.conf"
+APACHE = "redirects.apache.conf"
+# The summary comes last: once it is there, so is the rest.
+FILES = (PAGES, CLUSTERS, FIXES, NGINX, APACHE, REPORT, SUMMARY)

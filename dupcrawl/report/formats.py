@@ -1,0 +1,126 @@
+"""The shapes of the JSON outputs. The schemas beside this file describe each field for users."""
+
+from typing import TypedDict
+
+from dupcrawl.analysis.cross_site_copies import Copy
+from dupcrawl.analysis.probes import ProbeResult
+from dupcrawl.model import Json
+from dupcrawl.tasks.causes import Cause
+
+SCHEMA_VERSION = 1
+
+
+class FindingRow(TypedDict):
+    code: str
+    severity: str
+    message: str
+    actionable: bool
+    evidence: Json  # its keys depend on the code
+
+
+class ContentFields(TypedDict):
+    """What a row says of the page that its URL ends on. All are None where there is none."""
+
+    extracted_content_text: str | None
+    content_text_length: int | None
+    exact_content_fingerprint: str | None
+    duplicate_cluster_id: str | None
+    duplicate_cluster_size: int | None
+    duplicate_urls: list[str] | None
+    canonical_url: str | None
+    duplicate_content_is_consolidated: bool | None
+    near_duplicate_cluster_id: str | None
+    near_duplicate_cluster_size: int | None
+    near_duplicate_url: str | None
+    near_duplicate_similarity: float | None
+    shared_ratio: float | None
+    title: str | None
+    word_count: int | None
+    similar_url: str | None
+    similar_url_similarity: float | None
+    near_search_bounded: bool | None
+
+
+class PageRow(ContentFields):
+    """A line of `pages.jsonl`. A user's pipelines may add fields."""
+
+    page_url: str
+    final_url: str | None
+    outcome: str
+    status: int | None
+    error: str | None
+    in_sitemap: bool
+    indexable: bool
+    inlinks: int
+    copies: list[Copy]
+    findings: list[FindingRow]
+
+
+class ClusterRow(TypedDict):
+    """A line of `clusters.jsonl`."""
+
+    cluster_id: str
+    kind: str
+    size: int
+    urls: list[str]
+    resolution: str
+    preferred_url: str
+    preferred_because: str
+    causes: list[str]
+    actionable: bool
+    accepted_because: str | None
+    unverified_targets: list[str]
+
+
+class ClusterCount(TypedDict):
+    open: int
+    handled: int
+
+
+class FindingCount(TypedDict):
+    severity: str
+    actionable: int
+    handled: int
+
+
+class Counts(TypedDict):
+    urls: int
+    pages: int
+    outcomes: dict[str, int]
+    classes: dict[str, int]
+    clusters: dict[str, ClusterCount]  # by kind
+    findings: dict[str, FindingCount]  # by code
+    actionable: dict[str, int]  # by severity
+
+
+class Trap(TypedDict):
+    kind: str
+    pattern: str
+    urls: int
+    examples: list[str]
+
+
+class Seconds(TypedDict):
+    crawl: float
+    analysis: float
+
+
+class Summary(TypedDict):
+    """`summary.json`."""
+
+    schema_version: int
+    version: str
+    audit: str | None
+    status: str
+    verdict: str
+    error: str | None
+    incomplete_because: list[str]
+    findings: list[FindingRow]
+    counts: Counts
+    causes: list[Cause]
+    traps: list[Trap]
+    probes: list[ProbeResult]
+    selectors: list[Json]
+    options: Json
+    warnings: list[str]
+    seconds: Seconds

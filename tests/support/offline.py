@@ -1,0 +1,120 @@
+"""An audit without a server or a process of its own, quick enough for tables of cases.
+
+Responses are read, stored and judged by the product's own code; only the fetching is left out.
+"""
+
+from array import array
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import zstandard
+
+from dupcrawl.closing.close_audit import evaluate
+from dupcrawl.content.stages import Stages
+from dupcrawl.crawling.responses import read_answer
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, Visit, VisitRecord
+from dupcrawl.options.table import Options
+from dupcrawl.report.rows import PageRows, cluster_row, finding_row
+from dupcrawl.store import audits
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.sqlite import SQLite
+from dupcrawl.tasks.causes import rank_causes
+from dupcrawl.tasks.fixes import FixList
+from dupcrawl.tasks.redirects import plan_redirects
+from dupcrawl.urls import resolve, site_of
+from tests.support.sites import Reply
+
+ORIGIN = "https://shop.test"
+BLOCKED = object()  # in place of a reply: robots.txt forbids the URL
+UNANSWERED = object()
+
+
+def whole(path):
+    return resolve(path, f"{ORIGIN}/")
+
+
+def as_paths(value):
+    """The value with every URL on ORIGIN shortened to its path."""
+    if isinstance(value, dict):
+        return {name: as_paths(part) for name, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_paths(part) for part in value]
+    return value.replace(f"{ORIGIN}/", "/") if isinstance(value, str) else value
+
+
+@dataclass
+class Judged:
+    rows: dict
+    clusters: list
+    site_findings: list
+    causes: list
+    fixes: list
+    redirects: dict
+
+    def codes(self, path):
+        """Actionable findings as `code`, handled ones as `(code)`."""
+        return {f["code"] if f["actionable"] else f"({f['code']})" for f in self.rows[path]["findings"]}
+
+    def state(self, path, code):
+        codes = self.codes(path)
+        if code in codes:
+            return "actionable"
+        return "handled" if f"({code})" in codes else "absent"
+
+    def evidence(self, path, code):
+        return next(finding["evidence"] for finding in self.rows[path]["findings"] if finding["code"] == code)
+
+    def cluster(self, path, kind="exact"):
+        return next(cluster for cluster in self.clusters if cluster["kind"] == kind and path in cluster["urls"])
+
+    @cached_property
+    def changes(self):
+        """Each fix as its action, URL and target, and where the reference is if it is one."""
+        return {tuple(filter(None, (f["action"], f["url"], f["target"], f["on_page"]))) for f in self.fixes}
+
+
+def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), **given):
+    """Audit `site`, whose keys are paths or URLs. `probes` maps a URL to its variant, its original and its reply."""
+    options = Options().updated({"start": " ".join(sites), **given})
+    stages = Stages.of(options)
+    records = [_record(QueuedUrl(whole(path), depth=1), reply, stages) for path, reply in site.items()]
+    for path, (variant, original, reply) in (probes or {}).items():
+        records.append(_record(QueuedUrl(whole(path), Kind.PROBE, depth=1), reply, stages))
+        records[-1].visit.probe = (variant, whole(original))
+    notes = [Note(Topic.SITE, site_of(f"{origin}/")) for origin in sites]
+    if sitemap:
+        notes.append(Note(Topic.SITEMAP, whole("/sitemap.xml"), [[whole(path)] for path in sitemap]))
+    database = SQLite(":memory:")
+    database.migrate()
+    store = CrawlData(database, audits.ensure_audit(database, "offline", options.shown()).id)
+    database.run(lambda: store.add(records, notes))
+    with TemporaryDirectory() as scratch:
+        facts, findings, *_ = evaluate(store, "offline", options, Path(scratch), lambda step: None)
+    redirects = plan_redirects(facts)
+    return Judged(
+        rows={row["page_url"]: row for row in as_paths(list(PageRows(facts, findings, store)))},
+        clusters=as_paths([cluster_row(cluster) for cluster in facts.clusters]),
+        site_findings=as_paths([finding_row(finding) for finding in findings.of_sites]),
+        causes=as_paths(rank_causes(facts)),
+        fixes=as_paths([fix._asdict() for fix in FixList(facts, findings, redirects)]),
+        redirects={as_paths(source): as_paths(redirect._asdict()) for source, redirect in redirects.items()},
+    )
+
+
+def _record(queued, reply, stages):
+    if reply is BLOCKED or reply is UNANSWERED:
+        return VisitRecord(Visit(queued.url, queued.kind, Outcome.BLOCKED if reply is BLOCKED else Outcome.FAILED))
+    reply = Reply(reply) if isinstance(reply, str) else reply
+    headers = {"Content-Type": reply.type, **reply.headers}
+    body = _filled(reply.body) if isinstance(reply.body, str) else reply.body
+    answer = read_answer(queued, reply.status, lambda name: [_filled(headers[name])] if name in headers else [], body)
+    if answer.visit.outcome != Outcome.PAGE:
+        return VisitRecord(answer.visit)
+    answer.visit.reading, text = stages.read(answer.html, queued.url)
+    return VisitRecord(answer.visit, array("q", answer.metadata.links).tobytes(), zstandard.compress(answer.html), text)
+
+
+def _filled(text):
+    return text.replace("{{origin}}", ORIGIN).encode()
