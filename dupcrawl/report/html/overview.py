@@ -36,7 +36,7 @@ def verdict(summary: Summary) -> Json:
 
 def findings_by_gravity(summary: Summary) -> list[Json]:
     found: list[Json] = [
-        {**count, "code": code, "message": FOR_FINDING[code].message, "advice": RULES[code]}
+        {**count, "code": code, "message": RULES[code].message, "advice": FOR_FINDING[code]}
         for code, count in summary["counts"]["findings"].items()
     ]
     return sorted(found, key=lambda f: (not f["actionable"], list(Severity).index(f["severity"]), -f["actionable"]))
