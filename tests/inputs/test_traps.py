@@ -8,7 +8,10 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
+from dupcrawl.crawling.traps.counter_keys import Balance, CounterKeys
 from dupcrawl.crawling.traps.detector import Traps
+from dupcrawl.crawling.traps.sessions import session_candidates
+from dupcrawl.crawling.traps.url_pieces import UrlPieces
 from dupcrawl.model import QueuedUrl
 from tests.inputs.simulation import ORIGIN, simulate
 from tests.support.sites import ADJECTIVES, NOUNS, prose
@@ -219,3 +222,20 @@ def test_articles_that_share_a_parameter_with_noindex_tools_are_all_reached():
         return prose(n, 2), [f"/w?id={n}&do={noun}" for noun in NOUNS[:40]]
 
     assert simulate(home("/w?id=1", rest=site), 2_000).fetched >= {f"/w?id={n}" for n in range(1, 41)}
+
+
+def test_counters_have_the_keys_that_the_first_release_stored():
+    queued = QueuedUrl(f"{ORIGIN}/shoes/42?sid=abc", stale=2, root=1000)
+    assert vars(CounterKeys(queued, UrlPieces(queued.url))) == {
+        "furthest_fresh": 1001,
+        "wasted_on_path": -2805160840041934611,
+        "recombined_on_site": 4425063470286054864,
+        "wasted_on_site": 4425063470286054867,
+        "parameter_set": Balance(wasted=-4548015503411527371, useful=-4548015503411527370),
+        "url_pattern": Balance(wasted=-2687503508305704525, useful=-2687503508305704528),
+        "noindex_on_site": -4003777612713161998,
+        "noindex_parameter_set": Balance(wasted=-326136467873309327, useful=-326136467873309326),
+        "noindex_by_parameter": [Balance(wasted=-8370226866732664983, useful=-8370226866732664982)],
+    }
+    (session,) = session_candidates(queued.url)
+    assert (session.repeats, session.changes) == (-3304099433320119262, -3304099433320119263)

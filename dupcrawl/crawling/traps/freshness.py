@@ -1,0 +1,113 @@
+"""Reads a fetched page into the memory, and says what was new about it."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from dupcrawl import limits
+from dupcrawl.crawling.traps.novelty import Memory, clauses_of, digest
+from dupcrawl.crawling.traps.url_pieces import Piece, UrlPieces
+from dupcrawl.model import THIN_LENGTH
+
+_ITEM_PARAMETER = re.compile(r"\?(?!sid=|\w*sess)\w*(?:id|sku|item|product)=[0-9]{1,9}$", re.IGNORECASE)
+_ITEM_PATH = re.compile(r"(?!.*(?:page|day|date|week|month|year))[^0-9]*[0-9]{1,7}[^0-9]*", re.IGNORECASE)
+_SUBSTANTIAL_SHARE = 0.25
+
+
+class Harvest(NamedTuple):
+    """What a fetched page gave."""
+
+    text: str
+    found: list[str]  # links not seen before
+    noindex: bool = False
+
+
+class Novelty(NamedTuple):
+    new_pieces: list[Piece]
+    is_distinct: bool  # the page is indexable, and no other had exactly its text
+    has_new_text: bool  # in more than its numbers and the order of its clauses
+    is_fresh: bool  # the run of stale pages ends here
+
+
+def record_original(text: str, memory: Memory) -> None:
+    """Remember a page that is taken as fresh without a closer look."""
+    text_key = digest(text)
+    memory.add(f"text {text_key}", f"original {text_key}")
+
+
+def record_page(url: UrlPieces, page: Harvest, memory: Memory) -> Novelty:
+    """Remember a page's URL and text, and return what was new in them."""
+    text_key = digest(page.text)
+    is_distinct = not page.noindex and not memory.has(f"text {text_key}")
+    memory.add(f"text {text_key}")
+    new_pieces = memory.add_pieces(url.pieces)
+
+    clauses = clauses_of(_without_own_path(page.text, url))
+    new_length = sum(map(len, memory.add(*clauses)))
+    if _needs_substantial_text(url, page, new_pieces, memory):
+        has_new_text = new_length >= max(THIN_LENGTH, _SUBSTANTIAL_SHARE * sum(map(len, clauses)))
+    else:
+        has_new_text = new_length > 0
+    if is_distinct and _is_catalogue_item(url, page, new_pieces):
+        has_new_text = True
+    if url.ends_in_words:
+        memory.add(_last_word(url))
+    if has_new_text:
+        memory.add(f"original {text_key}")
+
+    if page.noindex:
+        # Editors, histories and searches have text of their own; among noindex pages only a plain series is fresh.
+        is_fresh = has_new_text and not url.combines_parameters and not url.ends_in_words
+    elif has_new_text:
+        is_fresh = True
+    else:
+        free_copies = _free_copies_left(text_key, memory)
+        memory.add(*free_copies[:1])
+        is_fresh = bool(free_copies)
+    memory.rate_series(new_pieces, is_fresh)
+    return Novelty(new_pieces=new_pieces, is_distinct=is_distinct, has_new_text=has_new_text, is_fresh=is_fresh)
+
+
+def _without_own_path(text: str, url: UrlPieces) -> str:
+    """A page that prints its own address would always look new. A path of one step may be a word of the text."""
+    if len(url.steps) == 1:
+        return text
+    return text.replace(unquote(url.path), "").replace(url.path, "")
+
+
+def _needs_substantial_text(url: UrlPieces, page: Harvest, new_pieces: list[Piece], memory: Memory) -> bool:
+    """Whether a new heading is not enough: the URL is made of known pieces, or is a noindex variant."""
+    if page.noindex and url.parameters:
+        return True
+    if url.combines_parameters:
+        return not new_pieces
+    if not url.ends_in_words:
+        return False
+    if not new_pieces:
+        return True
+    # A known word in a new place, with yet longer paths below it.
+    return memory.has(_last_word(url)) and any(link.startswith(url.address) for link in page.found)
+
+
+def _last_word(url: UrlPieces) -> str:
+    return f"word {url.address.rstrip('/').rpartition('/')[2]}"
+
+
+def _is_catalogue_item(url: UrlPieces, page: Harvest, new_pieces: list[Piece]) -> bool:
+    """Whether the URL names an item. Such pages may honestly differ in numbers alone, as those of a calendar do."""
+    if url.parameters:
+        return any(_ITEM_PARAMETER.search(piece.text) for piece in new_pieces)
+    if page.found:
+        return False
+    return url.steps[-1] in new_pieces and bool(_ITEM_PATH.fullmatch(url.path))
+
+
+def _free_copies_left(text_key: int, memory: Memory) -> list[str]:
+    """The unused marks for exact copies of a page that count as fresh.
+
+    A mirror repeats each page a few times, and is what an audit is for; a trap repeats one without end.
+    """
+    if not memory.has(f"original {text_key}"):
+        return []
+    marks = (f"copy {number} {text_key}" for number in range(limits.FREE_COPIES))
+    return [mark for mark in marks if not memory.has(mark)]

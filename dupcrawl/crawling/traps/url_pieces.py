@@ -1,0 +1,66 @@
+"""Takes a URL apart into pieces, each with the series that it belongs to."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from dupcrawl.urls import Parts, parameter_name, split
+
+_DIGITS = re.compile(r"[0-9]+")
+_LETTERS = re.compile(r"(?:[a-zA-Z]|%[0-9A-F]{2})+")
+_FORM_LENGTH = 4
+
+
+class Piece(NamedTuple):
+    """A step of a URL's path or one of its parameters, such as `page=12`, and its series, such as `page=0`."""
+
+    text: str
+    series: str
+
+
+class UrlPieces:
+    def __init__(self, url: str) -> None:
+        parts = split(url)
+        self.origin = parts.origin
+        self.path = parts.path
+        self.address = _address(parts)
+        self.parameter_names = sorted(set(map(parameter_name, parts.parameters)))
+        self.steps = path_steps(parts)
+        self.parameters = parameter_pieces(parts)
+        self.pieces = self.steps + self.parameters
+        self.combines_parameters = len(self.parameters) > 1
+        last_form = self.steps[-1].series.rpartition("/")[2]
+        # As in /shoes/red/. Words recombine faster than numbers count, so such URLs get less patience.
+        self.ends_in_words = not self.parameters and "0" not in last_form
+
+
+def path_steps(parts: Parts) -> list[Piece]:
+    """Each segment of the path, with the one before it. The home page has one, which is empty."""
+    path = parts.path.partition(";")[0]
+    segments = [segment for segment in path.split("/") if segment] or [""]
+    return [
+        Piece(
+            text=f"{parts.origin} {before}/{segment}",
+            series=f"{parts.origin} {_DIGITS.sub('0', before)}/{_form_of(segment)}",
+        )
+        for before, segment in pairwise(["", *segments])
+    ]
+
+
+def parameter_pieces(parts: Parts) -> list[Piece]:
+    address = _address(parts)
+    pieces = []
+    for parameter in parts.parameters:
+        name, _, value = parameter.partition("=")
+        pieces.append(Piece(text=f"{address}?{name}={value}", series=f"{address}?{name}={_form_of(value)}"))
+    return pieces
+
+
+def _address(parts: Parts) -> str:
+    """The URL without parameters, be they after `?` or `;`."""
+    return parts.origin + parts.path.partition(";")[0]
+
+
+def _form_of(value: str) -> str:
+    """`a-0` for `article-12`."""
+    return _DIGITS.sub("0", _LETTERS.sub("a", value))[:_FORM_LENGTH]
