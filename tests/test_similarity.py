@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dupcrawl import extract_text, normalize
-from dupcrawl.analysis.similarity import corpus, prefix_join, rare_join, shingle_counts
+from dupcrawl.analysis.similarity import corpus, prefix_join, profiles, rare_join, shingle_counts
 from dupcrawl.analysis.similarity.compare import compare_texts
 from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.content.shingles import shingle
@@ -73,11 +73,12 @@ PARAGRAPHS = st.lists(st.integers(0, 7), min_size=1, max_size=9).map(lambda seed
     st.sampled_from([1, 4, 128]),
 )
 def test_any_corpus(tmp_path, monkeypatch, texts, threshold, size, proposes, crowd, rare):
-    monkeypatch.setattr(shingle_counts, "RARE_UP_TO", rare)
+    monkeypatch.setattr(profiles, "RARE_UP_TO", rare)
+    monkeypatch.setattr(rare_join, "RARE_UP_TO", rare)
     monkeypatch.setattr(rare_join, "_PAIRS_AT_ONCE", 300)
     monkeypatch.setattr(prefix_join, "_CROWD", crowd)
     monkeypatch.setattr(corpus, "PARTITION_SHINGLES", 500)
-    monkeypatch.setattr(shingle_counts, "_BUCKET_SHINGLES", 300)
+    monkeypatch.setattr(shingle_counts, "_RANGE_SHINGLES", 300)
     texts = list(map(normalize, texts))
     assert_as_brute_force(texts, compared(texts, tmp_path, threshold, size, proposes)[0], threshold, size)
 
@@ -107,7 +108,8 @@ def test_a_search_that_runs_out_of_budget_names_the_texts(tmp_path, monkeypatch)
     monkeypatch.setattr(prefix_join, "LEAST_SCAN_BUDGET", 1000)
     monkeypatch.setattr(prefix_join, "SCAN_BUDGET_PER_TEXT", 0)
     monkeypatch.setattr(prefix_join, "_CROWD", 4)
-    monkeypatch.setattr(shingle_counts, "RARE_UP_TO", 4)
+    monkeypatch.setattr(profiles, "RARE_UP_TO", 4)
+    monkeypatch.setattr(rare_join, "RARE_UP_TO", 4)
     texts = [normalize(" ".join(prose(s, 2) for s in random.Random(n).sample(range(30), 12))) for n in range(200)]
     found = compared([*texts, normalize(prose("alone"))], tmp_path)[0]
     assert found.unchecked[:200].sum() > 100

@@ -1,29 +1,44 @@
 """How the distinct texts of a crawl resemble each other: near groups, shared ratios and sources."""
 
-from collections import defaultdict
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import numpy as np
 
-from dupcrawl.analysis.similarity.corpus import Corpus, Floats, Ints, TextSource, joined, run_starts, slices
+from dupcrawl.analysis.similarity.closest import closest_partners
+from dupcrawl.analysis.similarity.corpus import Corpus, Floats, Ints, joined
+from dupcrawl.analysis.similarity.minhash_buckets import candidate_pairs
 from dupcrawl.analysis.similarity.near_groups import NearGroups
-from dupcrawl.analysis.similarity.prefix_join import link_remaining
+from dupcrawl.analysis.similarity.prefix_join import join_by_prefixes
+from dupcrawl.analysis.similarity.profiles import PREFIX_ENTRY, profile_texts
 from dupcrawl.analysis.similarity.rare_join import RareJoin
-from dupcrawl.analysis.similarity.shingle_counts import PREFIX_ENTRY, bucket_count, profile_texts
-from dupcrawl.analysis.similarity.shuffle import Shuffle, hash_bounds
+from dupcrawl.analysis.similarity.shingle_counts import hash_range_count
+from dupcrawl.analysis.similarity.shuffle import hash_bounds, open_shuffle
+from dupcrawl.analysis.similarity.sketches import sketch_texts
 
-CLOSEST_KNOWN_UP_TO = 200
-_COLUMNS_AT_ONCE = 50_000
+CLOSEST_KNOWN_UP_TO = 200  # texts in a group
 
 
 class Source(NamedTuple):
     text: int
     share: float  # of the asking text's shingles
     similarity: float
+
+
+class _SourceTable(NamedTuple):
+    """The sources of text n are the entries from `bounds[n]` up to `bounds[n + 1]`."""
+
+    bounds: Ints
+    texts: Ints
+    shares: Floats
+    similarities: Floats
+
+
+class _SharedText(NamedTuple):
+    shingles: Ints  # how many of each text's occur in another
+    borrowers: Ints
+    sources: Ints  # `sources[i]` seems to hold much of `borrowers[i]`
 
 
 @dataclass
@@ -35,91 +50,77 @@ class Similarity:
     similarities: Floats
     shared_ratios: Floats
     unchecked: Ints  # true where a bounded search may have missed a partner
-    _source_bounds: Ints
-    _sources: tuple[Ints, Floats, Floats]
+    _sources: _SourceTable
 
     def sources_of(self, text: int) -> list[Source]:
         """The other texts found to hold most of this one, largest share first."""
-        part = slice(self._source_bounds[text], self._source_bounds[text + 1])
-        return [Source(*found) for found in zip(*(column[part].tolist() for column in self._sources), strict=True)]
+        table = self._sources
+        return [
+            Source(text=int(table.texts[at]), share=float(table.shares[at]), similarity=float(table.similarities[at]))
+            for at in range(table.bounds[text], table.bounds[text + 1])
+        ]
 
 
 def compare_texts(corpus: Corpus, threshold: float, scratch: Path, sources_for_all: bool) -> Similarity:
-    """Sources are measured for texts outside near groups, or with `sources_for_all` for every text."""
+    """Group the near texts, and measure what each text shares with others.
+
+    Sources are measured for texts outside near groups, or with `sources_for_all` for every text.
+    """
     if not len(corpus):
         nothing = joined([])
-        return Similarity([], nothing, nothing, nothing, nothing, nothing, (nothing, nothing, nothing))
-    near_groups = NearGroups(corpus, threshold)
-    near_groups.link_proposed()
-    shared = np.zeros(len(corpus))
-    holders, sources = [], []
-    buckets = bucket_count(corpus)
-    with ExitStack() as stack:
-        outward, homeward, prefix_file = (stack.enter_context(TemporaryFile(dir=scratch)) for _ in range(3))
-        prefixes, rare_join = Shuffle(prefix_file, PREFIX_ENTRY), RareJoin(near_groups)
-        for profile in profile_texts(corpus, near_groups.groups.copy(), threshold, outward, homeward):
-            shared[profile.texts] = profile.shared
-            holders.append(profile.sources[0])
-            sources.append(profile.sources[1])
-            prefixes.add_row(profile.prefixes, hash_bounds(profile.prefixes["hash"], buckets))
-            rare_join.expect(profile)
-        homeward.truncate(0)
-        most_holders = rare_join.link(prefixes.columns(buckets), outward)
-        link_remaining(near_groups, (entries[entries["count"] > most_holders] for entries in prefixes.columns(buckets)))
-    groups = _groups(near_groups.groups)
-    _find_closest(near_groups, [group for group in groups if len(group) <= CLOSEST_KNOWN_UP_TO])
+        return Similarity([], nothing, nothing, nothing, nothing, _SourceTable(nothing, nothing, nothing, nothing))
 
-    a, b = joined(holders), joined(sources)
-    wanted = corpus.is_long[a] & (sources_for_all | (near_groups.partners[a] < 0))
-    a, b = a[wanted], b[wanted]
-    common = corpus.overlaps(a, b)
-    order = np.lexsort((b, -common, a))
-    a, b, common = a[order], b[order], common[order]
+    sketches = sketch_texts(corpus)
+    near_groups = NearGroups(corpus, threshold, sketches.bitmaps)
+    for a, b in candidate_pairs(corpus, sketches.bands):
+        near_groups.join_if_near(a, b)
+    shared = _count_and_complete(near_groups, scratch)
+
+    groups = near_groups.groups()
+    small_groups = [group for group in groups if len(group) <= CLOSEST_KNOWN_UP_TO]
+    for group, partners, similarities in closest_partners(corpus, small_groups):
+        near_groups.partners[group] = partners
+        near_groups.similarities[group] = similarities
+
+    is_ungrouped = near_groups.partners < 0
+    needs_sources = corpus.is_long & (sources_for_all | is_ungrouped)
+    is_wanted = needs_sources[shared.borrowers]
     return Similarity(
-        groups,
-        near_groups.partners,
-        near_groups.similarities,
-        shared / corpus.sizes,
-        near_groups.unchecked,
-        np.searchsorted(a, np.arange(len(corpus) + 1)),
-        (b, common / corpus.sizes[a], corpus.jaccard(a, b, common)),
+        groups=groups,
+        partners=near_groups.partners,
+        similarities=near_groups.similarities,
+        shared_ratios=shared.shingles / corpus.sizes,
+        unchecked=near_groups.unchecked,
+        _sources=_measure_sources(corpus, shared.borrowers[is_wanted], shared.sources[is_wanted]),
     )
 
 
-def _groups(labels: Ints) -> list[Ints]:
-    members = defaultdict(list)
-    for text in np.flatnonzero(np.bincount(labels)[labels] > 1).tolist():
-        members[labels[text]].append(text)
-    return list(map(np.array, members.values()))
-
-
-def _find_closest(near_groups: NearGroups, groups: list[Ints]) -> None:
+def _count_and_complete(near_groups: NearGroups, scratch: Path) -> _SharedText:
+    """Count all shingles, join the near pairs that MinHash missed, and return what else the counts tell."""
     corpus = near_groups.corpus
-    batches = [groups[part] for part in slices(np.array([corpus.sizes[group].sum() for group in groups]))]
-    tasks = ((corpus.source, [corpus.ids[group] for group in batch]) for batch in batches)
-    for batch, found in zip(batches, corpus.executor.map(_closest_within, tasks), strict=True):
-        for group, (closest, similarities) in zip(batch, found, strict=True):
-            near_groups.partners[group], near_groups.similarities[group] = group[closest], similarities
+    shared_shingles = np.zeros(len(corpus))
+    borrowers, sources = [], []
+    rare_join = RareJoin(near_groups)
+    with open_shuffle(scratch, PREFIX_ENTRY, hash_range_count(corpus)) as prefixes:
+        for profiles in profile_texts(near_groups, scratch):
+            shared_shingles[profiles.texts] = profiles.shared
+            borrowers.append(profiles.borrowers)
+            sources.append(profiles.sources)
+            prefixes.add_row(profiles.prefixes, hash_bounds(profiles.prefixes["hash"], prefixes.column_count))
+            rare_join.add(profiles)
+        rare_join.run(prefixes.columns(), scratch)
+        most_holders = rare_join.most_holders()
+        join_by_prefixes(near_groups, (entries[entries["count"] > most_holders] for entries in prefixes.columns()))
+    return _SharedText(shared_shingles, joined(borrowers), joined(sources))
 
 
-def _closest_within(source: TextSource, groups: list[Ints]) -> list[tuple[Ints, Floats]]:
-    """All pairs of each group at once, as the product of its text-by-shingle matrix with itself."""
-    loaded = iter(source.shingles(joined(groups).tolist()))
-    found = []
-    for group in groups:
-        sets = [next(loaded) for _ in group]
-        sizes = np.array(list(map(len, sets)))
-        hashes = np.concatenate(sets)
-        order = np.argsort(hashes)
-        rows = np.repeat(np.arange(len(sets)), sizes)[order]
-        starts = np.append(run_starts(hashes[order]), len(hashes))
-        common = np.zeros((len(sets), len(sets)))
-        for at in range(0, len(starts) - 1, _COLUMNS_AT_ONCE):
-            lengths = np.diff(edges := starts[at : at + _COLUMNS_AT_ONCE + 1])
-            matrix = np.zeros((len(sets), len(lengths)), np.float32)
-            matrix[rows[edges[0] : edges[-1]], np.repeat(np.arange(len(lengths)), lengths)] = 1
-            common += matrix @ matrix.T
-        jaccard = common / (sizes[:, None] + sizes - common)
-        np.fill_diagonal(jaccard, -1)
-        found.append((jaccard.argmax(axis=1), jaccard.max(axis=1)))
-    return found
+def _measure_sources(corpus: Corpus, borrowers: Ints, sources: Ints) -> _SourceTable:
+    common = corpus.overlaps(borrowers, sources)
+    order = np.lexsort((sources, -common, borrowers))  # by borrower, then the largest share first
+    borrowers, sources, common = borrowers[order], sources[order], common[order]
+    return _SourceTable(
+        bounds=np.searchsorted(borrowers, np.arange(len(corpus) + 1)),
+        texts=sources,
+        shares=common / corpus.sizes[borrowers],
+        similarities=corpus.jaccard(borrowers, sources, common),
+    )

@@ -15,7 +15,7 @@ Ints = NDArray[Any]
 Floats = NDArray[np.float64]
 
 PARTITION_SHINGLES = 500_000
-_LEAST_WEIGHT = 100
+_LEAST_WEIGHT = 100  # so that tiny texts do not make a partition of very many
 
 
 class TextSource(Protocol):
@@ -30,20 +30,22 @@ class TextSource(Protocol):
 class Corpus:
     source: TextSource
     executor: Executor
-    ids: Ints
-    sizes: Ints
-    is_long: NDArray[np.bool_]
+    ids: Ints  # each text's key in the source; everywhere else a text is its index in these arrays
+    sizes: Ints  # in shingles
+    is_long: NDArray[np.bool_]  # thin texts are never near anything
 
     @classmethod
     def of(cls, texts: Sequence[TextFacts], source: TextSource, executor: Executor) -> "Corpus":
         ids = np.array([text.id for text in texts], np.int64)
         sizes = np.array([text.shingle_count for text in texts], np.int64)
-        return cls(source, executor, ids, sizes, np.array([text.length >= THIN_LENGTH for text in texts], bool))
+        is_long = np.array([text.length >= THIN_LENGTH for text in texts], bool)
+        return cls(source, executor, ids, sizes, is_long)
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def partitions(self, texts: Ints) -> list[Ints]:
+        """The texts, cut into runs whose shingles one task can hold in memory."""
         return [texts[part] for part in slices(self.sizes[texts])]
 
     def overlaps(self, a: Ints, b: Ints) -> Ints:
@@ -59,27 +61,17 @@ class Corpus:
 def slices(weights: Ints, capacity: int | None = None) -> Iterator[slice]:
     """Consecutive runs of about `capacity` in weight."""
     totals = np.cumsum(np.maximum(weights, _LEAST_WEIGHT))
-    start = 0
+    capacity = capacity or PARTITION_SHINGLES
+    start = taken = 0
     while start < len(totals):
-        limit = (totals[start - 1] if start else 0) + (capacity or PARTITION_SHINGLES)
-        end = max(start + 1, int(np.searchsorted(totals, limit, "right")))
+        fitting = int(np.searchsorted(totals, taken + capacity, "right"))
+        end = max(start + 1, fitting)
         yield slice(start, end)
-        start = end
+        start, taken = end, totals[end - 1]
 
 
 def joined(arrays: list[Ints]) -> Ints:
     return np.concatenate(arrays) if arrays else np.zeros(0, np.int64)
-
-
-def run_starts(values: Ints) -> Ints:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1]))) if len(values) else joined([])
-
-
-def places_in_runs(values: Ints) -> Ints:
-    """Each value's place, from 0, in its run of equal values."""
-    starts = run_starts(values)
-    return np.asarray(np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values))))
 
 
 def _count_overlaps(source: TextSource, a: Ints, b: Ints) -> Ints:

@@ -9,107 +9,131 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dupcrawl.analysis.similarity.corpus import Ints, run_starts
+from dupcrawl.analysis.similarity.arrays import pack, ranges, run_lengths, run_maxima, run_starts
+from dupcrawl.analysis.similarity.corpus import Ints
 from dupcrawl.analysis.similarity.near_groups import ROUNDING, NearGroups
 
-_CROWD = 128  # an entry with more partners than this is left to the scan
+_CROWD = 128  # an entry with more candidates than this is crowded, and left to the scan
 _PAIRS_AT_ONCE = 1_000_000
 LEAST_SCAN_BUDGET = 50_000_000
 SCAN_BUDGET_PER_TEXT = 400
 
 
-class _Ranges(NamedTuple):
-    """For each probing entry, the stretch of `pool` that holds its possible partners, smallest first."""
+class _Candidates(NamedTuple):
+    """The possible partners of `entries[i]` are `pool[starts[i] : starts[i] + counts[i]]`, smallest text first."""
 
-    probers: Ints
+    entries: Ints
     pool: Ints
     starts: Ints
     counts: Ints
 
+    @property
+    def is_crowded(self) -> Ints:
+        return self.counts > _CROWD
 
-def link_remaining(near_groups: NearGroups, buckets: Iterable[Ints]) -> None:
+
+def join_by_prefixes(near_groups: NearGroups, prefixes_by_hash_range: Iterable[Ints]) -> None:
     sizes = near_groups.corpus.sizes
     by_size = np.argsort(sizes, kind="stable")
-    rank_of = np.argsort(by_size)
-    crowded = np.zeros(len(sizes), bool)
-    for entries in filter(len, buckets):
-        bucket = _Bucket(near_groups, entries, rank_of, sizes[by_size])
-        # In a crowd the smallest partner is the likeliest, and one join spares all the other pairs.
-        found = list(bucket.ranges())
-        if any((ranges.counts > _CROWD).any() for ranges in found):
-            for probers, pool, starts, counts in found:
-                near_groups.link(bucket.texts[probers[counts > _CROWD]], bucket.texts[pool[starts[counts > _CROWD]]])
-            found = list(bucket.ranges())
-        for ranges in found:
-            crowded[bucket.crowds(ranges)] = True
-            for a, b in bucket.pairs(ranges):
-                near_groups.link(a, b)
-    _scan(near_groups, by_size[crowded[by_size]])
+    size_ranks = np.argsort(by_size)
+    needs_scan = np.zeros(len(sizes), bool)
+    for entries in filter(len, prefixes_by_hash_range):
+        index = _PrefixIndex(near_groups, entries, size_ranks, sizes[by_size])
+        found = index.candidates()
+        if any(candidates.is_crowded.any() for candidates in found):
+            # In a crowd the smallest partner is the likeliest, and one join spares all the other pairs.
+            for candidates in found:
+                near_groups.join_if_near(*index.smallest_pairs_of_crowds(candidates))
+            found = index.candidates()
+        for candidates in found:
+            needs_scan[index.texts_in_crowds(candidates)] = True
+            for a, b in index.uncrowded_pairs(candidates):
+                near_groups.join_if_near(a, b)
+    _scan(near_groups, by_size[needs_scan[by_size]])
 
 
-class _Bucket:
+class _PrefixIndex:
     """The prefix entries of one hash range, ordered by shingle and then by the size of their text."""
 
-    def __init__(self, near_groups: NearGroups, entries: Ints, rank_of: Ints, sorted_sizes: Ints) -> None:
-        self._linker = near_groups
+    def __init__(self, near_groups: NearGroups, entries: Ints, size_ranks: Ints, sorted_sizes: Ints) -> None:
+        self._near_groups = near_groups
         by_hash = np.argsort(entries["hash"])
-        self._starts = run_starts(entries["hash"][by_hash])
-        self._lengths = np.diff(self._starts, append=len(entries))
-        shingles = np.repeat(np.arange(len(self._starts)) << 32, self._lengths)
-        keys = shingles | rank_of[entries["text"][by_hash]]
-        order = np.argsort(keys)
-        self._keys = keys[order]
-        self.texts = entries["text"][by_hash[order]].astype(np.int64)
-        self._reaches = entries["reach"][by_hash[order]].astype(np.int64)
-        self._sizes = near_groups.corpus.sizes[self.texts]
-        self._lowest = shingles | np.searchsorted(sorted_sizes, self._sizes * near_groups.threshold - ROUNDING)
-        self._highest = np.minimum(self._keys, shingles | np.searchsorted(sorted_sizes, self._reaches, "right"))
+        self._shingle_starts = run_starts(entries["hash"][by_hash])
+        entries_per_shingle = run_lengths(self._shingle_starts, len(entries))
+        shingles = np.repeat(np.arange(len(self._shingle_starts)), entries_per_shingle)
+        keys = pack(shingles, size_ranks[entries["text"][by_hash]])
+        by_key = np.argsort(keys)
+        order = by_hash[by_key]
 
-    def ranges(self) -> Iterator[_Ranges]:
+        self._keys = keys[by_key]
+        self._texts = entries["text"][order].astype(np.int64)
+        self._reaches = entries["reach"][order].astype(np.int64)
+        self._sizes = near_groups.corpus.sizes[self._texts]
+        # An entry's partners have its shingle, and are large enough, within its reach and smaller than itself.
+        first_large_enough = np.searchsorted(sorted_sizes, self._sizes * near_groups.threshold - ROUNDING)
+        first_out_of_reach = np.searchsorted(sorted_sizes, self._reaches, "right")
+        self._first_keys = pack(shingles, first_large_enough)
+        self._end_keys = np.minimum(self._keys, pack(shingles, first_out_of_reach))
+
+    def candidates(self) -> list[_Candidates]:
         """Each entry meets those of smaller texts, but a shingle's largest group never meets itself."""
-        groups = self._linker.groups[self.texts]
-        weights = np.bincount(self._linker.groups)[groups] << 32 | groups
-        outside = weights != np.repeat(np.maximum.reduceat(weights, self._starts), self._lengths)
-        suits_larger = self._reaches >= self._sizes
-        for probing, pooled in ((outside, suits_larger), (~outside, suits_larger & outside)):
-            probers, pool = np.flatnonzero(probing), np.flatnonzero(pooled)
-            starts = np.searchsorted(self._keys[pool], self._lowest[probers])
-            counts = np.searchsorted(self._keys[pool], self._highest[probers]) - starts
-            yield _Ranges(probers[counts > 0], pool, starts[counts > 0], counts[counts > 0])
+        group_of = self._near_groups.group_of
+        groups = group_of[self._texts]
+        group_ranks = pack(np.bincount(group_of)[groups], groups)  # by size, and no two groups alike
+        in_largest_group = group_ranks == run_maxima(group_ranks, self._shingle_starts)
+        reaches_larger_texts = self._reaches >= self._sizes
+        return [
+            self._look_up(~in_largest_group, among=reaches_larger_texts),
+            self._look_up(in_largest_group, among=reaches_larger_texts & ~in_largest_group),
+        ]
 
-    def crowds(self, ranges: _Ranges) -> Ints:
-        """The texts on either side of the ranges that are too long to spell out."""
-        long = ranges.counts > _CROWD
-        bins = len(ranges.pool) + 1
-        starts, ends = ranges.starts[long], (ranges.starts + ranges.counts)[long]
-        covered = np.cumsum(np.bincount(starts, minlength=bins) - np.bincount(ends, minlength=bins))[:-1] > 0
-        return np.asarray(self.texts[np.concatenate((ranges.probers[long], ranges.pool[covered]))])
+    def _look_up(self, is_asking: Ints, among: Ints) -> _Candidates:
+        entries, pool = np.flatnonzero(is_asking), np.flatnonzero(among)
+        pool_keys = self._keys[pool]
+        starts = np.searchsorted(pool_keys, self._first_keys[entries])
+        counts = np.searchsorted(pool_keys, self._end_keys[entries]) - starts
+        has_any = counts > 0
+        return _Candidates(entries[has_any], pool, starts[has_any], counts[has_any])
 
-    def pairs(self, ranges: _Ranges) -> Iterator[tuple[Ints, Ints]]:
-        short = np.flatnonzero(ranges.counts <= _CROWD)
-        batches = np.cumsum(ranges.counts[short]) // _PAIRS_AT_ONCE
-        for part in np.split(short, run_starts(batches)[1:]):
-            counts = ranges.counts[part]
-            larger = np.repeat(ranges.probers[part], counts)
-            places = np.arange(len(larger)) + np.repeat(ranges.starts[part] - (np.cumsum(counts) - counts), counts)
-            smaller = ranges.pool[places]
+    def smallest_pairs_of_crowds(self, candidates: _Candidates) -> tuple[Ints, Ints]:
+        is_crowded = candidates.is_crowded
+        smallest = candidates.pool[candidates.starts[is_crowded]]
+        return self._texts[candidates.entries[is_crowded]], self._texts[smallest]
+
+    def texts_in_crowds(self, candidates: _Candidates) -> Ints:
+        """The texts of the crowded entries, and of all their candidates."""
+        is_crowded = candidates.is_crowded
+        starts = candidates.starts[is_crowded]
+        ends = starts + candidates.counts[is_crowded]
+        bins = len(candidates.pool) + 1
+        crowds_open = np.cumsum(np.bincount(starts, minlength=bins) - np.bincount(ends, minlength=bins))
+        in_a_crowd = candidates.pool[crowds_open[:-1] > 0]
+        return np.asarray(self._texts[np.concatenate((candidates.entries[is_crowded], in_a_crowd))])
+
+    def uncrowded_pairs(self, candidates: _Candidates) -> Iterator[tuple[Ints, Ints]]:
+        uncrowded = np.flatnonzero(~candidates.is_crowded)
+        batch_numbers = np.cumsum(candidates.counts[uncrowded]) // _PAIRS_AT_ONCE
+        for batch in np.split(uncrowded, run_starts(batch_numbers)[1:]):
+            counts = candidates.counts[batch]
+            larger = np.repeat(candidates.entries[batch], counts)
+            smaller = candidates.pool[ranges(candidates.starts[batch], counts)]
             in_reach = self._sizes[larger] <= self._reaches[smaller]
-            yield self.texts[larger[in_reach]], self.texts[smaller[in_reach]]
+            yield self._texts[larger[in_reach]], self._texts[smaller[in_reach]]
 
 
 def _scan(near_groups: NearGroups, texts: Ints) -> None:
-    """Try all pairs among the crowded texts, within a budget that grows only with their number."""
+    """Try all pairs among the texts, except within their largest group, on a budget that is linear in the corpus."""
     if not len(texts):
         return
-    largest = np.bincount(near_groups.groups[texts]).argmax()
-    inside = near_groups.groups[texts] == largest
-    texts = np.concatenate((texts[~inside], texts[inside]))
-    outsiders = len(texts) - int(inside.sum())
-    budget = max(LEAST_SCAN_BUDGET, SCAN_BUDGET_PER_TEXT * len(near_groups.groups))
-    for at in range(outsiders):
+    groups = near_groups.group_of[texts]
+    in_largest_group = groups == np.bincount(groups).argmax()
+    outsiders = texts[~in_largest_group]
+    texts = np.concatenate((outsiders, texts[in_largest_group]))
+    budget = max(LEAST_SCAN_BUDGET, SCAN_BUDGET_PER_TEXT * len(near_groups.corpus))
+    for at, text in enumerate(outsiders):
         if budget <= 0:
-            near_groups.unchecked[texts[at:outsiders]] = True
+            near_groups.unchecked[outsiders[at:]] = True
             return
         others = texts[at + 1 :]
-        near_groups.link(np.full(len(others), texts[at]), others)
+        near_groups.join_if_near(np.full(len(others), text), others)
         budget -= len(others)

@@ -5,69 +5,102 @@ out: a pair has in common at most those, the rare ones past a prefix, and the fr
 """
 
 from collections.abc import Iterable, Iterator
-from typing import IO
+from pathlib import Path
 
 import numpy as np
 
-from dupcrawl.analysis.similarity import shingle_counts
-from dupcrawl.analysis.similarity.corpus import Ints, places_in_runs, run_starts
+from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, ranges, run_lengths, run_starts, unpack
+from dupcrawl.analysis.similarity.corpus import Ints
 from dupcrawl.analysis.similarity.near_groups import ROUNDING, NearGroups
-from dupcrawl.analysis.similarity.shuffle import Shuffle
+from dupcrawl.analysis.similarity.profiles import CROSSING_SUMMARY, RARE_UP_TO, Profiles
+from dupcrawl.analysis.similarity.shuffle import open_shuffle
 
 _PAIRS_AT_ONCE = 1_000_000
-_LEAST_PAIRS, _PAIRS_PER_TEXT = 20_000_000, 1_500  # at 8 bytes each in a temporary file
+# The budget. A pair takes 8 bytes in a temporary file.
+_LEAST_PAIRS = 20_000_000
+_PAIRS_PER_TEXT = 1_500
 
 
 class RareJoin:
+    """`add` the profiles of all texts, then `run` once."""
+
     def __init__(self, near_groups: NearGroups) -> None:
-        self._linker = near_groups
-        self._entries_by_count = np.zeros(shingle_counts.RARE_UP_TO + 1, np.int64)
-        self._outlines = np.zeros(len(near_groups.corpus), shingle_counts.OUTLINE)
+        self._near_groups = near_groups
+        self._corpus = near_groups.corpus
+        self._entries_by_holders = np.zeros(RARE_UP_TO + 1, np.int64)
+        # For each text:
+        self._rare_unpaired = np.zeros(len(self._corpus), np.int64)  # its rare shingles that this join does not count
+        self._frequent = np.zeros(len(self._corpus), np.int64)
+        self._bitmap_words = np.zeros((*CROSSING_SUMMARY["bitmap"].shape, len(self._corpus)), np.uint64)
 
-    def expect(self, profile: shingle_counts.Profile) -> None:
-        self._outlines[profile.texts] = profile.outlines
-        counts = profile.prefixes["count"]
-        self._entries_by_count += np.bincount(
-            counts[counts <= shingle_counts.RARE_UP_TO], minlength=shingle_counts.RARE_UP_TO + 1
-        )
+    def add(self, profiles: Profiles) -> None:
+        self._rare_unpaired[profiles.texts] = profiles.crossing["rare"]
+        self._frequent[profiles.texts] = profiles.crossing["frequent"]
+        self._bitmap_words[:, profiles.texts] = profiles.crossing["bitmap"].T
+        holders = profiles.prefixes["count"]
+        self._entries_by_holders += np.bincount(holders[holders <= RARE_UP_TO], minlength=RARE_UP_TO + 1)
 
-    def link(self, buckets: Iterable[Ints], file: IO[bytes]) -> int:
-        """Join the pairs of the rarest shingles that the budget allows; tell the most holders that those have."""
-        near_groups, sizes = self._linker, self._linker.corpus.sizes
-        pairs_up_to = np.cumsum(self._entries_by_count * np.arange(-1, shingle_counts.RARE_UP_TO)) // 2
-        most = int(np.searchsorted(pairs_up_to, max(_LEAST_PAIRS, _PAIRS_PER_TEXT * len(sizes)), "right")) - 1
-        ranges = 1 + int(pairs_up_to[most]) // _PAIRS_AT_ONCE
-        # Later texts have more earlier ones to pair with.
-        edges = np.ceil(np.sqrt(np.linspace(0, 1, ranges + 1)) * len(sizes)).astype(np.int64) << 32
-        uncounted, frequent = self._outlines["rare"].copy(), self._outlines["frequent"].copy()
-        bitmap_words = self._outlines["bitmap"].T.copy()
+    def most_holders(self) -> int:
+        """The most holders that a shingle may have for this join to take it, within the budget."""
+        budget = max(_LEAST_PAIRS, _PAIRS_PER_TEXT * len(self._corpus))
+        return int(np.searchsorted(self._pairs_up_to_holders(), budget, "right")) - 1
 
-        def tasks() -> Iterator[tuple[Ints, Ints]]:
-            for entries in buckets:
-                rare = entries[entries["count"] <= most]
-                np.subtract.at(uncounted, rare["text"], 1)
-                order = np.argsort(rare["hash"])
-                texts, places = rare["text"][order], places_in_runs(rare["hash"][order])
-                starts = np.flatnonzero(places == 0)
-                cuts = starts[run_starts(np.cumsum(places)[starts] // _PAIRS_AT_ONCE)][1:]
-                yield from zip(np.split(texts, cuts), np.split(places, cuts), strict=True)
+    def run(self, prefixes_by_hash_range: Iterable[Ints], scratch: Path) -> None:
+        edges = self._edges_of_text_ranges()
+        with open_shuffle(scratch, np.dtype(np.int64), len(edges) - 1) as by_text_range:
+            for pairs in self._corpus.executor.map(_pair_up, self._take_rare_entries(prefixes_by_hash_range)):
+                by_text_range.add_row(pairs, np.searchsorted(pairs, edges))
+            for pairs in by_text_range.columns():
+                self._near_groups.join_if_near(*self._possible_pairs(np.sort(pairs)))
 
-        by_text = Shuffle(file, np.dtype(np.int64))
-        for pairs in near_groups.corpus.executor.map(_pair_up, tasks()):
-            by_text.add_row(pairs, np.searchsorted(pairs, edges))
-        for pairs in map(np.sort, by_text.columns(ranges)):
-            starts = run_starts(pairs)
-            a, b = pairs[starts] >> 32, pairs[starts] & 0xFFFFFFFF
-            differing = sum(np.bitwise_count(words[a] ^ words[b]).astype(np.int16) for words in bitmap_words)
-            at_most = np.diff(starts, append=len(pairs)) + np.maximum(uncounted[a], uncounted[b])
-            at_most += np.minimum((frequent[a] + frequent[b] - differing) // 2, np.minimum(frequent[a], frequent[b]))
-            possible = at_most >= (sizes[a] + sizes[b]) * near_groups.threshold / (1 + near_groups.threshold) - ROUNDING
-            near_groups.link(a[possible], b[possible])
-        return most
+    def _pairs_up_to_holders(self) -> Ints:
+        """At index n, the most pairs that the shingles with up to n holders can make."""
+        other_holders = np.arange(RARE_UP_TO + 1) - 1
+        return np.cumsum(self._entries_by_holders * other_holders) // 2
+
+    def _edges_of_text_ranges(self) -> Ints:
+        """Packed pairs that cut all pairs into parts of about equal size."""
+        range_count = 1 + int(self._pairs_up_to_holders()[self.most_holders()]) // _PAIRS_AT_ONCE
+        # The square root, because later texts have more earlier ones to pair with.
+        shares = np.sqrt(np.linspace(0, 1, range_count + 1))
+        first_texts = np.ceil(shares * len(self._corpus)).astype(np.int64)
+        return pack(first_texts, 0)
+
+    def _take_rare_entries(self, prefixes_by_hash_range: Iterable[Ints]) -> Iterator[tuple[Ints, Ints]]:
+        """Yield the tasks for `_pair_up`, cut between shingles, and strike their entries off the unpaired ones."""
+        most_holders = self.most_holders()
+        for entries in prefixes_by_hash_range:
+            rare = entries[entries["count"] <= most_holders]
+            np.subtract.at(self._rare_unpaired, rare["text"], 1)
+            by_hash = np.argsort(rare["hash"])
+            texts = rare["text"][by_hash]
+            earlier_holders = places_in_runs(rare["hash"][by_hash])
+            shingle_starts = np.flatnonzero(earlier_holders == 0)
+            task_numbers = np.cumsum(earlier_holders)[shingle_starts] // _PAIRS_AT_ONCE
+            cuts = shingle_starts[run_starts(task_numbers)][1:]
+            yield from zip(np.split(texts, cuts), np.split(earlier_holders, cuts), strict=True)
+
+    def _possible_pairs(self, sorted_pairs: Ints) -> tuple[Ints, Ints]:
+        """The pairs that may have enough in common. Each is given once for every rare prefix entry that it shares."""
+        starts = run_starts(sorted_pairs)
+        a, b = unpack(sorted_pairs[starts])
+        counted = run_lengths(starts, len(sorted_pairs))
+        most_uncounted = np.maximum(self._rare_unpaired[a], self._rare_unpaired[b])
+        most_common = counted + most_uncounted + self._most_frequent_in_common(a, b)
+        sizes, threshold = self._corpus.sizes, self._near_groups.threshold
+        needed = (sizes[a] + sizes[b]) * threshold / (1 + threshold) - ROUNDING
+        is_possible = most_common >= needed
+        return a[is_possible], b[is_possible]
+
+    def _most_frequent_in_common(self, a: Ints, b: Ints) -> Ints:
+        least_differing = sum(np.bitwise_count(word[a] ^ word[b]).astype(np.int16) for word in self._bitmap_words)
+        in_a, in_b = self._frequent[a], self._frequent[b]
+        return np.asarray(np.minimum((in_a + in_b - least_differing) // 2, np.minimum(in_a, in_b)))
 
 
-def _pair_up(texts: Ints, places: Ints) -> Ints:
-    """Each holder of a shingle with each one before it, as sorted keys of the later text and the earlier."""
-    own = np.repeat(texts.astype(np.int64), places)
-    others = texts[np.arange(len(own)) + np.repeat(np.arange(len(texts)) - np.cumsum(places), places)]
-    return np.sort(np.maximum(own, others) << 32 | np.minimum(own, others))
+def _pair_up(texts: Ints, earlier_holders: Ints) -> Ints:
+    """Each holder of a shingle with each one before it, as sorted, packed pairs of the later text and the earlier."""
+    own = np.repeat(texts.astype(np.int64), earlier_holders)
+    first_holders = np.arange(len(texts)) - earlier_holders
+    others = texts[ranges(first_holders, earlier_holders)]
+    return np.sort(pack(np.maximum(own, others), np.minimum(own, others)))
