@@ -71,7 +71,8 @@ def test_a_url_is_leased_once_however_often_it_is_found(address):
     assert sorted(taken) == queued_urls("a", "b")
     assert not lease(queue).is_drained
     queue.commit(Batch(queued_urls("a", "b"), fetched(taken)))
-    assert lease(queue)[::2] == ([], True)
+    last = lease(queue)
+    assert (last.queued_urls, last.is_drained) == ([], True)
 
 
 def test_a_batch_is_stored_whole_or_not_at_all(address):

@@ -58,9 +58,12 @@ def list_audits(database: Database, name: str | None = None) -> list[AuditRecord
 
 def find_audit(database: Database, name: str | None) -> AuditRecord:
     """The audit of that name, or without one the only audit of a SQLite file."""
-    if not (found := list_audits(database, name)):
-        raise ArgumentError(f"The store holds no audit named {name!r}." if name else "The store holds no audit.")
-    return found[0]
+    found = list_audits(database, name)
+    if found:
+        return found[0]
+    if name:
+        raise ArgumentError(f"The store holds no audit named {name!r}.")
+    raise ArgumentError("The store holds no audit.")
 
 
 def ensure_audit(database: Database, name: str, options: Json) -> AuditRecord:
@@ -107,6 +110,7 @@ def new_name(stem: str) -> str:
 
 
 def new_id() -> int:
+    """A positive 32-bit number, as advisory locks take. Never 0, which is the closer's."""
     return 1 + secrets.randbelow(2**31 - 1)
 
 

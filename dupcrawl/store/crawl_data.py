@@ -13,8 +13,10 @@ from dupcrawl.model import Declaration, Kind, Note, Outcome, Reading, Text, Text
 from dupcrawl.store.database import Database, Row, batched, numbers
 from dupcrawl.urls import Scope, key_of
 
+# What has no column of its own in `visits` goes into its JSON column `facts`.
 _FACTS = [field.name for field in fields(Visit) if field.name not in ("url", "kind", "outcome", "reading")]
 _ROWS_PER_QUERY = 2_000
+_LOWEST_KEY = -(2**63)
 _KEEP_FIRST = "ON CONFLICT DO NOTHING"
 
 
@@ -30,14 +32,10 @@ class CrawlData:
         self.audit_id = audit_id
 
     def add(self, records: Sequence[VisitRecord], notes: Sequence[Note]) -> None:
-        """Only inside a transaction. Keys are sorted, so that two workers cannot deadlock."""
-        audit, insert = self.audit_id, self.database.insert
-        by_key = sorted({record.visit.key: record for record in records}.items())
+        """Store visits and notes, inside a transaction. Keys are sorted, so that two workers cannot deadlock."""
         self._add_texts(record.text for record in records)
-        insert("bodies", ((audit, key, record.html) for key, record in by_key if record.html), _KEEP_FIRST)
-        insert("visits", ((audit, key, *_visit_row(record.visit), record.links) for key, record in by_key), _KEEP_FIRST)
-        encoded = {(note.topic.lower(), orjson.dumps([note.subject, note.detail])) for note in notes}
-        insert("notes", sorted((audit, topic, key_of(note.decode()), note) for topic, note in encoded), _KEEP_FIRST)
+        self._add_visits(records)
+        self._add_notes(notes)
 
     def save_readings(self, readings: dict[int, Reading], texts: Sequence[Text | None]) -> None:
         def write() -> None:
@@ -49,40 +47,61 @@ class CrawlData:
         self.database.run(write)
 
     def _add_texts(self, texts: Iterable[Text | None]) -> None:
-        distinct = sorted({text.id: text for text in texts if text}.items())
-        # Only a replaced normalizer can leave a NUL, which PostgreSQL's text cannot hold.
-        rows = ((self.audit_id, *text[:-1], text.text.replace("\0", "")) for _, text in distinct)
+        by_id = {text.id: text for text in texts if text}
+        rows = ((self.audit_id, *_without_nul(by_id[id])) for id in sorted(by_id))
         self.database.insert("texts", rows, _KEEP_FIRST)
+
+    def _add_visits(self, records: Sequence[VisitRecord]) -> None:
+        by_key = sorted({record.visit.key: record for record in records}.items())
+        bodies = ((self.audit_id, key, record.html) for key, record in by_key if record.html)
+        self.database.insert("bodies", bodies, _KEEP_FIRST)
+        visits = ((self.audit_id, key, *_visit_row(record.visit), record.links) for key, record in by_key)
+        self.database.insert("visits", visits, _KEEP_FIRST)
+
+    def _add_notes(self, notes: Sequence[Note]) -> None:
+        rows = set()
+        for note in notes:
+            encoded = orjson.dumps([note.subject, note.detail])
+            rows.add((self.audit_id, str(note.topic), key_of(encoded.decode()), encoded))
+        self.database.insert("notes", sorted(rows), _KEEP_FIRST)
 
     def keep_probes(self, keys: Iterable[int]) -> set[int]:
         """Drop the stored probes that are not among `keys`, and tell which of those are stored."""
         wanted = set(keys)
-        stored = {row[0] for row in self._scan("visits", "kind", f"kind = {Kind.PROBE}")}
-        for table in ("visits", "bodies") if stored - wanted else ():
-            statement = f"DELETE FROM {table} WHERE audit_id = {self.audit_id} AND key IN {numbers(stored - wanted)}"
-            self.database.run(lambda: self.database.execute(statement))  # noqa: B023
+        stored = {key for key, _ in self._scan("visits", "kind", f"kind = {Kind.PROBE}")}
+        unwanted = stored - wanted
+
+        def delete() -> None:
+            for table in ("visits", "bodies"):
+                statement = f"DELETE FROM {table} WHERE audit_id = ? AND key IN {numbers(unwanted)}"
+                self.database.execute(statement, (self.audit_id,))
+
+        if unwanted:
+            self.database.run(delete)
         return stored & wanted
 
     def visits(self) -> Iterator[Visit]:
-        return (_decode_visit(*row[1:]) for row in self._scan("visits", "url, kind, outcome, facts, reading"))
+        rows = self._scan("visits", "url, kind, outcome, facts, reading")
+        return (_decode_visit(*columns) for _key, *columns in rows)
 
     def outcomes(self) -> Iterator[tuple[str, Outcome]]:
-        """Of the URLs that are rows."""
-        return ((row[1], Outcome(row[2])) for row in self._scan("visits", "url, outcome", f"kind = {Kind.PAGE}"))
+        """The outcome of each URL that is a row of the output."""
+        rows = self._scan("visits", "url, outcome", f"kind = {Kind.PAGE}")
+        return ((url, Outcome(outcome)) for _key, url, outcome in rows)
 
     def all_links(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
-        rows = self._scan("visits", "links", f"kind = {Kind.PAGE} AND outcome = 'page'")
+        rows = self._scan("visits", "links", f"kind = {Kind.PAGE} AND outcome = '{Outcome.PAGE}'")
         return ((key, np.frombuffer(links, "<i8")) for key, links in rows)
 
     def links(self, key: int) -> NDArray[np.int64]:
-        return np.frombuffer(self._pick("visits", "links", [key])[key][0], "<i8")
+        return np.frombuffer(self._values("visits", "links", [key])[0], "<i8")
 
     def html(self, key: int) -> bytes:
-        return zstandard.decompress(self._pick("bodies", "html", [key])[key][0])
+        return zstandard.decompress(self._values("bodies", "html", [key])[0])
 
     def notes(self, topic: Topic) -> list[Note]:
-        """Sorted, so that the order of the crawl does not show."""
-        encoded = sorted(row[1] for row in self._scan("notes", "note", f"topic = '{topic}'"))
+        """The notes on a topic, sorted, so that the order of the crawl does not show."""
+        encoded = sorted(note for _key, note in self._scan("notes", "note", f"topic = '{topic}'"))
         return [Note(topic, *orjson.loads(note)) for note in encoded]
 
     def scope(self, subdomains: bool) -> Scope:
@@ -97,12 +116,15 @@ class CrawlData:
         return {id: row[0] for id, row in self._pick("texts", "text", ids).items()}
 
     def shingles(self, ids: Sequence[int]) -> list[NDArray[np.uint64]]:
-        rows = self._pick("texts", "shingles", ids)
-        return [np.frombuffer(rows[id][0], "<u8") for id in ids]
+        return [np.frombuffer(stored, "<u8") for stored in self._values("texts", "shingles", ids)]
 
     def signatures(self, ids: Sequence[int]) -> list[NDArray[np.uint32]]:
-        rows = self._pick("texts", "signature", ids)
-        return [np.frombuffer(rows[id][0], "<u4") for id in ids]
+        return [np.frombuffer(stored, "<u4") for stored in self._values("texts", "signature", ids)]
+
+    def _values(self, table: str, column: str, keys: Sequence[int]) -> list[Any]:
+        """One column's value for each key, in the order of the keys."""
+        rows = self._pick(table, column, keys)
+        return [rows[key][0] for key in keys]
 
     def _pick(self, table: str, columns: str, keys: Iterable[int]) -> dict[int, Row]:
         picked = {}
@@ -120,7 +142,7 @@ def scan(database: Database, audit_id: int, table: str, columns: str, condition:
     statement = (
         f"SELECT key, {columns} FROM {table} WHERE audit_id = ? AND key >= ? AND {condition} ORDER BY key LIMIT ?"
     )
-    lowest = -(2**63)
+    lowest = _LOWEST_KEY
     while rows := database.query(statement, audit_id, lowest, _ROWS_PER_QUERY):
         yield from rows
         if len(rows) < _ROWS_PER_QUERY:
@@ -128,29 +150,43 @@ def scan(database: Database, audit_id: int, table: str, columns: str, condition:
         lowest = rows[-1][0] + 1
 
 
+def _without_nul(text: Text) -> Text:
+    """Only a replaced normalizer can leave a NUL, which PostgreSQL's text cannot hold."""
+    if "\0" not in text.text:
+        return text
+    return text._replace(text=text.text.replace("\0", ""))
+
+
 def _visit_row(visit: Visit) -> Row:
-    facts = {name: value for name in _FACTS if (value := getattr(visit, name))}
-    encoded = orjson.dumps(facts, default=_plain, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+    facts = {name: getattr(visit, name) for name in _FACTS if getattr(visit, name)}
+    encoded = orjson.dumps(facts, default=_as_json, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
     reading = visit.reading and _encode_reading(visit.reading)
     return visit.url, visit.kind.value, visit.outcome.value, int(visit.is_unanswered), encoded, reading
 
 
-def _plain(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
+    """What stands for a value that JSON has no type for. A user's pipeline may add any."""
     if isinstance(value, set | frozenset):
         return sorted(value)
-    return list(value) if isinstance(value, tuple) else str(value)
+    if isinstance(value, tuple):
+        return list(value)
+    return str(value)
 
 
 def _encode_reading(reading: Reading) -> bytes:
     return orjson.dumps(reading._asdict(), default=bytes.hex)
 
 
+def _decode_reading(encoded: bytes) -> Reading:
+    stored = orjson.loads(encoded)
+    stored["marks"] = bytes.fromhex(stored["marks"])
+    stored["matched"] = tuple(stored["matched"])
+    return Reading(**stored)
+
+
 def _decode_visit(url: str, kind: int, outcome: str, facts: bytes, reading: bytes | None) -> Visit:
     visit = Visit(url, Kind(kind), Outcome(outcome), **orjson.loads(facts))
     visit.declarations = tuple(Declaration(*declaration) for declaration in visit.declarations)
     if reading:
-        stored = orjson.loads(reading)
-        visit.reading = Reading(
-            **stored | {"marks": bytes.fromhex(stored["marks"]), "matched": tuple(stored["matched"])}
-        )
+        visit.reading = _decode_reading(reading)
     return visit

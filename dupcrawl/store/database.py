@@ -44,7 +44,7 @@ class Database(ABC):
 
     @abstractmethod
     def execute(self, statement: str, parameters: Row = ()) -> list[Row]:
-        """Only inside `run`."""
+        """Run one statement and return its rows. Only inside `run`."""
 
     @abstractmethod
     def _script(self, statements: str) -> None: ...
@@ -61,21 +61,24 @@ class Database(ABC):
 
     @abstractmethod
     def lock_holders(self, audit_id: int) -> set[int]:
-        """Only inside `run`."""
+        """The workers that hold a lock on an audit. Only inside `run`."""
 
     def row_lock(self, skip_locked: bool = False) -> str:
+        """The clause that makes a SELECT lock its rows, where the database needs one."""
         return ""
 
     def query(self, statement: str, *parameters: Any) -> list[Row]:
         return self.run(lambda: self.execute(statement, parameters), writes=False)
 
     def insert(self, into: str, rows: Iterable[Row], on_conflict: str = "") -> None:
-        """Many rows a statement: each statement costs a round trip, or a wait for the interpreter lock."""
+        """Insert many rows a statement, since each costs a round trip, or a wait for the interpreter lock."""
         for batch in batched(rows, _ROWS_PER_STATEMENT):
-            values = ",".join([f"({','.join('?' * len(batch[0]))})"] * len(batch))
+            placeholders = ",".join("?" * len(batch[0]))
+            values = ",".join([f"({placeholders})"] * len(batch))
             self.execute(f"INSERT INTO {into} VALUES {values} {on_conflict}", list(chain.from_iterable(batch)))
 
     def migrate(self) -> None:
+        """Apply the numbered scripts that the store has not had yet."""
         scripts = sorted(_sql_folder().joinpath(self.dialect).iterdir(), key=lambda script: script.name)
 
         def apply_missing() -> None:
@@ -101,7 +104,8 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def numbers(keys: Iterable[int]) -> str:
     """A list for `IN`. Written out, as there may be more than a statement takes parameters."""
-    return f"({','.join(str(int(key)) for key in keys) or 'NULL'})"
+    listed = ",".join(str(int(key)) for key in keys)
+    return f"({listed or 'NULL'})"  # PostgreSQL takes no empty list
 
 
 def _sql_folder() -> Traversable:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import orjson
 
-from dupcrawl.model import Batch, Json, Kind, Outcome, QueuedUrl, Topic
+from dupcrawl.model import Batch, Json, Kind, Outcome, QueuedUrl, Topic, Visit
 from dupcrawl.store.audits import RUNNING, new_id
 from dupcrawl.store.crawl_data import CrawlData, scan
 from dupcrawl.store.database import CLOSER, Row, numbers
+from dupcrawl.store.lease_policy import OpenDepths, count_to_lease, deepest_to_lease, is_drained
 
-_LEAD = "url, kind, depth, hops, listed, stale, root"
-_ANY_DEPTH = 2**31 - 1
+_URL_COLUMNS = "url, kind, depth, hops, listed, stale, root"
 
 
 class State(IntEnum):
@@ -25,17 +25,30 @@ class State(IntEnum):
 
 
 # Spelled out in each statement, since the partial indexes are not used for a parameter.
-_QUEUED, _LEASED = f"state = {State.QUEUED}", f"state = {State.LEASED}"
+_QUEUED = f"state = {State.QUEUED}"
+_LEASED = f"state = {State.LEASED}"
+
+# A URL that is found again, nearer the start or now in a list, gets another chance unless it was fetched.
+_ON_BETTER_FIND = f"""
+    ON CONFLICT (audit_id, key) DO UPDATE SET
+        depth = CASE WHEN excluded.depth < frontier.depth THEN excluded.depth ELSE frontier.depth END,
+        listed = CASE WHEN excluded.listed = 1 THEN 1 ELSE frontier.listed END,
+        {_QUEUED}
+    WHERE frontier.state IN {numbers((State.QUEUED, State.SKIPPED, State.CUT_OFF))}
+        AND (excluded.depth < frontier.depth OR excluded.listed > frontier.listed)
+"""
 
 
 class Lease(NamedTuple):
     queued_urls: list[QueuedUrl]
-    may_fetch: bool  # false once max_pages is spent: the leads are then only to be screened
+    may_fetch: bool  # false once max_pages is spent: the URLs are then only to be screened
     is_drained: bool
     workers: int
 
 
 class StoredFrontier:
+    """Each lease is charged to `audits.spent` at once, and refunded if it gives no page that counts for max_pages."""
+
     def __init__(self, pages: CrawlData) -> None:
         self.pages = pages
         self._database = pages.database
@@ -52,7 +65,7 @@ class StoredFrontier:
         return not self.has_workers()
 
     def has_workers(self) -> bool:
-        return bool(self._database.run(lambda: self._database.lock_holders(self._audit)) - {CLOSER})
+        return bool(self._database.run(self._live_workers))
 
     def claim_closing(self) -> bool:
         self.is_closer = self._database.try_lock(self._audit, CLOSER)
@@ -67,13 +80,9 @@ class StoredFrontier:
                 RUNNING,
                 orjson.dumps(options),
             )
-            again = f"audit_id = ? AND unanswered = 1 AND kind <> {Kind.PROBE}"
-            keys = numbers(row[0] for row in self._execute(f"DELETE FROM visits WHERE {again} RETURNING key"))
-            due = f"state IN {numbers((State.LEASED, State.SKIPPED, State.POSTPONED))} OR key IN {keys}"
-            self._execute(f"UPDATE frontier SET {_QUEUED} WHERE audit_id = ? AND ({due})")
+            self._requeue_unfinished()
             self._execute(f"DELETE FROM notes WHERE audit_id = ? AND topic = '{Topic.STOP}'")
-            counted = f"SELECT count(*) FROM visits WHERE audit_id = audits.id AND kind = {Kind.PAGE}"
-            self._execute(f"UPDATE audits SET spent = ({counted} AND outcome <> 'blocked') WHERE id = ?")
+            self._recount_spent()
 
         self._database.run(requeue)
 
@@ -81,17 +90,10 @@ class StoredFrontier:
         def write() -> None:
             self.pages.add(batch.records, batch.notes)
             self._lock_audit()
-            self._add_leads(batch.queued_urls)
+            self._enqueue(batch.queued_urls)
             self._add_counts(batch.sums, "SET value = counters.value + excluded.value")
             self._add_counts(batch.peaks, "SET value = excluded.value WHERE excluded.value > counters.value")
-            visits = [record.visit for record in batch.records]
-            rows = {visit.key for visit in visits if visit.kind == Kind.PAGE and visit.outcome != Outcome.BLOCKED}
-            self._settle(rows, State.DONE)
-            refund = self._settle({*(visit.key for visit in visits), *batch.rowless} - rows, State.DONE)
-            refund += self._settle(batch.postponed, State.POSTPONED)
-            for state, keys_by_reason in ((State.SKIPPED, batch.skipped), (State.CUT_OFF, batch.cut_off)):
-                refund += sum(self._settle(keys, state, reason) for reason, keys in keys_by_reason.items())
-            self._spend(-refund)
+            self._end_leases(batch)
 
         self._database.run(write)
 
@@ -100,31 +102,19 @@ class StoredFrontier:
 
         def take() -> Lease:
             spent = self._lock_audit()
-            workers = self._database.lock_holders(self._audit) - {CLOSER}
-            # Also this worker's own leases that it never heard of, when the answer to a commit was lost.
-            lost = f"worker NOT IN {numbers(workers | {self._worker})}"
-            lost += f" OR worker = {self._worker}" if is_idle else ""
-            returned = self._execute(
-                f"UPDATE frontier SET {_QUEUED} WHERE audit_id = ? AND {_LEASED} AND ({lost}) RETURNING key"
+            workers = self._live_workers()
+            refund = self._requeue_lost_leases(workers, is_idle)
+            pages_left = max_pages - spent + refund
+            open_depths = OpenDepths(leased=self._least_depth(_LEASED), queued=self._least_depth(_QUEUED))
+            deepest = deepest_to_lease(open_depths, max_depth)
+            queued_urls = self._take_queued(count_to_lease(count, pages_left, open_depths), deepest)
+            self._spend(len(queued_urls) - refund)
+            return Lease(
+                queued_urls=queued_urls,
+                may_fetch=pages_left > 0,
+                is_drained=is_drained(open_depths, deepest),
+                workers=max(1, len(workers)),
             )
-            budget = max_pages - spent + len(returned)
-            ((busy_at,),) = self._execute(f"SELECT min(depth) FROM frontier WHERE audit_id = ? AND {_LEASED}")
-            ((next_at,),) = self._execute(f"SELECT min(depth) FROM frontier WHERE audit_id = ? AND {_QUEUED}")
-            level = min(depth for depth in (busy_at, next_at, _ANY_DEPTH) if depth is not None)
-            # Start URLs settle the scope first. Under a depth limit each level ends before the next begins.
-            deepest = _ANY_DEPTH if level and max_depth is None else min(level, max_depth or 0)
-            wanted = min(count, budget) if budget > 0 else (1_000 if busy_at is None else 0)
-            rows = self._execute(
-                f"SELECT key, {_LEAD} FROM frontier WHERE {_QUEUED} AND depth <= {deepest} AND audit_id = ?"
-                f" ORDER BY depth, kind, key LIMIT {wanted} {self._database.row_lock(skip_locked=True)}"
-            )
-            keys = numbers(row[0] for row in rows)
-            self._execute(
-                f"UPDATE frontier SET {_LEASED}, worker = ? WHERE audit_id = ? AND key IN {keys}", self._worker
-            )
-            self._spend(len(rows) - len(returned))
-            is_drained = busy_at is None and (next_at is None or next_at > deepest)
-            return Lease(list(map(_lead, rows)), budget > 0, is_drained, max(1, len(workers)))
 
         return self._database.run(take)
 
@@ -136,33 +126,72 @@ class StoredFrontier:
         statement = f"SELECT count(*) FROM frontier WHERE audit_id = ? AND {_QUEUED}"
         return int(self._database.query(statement, self._audit)[0][0])
 
+    def _live_workers(self) -> set[int]:
+        return self._database.lock_holders(self._audit) - {CLOSER}
+
     def _lock_audit(self) -> int:
-        """Frontier changes take turns on the audit's row, which keeps max_pages exact for all workers."""
+        """Lock the audit's row, and return the pages spent. Taking turns keeps max_pages exact for all workers."""
         return int(self._execute(f"SELECT spent FROM audits WHERE id = ? {self._database.row_lock()}")[0][0])
 
     def _spend(self, count: int) -> None:
         if count:
             self._execute("UPDATE audits SET spent = spent + ? WHERE id = ?", count)
 
-    def _add_leads(self, queued_urls: list[QueuedUrl]) -> None:
-        best: dict[int, QueuedUrl] = {}
-        for queued in queued_urls:
-            known = best.setdefault(key := queued.key, queued)
-            if known is not queued:
-                best[key] = known._replace(depth=min(known.depth, queued.depth), listed=known.listed or queued.listed)
-        self._database.insert(
-            f"frontier (audit_id, key, {_LEAD})",
-            ((self._audit, key, queued.url, *map(int, queued[1:])) for key, queued in sorted(best.items())),
-            "ON CONFLICT (audit_id, key) DO UPDATE SET"
-            " depth = CASE WHEN excluded.depth < frontier.depth THEN excluded.depth ELSE frontier.depth END,"
-            f" listed = CASE WHEN excluded.listed = 1 THEN 1 ELSE frontier.listed END, {_QUEUED}"
-            f" WHERE frontier.state IN {numbers((State.QUEUED, State.SKIPPED, State.CUT_OFF))}"
-            " AND (excluded.depth < frontier.depth OR excluded.listed > frontier.listed)",
+    def _recount_spent(self) -> None:
+        pages = f"SELECT count(*) FROM visits WHERE audit_id = audits.id AND kind = {Kind.PAGE}"
+        self._execute(f"UPDATE audits SET spent = ({pages} AND outcome <> '{Outcome.BLOCKED}') WHERE id = ?")
+
+    def _requeue_unfinished(self) -> None:
+        unanswered = self._execute(
+            f"DELETE FROM visits WHERE audit_id = ? AND unanswered = 1 AND kind <> {Kind.PROBE} RETURNING key"
         )
+        keys = numbers(key for (key,) in unanswered)
+        states = numbers((State.LEASED, State.SKIPPED, State.POSTPONED))
+        self._execute(f"UPDATE frontier SET {_QUEUED} WHERE audit_id = ? AND (state IN {states} OR key IN {keys})")
+
+    def _requeue_lost_leases(self, live_workers: set[int], is_idle: bool) -> int:
+        """Queue again what dead workers held, and tell how many URLs those were."""
+        is_lost = f"worker NOT IN {numbers(live_workers | {self._worker})}"
+        if is_idle:
+            # Also this worker's own leases that it never heard of, when the answer to a commit was lost.
+            is_lost += f" OR worker = {self._worker}"
+        statement = f"UPDATE frontier SET {_QUEUED} WHERE audit_id = ? AND {_LEASED} AND ({is_lost}) RETURNING key"
+        return len(self._execute(statement))
+
+    def _least_depth(self, condition: str) -> int | None:
+        depth: int | None = self._execute(f"SELECT min(depth) FROM frontier WHERE audit_id = ? AND {condition}")[0][0]
+        return depth
+
+    def _take_queued(self, count: int, deepest: int) -> list[QueuedUrl]:
+        rows = self._execute(
+            f"SELECT key, {_URL_COLUMNS} FROM frontier WHERE {_QUEUED} AND depth <= {deepest} AND audit_id = ?"
+            f" ORDER BY depth, kind, key LIMIT {count} {self._database.row_lock(skip_locked=True)}"
+        )
+        keys = numbers(row[0] for row in rows)
+        self._execute(f"UPDATE frontier SET {_LEASED}, worker = ? WHERE audit_id = ? AND key IN {keys}", self._worker)
+        return [_queued_url(*columns) for _key, *columns in rows]
+
+    def _enqueue(self, queued_urls: list[QueuedUrl]) -> None:
+        by_key = sorted(_merged_by_key(queued_urls).items())
+        rows = ((self._audit, key, *_url_columns(queued)) for key, queued in by_key)
+        self._database.insert(f"frontier (audit_id, key, {_URL_COLUMNS})", rows, _ON_BETTER_FIND)
 
     def _add_counts(self, counts: dict[int, int], update: str) -> None:
         rows = ((self._audit, key, value) for key, value in sorted(counts.items()))
         self._database.insert("counters", rows, f"ON CONFLICT (audit_id, key) DO UPDATE {update}")
+
+    def _end_leases(self, batch: Batch) -> None:
+        visits = [record.visit for record in batch.records]
+        done = {visit.key for visit in visits}.union(batch.rowless)
+        charged = {visit.key for visit in visits if _counts_for_max_pages(visit)}
+        self._settle(charged, State.DONE)
+        refund = self._settle(done - charged, State.DONE)
+        refund += self._settle(batch.postponed, State.POSTPONED)
+        for reason, keys in batch.skipped.items():
+            refund += self._settle(keys, State.SKIPPED, reason)
+        for trap, keys in batch.cut_off.items():
+            refund += self._settle(keys, State.CUT_OFF, trap)
+        self._spend(-refund)
 
     def _settle(self, keys: Iterable[int], state: State, reason: str | None = None) -> int:
         """End this worker's leases on `keys`, and tell how many it still held."""
@@ -182,9 +211,31 @@ class StoredFrontier:
 
 def unfetched(pages: CrawlData) -> Iterator[tuple[QueuedUrl, State, str | None]]:
     """The URLs that were found and not fetched, with the reason for those that were skipped."""
-    rows = scan(pages.database, pages.audit_id, "frontier", f"{_LEAD}, state, reason", f"state <> {State.DONE}")
-    return ((_lead(row), State(row[-2]), row[-1]) for row in rows)
+    rows = scan(pages.database, pages.audit_id, "frontier", f"state, reason, {_URL_COLUMNS}", f"state <> {State.DONE}")
+    for _key, state, reason, *columns in rows:
+        yield _queued_url(*columns), State(state), reason
 
 
-def _lead(row: Row) -> QueuedUrl:
-    return QueuedUrl(row[1], Kind(row[2]), row[3], row[4], bool(row[5]), row[6], row[7])
+def _counts_for_max_pages(visit: Visit) -> bool:
+    return visit.kind == Kind.PAGE and visit.outcome != Outcome.BLOCKED
+
+
+def _merged_by_key(queued_urls: list[QueuedUrl]) -> dict[int, QueuedUrl]:
+    """Each URL once, at its least depth, and listed if any find of it was."""
+    merged: dict[int, QueuedUrl] = {}
+    for queued in queued_urls:
+        key = queued.key
+        if key in merged:
+            known = merged[key]
+            merged[key] = known._replace(depth=min(known.depth, queued.depth), listed=known.listed or queued.listed)
+        else:
+            merged[key] = queued
+    return merged
+
+
+def _url_columns(queued: QueuedUrl) -> Row:
+    return queued.url, int(queued.kind), queued.depth, queued.hops, int(queued.listed), queued.stale, queued.root
+
+
+def _queued_url(url: str, kind: int, depth: int, hops: int, listed: int, stale: int, root: int) -> QueuedUrl:
+    return QueuedUrl(url=url, kind=Kind(kind), depth=depth, hops=hops, listed=bool(listed), stale=stale, root=root)

@@ -15,7 +15,10 @@ from dupcrawl.store.database import Database, Row, T
 logger = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 120
-_SCHEMA_LOCK = 0x647570637261776C
+_RETRY_SECONDS = 0.25
+_SCHEMA_LOCK = int.from_bytes(b"dupcrawl")
+_BYTEA_OID = 17
+_JSONB_OID = 3802
 _CONNECTION_DEFAULTS = {
     "connect_timeout": "10",
     "application_name": "dupcrawl",
@@ -24,8 +27,9 @@ _CONNECTION_DEFAULTS = {
 }
 # The server drops a vanished machine's connection, and so its locks, within a minute.
 _SESSION = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
-_BYTES = psycopg2.extensions.new_type((17,), "BYTES", lambda value, _: value and bytes.fromhex(str(value)[2:]))
-_JSON_AS_TEXT = psycopg2.extensions.new_type((3802,), "JSON_AS_TEXT", lambda value, _: value)
+# Both come back as they do from SQLite: bytes (sent as \x and hex digits), and JSON as text.
+_BYTES = psycopg2.extensions.new_type((_BYTEA_OID,), "BYTES", lambda value, _: value and bytes.fromhex(str(value)[2:]))
+_JSON_AS_TEXT = psycopg2.extensions.new_type((_JSONB_OID,), "JSON_AS_TEXT", lambda value, _: value)
 
 
 class PostgreSQL(Database):
@@ -51,14 +55,17 @@ class PostgreSQL(Database):
                 is_cut_off = self._connection is None or self._connection.closed
                 if is_cut_off:
                     self.close()
-                may_pass = is_cut_off or isinstance(error, psycopg2.extensions.TransactionRollbackError)
-                if is_cut_off and self._was_reached and not give_up_at:
-                    logger.warning("Lost PostgreSQL; trying again for %d seconds.", OUTAGE_SECONDS)
-                give_up_at = give_up_at or time.monotonic() + OUTAGE_SECONDS
-                if not (may_pass and self._was_reached) or time.monotonic() > give_up_at:
+                is_conflict = isinstance(error, psycopg2.extensions.TransactionRollbackError)
+                # A server that never answered is a wrong address, not an outage.
+                may_pass = self._was_reached and (is_cut_off or is_conflict)
+                if give_up_at is None:
+                    give_up_at = time.monotonic() + OUTAGE_SECONDS
+                    if may_pass and is_cut_off:
+                        logger.warning("Lost PostgreSQL; trying again for %d seconds.", OUTAGE_SECONDS)
+                if not may_pass or time.monotonic() > give_up_at:
                     self._was_reached = False
                     raise AuditError(self._explain(error)) from None
-                time.sleep(0.25)
+                time.sleep(_RETRY_SECONDS)
 
     def _connect(self) -> None:
         try:
@@ -77,8 +84,10 @@ class PostgreSQL(Database):
         self._was_reached = True
 
     def _explain(self, error: psycopg2.Error) -> str:
-        reason = (str(error).strip().splitlines() or ["the connection was closed"])[0]
-        reason = " ".join(reason.rpartition("FATAL:")[2].rpartition(" failed: ")[2].split())
+        reason = str(error).strip().partition("\n")[0] or "the connection was closed"
+        for preamble_end in ("FATAL:", " failed: "):
+            reason = reason.rpartition(preamble_end)[2]
+        reason = " ".join(reason.split())
         return f"Cannot use PostgreSQL at {without_password(self.address)}: {reason}."
 
     def execute(self, statement: str, parameters: Row = ()) -> list[Row]:

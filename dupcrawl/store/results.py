@@ -11,11 +11,22 @@ from dupcrawl.store.audits import now
 from dupcrawl.store.crawl_data import CrawlData
 
 _RESULT_FIELDS = (
-    *("page_url", "final_url", "content_text_length", "exact_content_fingerprint", "duplicate_cluster_id"),
-    *("duplicate_cluster_size", "duplicate_urls", "canonical_url", "duplicate_content_is_consolidated"),
-    *("near_duplicate_cluster_id", "outcome", "status", "findings"),
+    "page_url",
+    "final_url",
+    "content_text_length",
+    "exact_content_fingerprint",
+    "duplicate_cluster_id",
+    "duplicate_cluster_size",
+    "duplicate_urls",
+    "canonical_url",
+    "duplicate_content_is_consolidated",
+    "near_duplicate_cluster_id",
+    "outcome",
+    "status",
+    "findings",
 )
 _CLUSTER_FIELDS = ("cluster_id", "kind", "size", "resolution", "actionable", "preferred_url", "causes", "urls")
+# An escaped backslash is matched too, so that the "u0000" after one is left alone.
 _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
 
@@ -53,8 +64,10 @@ def _finish(pages: CrawlData, summary: Json) -> None:
 
 
 def _cell(value: Any) -> Any:
+    """A value as its column takes it: lists and objects as JSON, without the NUL that JSONB cannot hold."""
     if not isinstance(value, list | dict):
         return value
     encoded = orjson.dumps(value).decode()
-    # JSONB cannot hold a NUL.
-    return _ESCAPED_NUL.sub(lambda found: found[1] or "\ufffd", encoded) if "\\u0000" in encoded else encoded
+    if "\\u0000" not in encoded:
+        return encoded
+    return _ESCAPED_NUL.sub(lambda found: found[1] or "\ufffd", encoded)

@@ -8,6 +8,15 @@ from pathlib import Path
 from dupcrawl.errors import AuditError
 from dupcrawl.store.database import Database, Row, T
 
+_BUSY_SECONDS = 120
+_PRAGMAS = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA cache_size = -32000;  -- in KiB
+    PRAGMA wal_autocheckpoint = 8000;  -- in pages
+    PRAGMA journal_size_limit = 67108864;  -- 64 MiB
+"""
+
 
 class SQLite(Database):
     dialect = "sqlite"
@@ -27,11 +36,8 @@ class SQLite(Database):
             raise AuditError(f"Cannot use {self.address}: {error}{hint}") from error
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.address, timeout=120, isolation_level=None, check_same_thread=False)
-        connection.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000;"
-            "PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=67108864"
-        )
+        connection = sqlite3.connect(self.address, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection.executescript(_PRAGMAS)
         return connection
 
     def execute(self, statement: str, parameters: Row = ()) -> list[Row]:
