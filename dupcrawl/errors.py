@@ -1,5 +1,10 @@
 """Failures that end a run with one plain sentence and an exit status."""
 
+import errno
+
+# A failed write names no file, and the output folder is all that a run writes to.
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+
 
 class AuditError(Exception):
     """No audit could be made."""
@@ -16,8 +21,10 @@ class ArgumentError(AuditError):
 def as_audit_error(error: BaseException) -> AuditError:
     if isinstance(error, AuditError):
         return error
-    if isinstance(error, OSError) and error.strerror:
-        return AuditError(f"Cannot use {error.filename or 'the output folder'}: {error.strerror}.")
+    if isinstance(error, OSError) and error.filename:
+        return AuditError(f"Cannot use {error.filename}: {error.strerror}.")
+    if isinstance(error, OSError) and error.errno in _WRITE_ERRORS:
+        return AuditError(f"Cannot use the output folder: {error.strerror}.")
     return AuditError(f"The audit stopped on an unexpected {describe(error)}.")
 
 

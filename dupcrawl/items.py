@@ -1,11 +1,18 @@
 """The item that the spider emits for each URL. It is a dict, so a pipeline can add any field to it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from dupcrawl.content.stages import STAGE_FIELDS
 from dupcrawl.crawling.responses import Answer
 
 OWN_FIELDS = {"page_url", "outcome", "status", "title", "tree", "answer", *STAGE_FIELDS}
+
+
+def answer_in(item: Any) -> Answer | None:
+    """The answer that an item was made from, or None for an item of the user's own."""
+    answer = item.get("answer") if isinstance(item, Mapping) else None
+    return answer if isinstance(answer, Answer) else None
 
 
 def page_item(answer: Answer) -> dict[str, Any]:

@@ -1,10 +1,12 @@
-"""Downloader middlewares: whom a request may go to, with what, and when."""
+"""The spider middleware that runs the crawl, and downloader middlewares: where a request may go, with what, when."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from typing import Any, Self, cast
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadTimeoutError
+from scrapy.exceptions import CloseSpider, DownloadTimeoutError
 from scrapy.http import Response
 from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
@@ -12,24 +14,79 @@ from scrapy.utils.httpobj import urlparse_cached
 from dupcrawl import limits
 from dupcrawl.crawling.access import Access
 from dupcrawl.crawling.rate_limit import Gate, retry_after
+from dupcrawl.errors import AuditError, describe
 from dupcrawl.spiders.requests import Refused, Stopping
 from dupcrawl.spiders.site import SiteSpider
+from dupcrawl.spiders.user_requests import IS_SIDE_REQUEST, as_yielded_from
+from dupcrawl.urls import resolve
+
+_TOO_MANY_REQUESTS, _UNAVAILABLE = 429, 503
+_RETRIES_AFTER_TIMEOUT = 2
 
 
-class AccessMiddleware:
-    def __init__(self, trust: Access) -> None:
-        self._trust = trust
+class _Middleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._settings = crawler.settings
+        self._auditor = cast(SiteSpider, crawler.spider).auditor
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        job = cast(SiteSpider, crawler.spider).job
-        return cls(Access(job.seeds, job.options, _resolve))
+        return cls(crawler)
+
+
+class CrawlMiddleware(_Middleware):
+    """The outermost spider middleware. The crawl runs here, where no `start` of a user's can leave it out."""
+
+    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        auditor = self._auditor
+        room = auditor.job.options.max_pages
+        try:
+            async for output in start:
+                if not room:
+                    auditor.crawl.frontier.warn_once("The spider's start yields over max_pages; the rest was not read.")
+                    break
+                room -= 1
+                yield as_yielded_from(None, output)
+        except CloseSpider:
+            raise
+        except Exception as error:
+            failure = AuditError(f"The spider or a spider middleware failed at the start with {describe(error)}.")
+            failure.__cause__ = error
+            auditor.abort(failure)
+        async for item in auditor.run():
+            yield item
+
+    async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        async for output in result:
+            yield as_yielded_from(response.request, output)
+
+
+class AccessMiddleware(_Middleware):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._access = Access(self._auditor.job.seeds, self._auditor.job.options, _resolve)
 
     async def process_request(self, request: Request) -> None:
-        if not await self._trust.may_reach(request.url):
+        if not await self._access.may_reach(request.url):
             raise Refused("it is at a private address, and the crawl started on a public one")
-        for name, value in self._trust.credentials_for(request.url).items():
+        if IS_SIDE_REQUEST in request.meta:  # the crawl's own requests have been held against robots.txt already
+            await self._obey_robots(resolve(request.url) or request.url)
+        # A request that was redirected or replaced still has the headers that were meant for its first URL.
+        for name, value in self._access.credentials.items():
+            if request.headers.get(name) == value.encode():
+                del request.headers[name]
+        for name, value in self._access.credentials_for(request.url).items():
             request.headers[name] = value
+
+    async def _obey_robots(self, url: str) -> None:
+        crawl, downloads = self._auditor.crawl, self._auditor.downloads
+        try:
+            reason = await crawl.robots_refusal(url, downloads)
+        except asyncio.CancelledError:  # robots.txt was not fetched, since the crawl is ending
+            raise Stopping from None
+        if reason:
+            crawl.frontier.warn("Requests of the spider's own were not sent because of robots.txt", url)
+            raise Refused(reason)
 
 
 async def _resolve(host: str) -> str | None:
@@ -42,49 +99,55 @@ async def _resolve(host: str) -> str | None:
         return None
 
 
-class RateLimitMiddleware:
+class RateLimitMiddleware(_Middleware):
     """Waiting happens here and not in the downloader's queue, so that a stop need not sit it out."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._spider = cast(SiteSpider, crawler.spider)
+        super().__init__(crawler)
         self._gates: dict[str, Gate] = {}
         self._entered: dict[Request, Gate] = {}
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
     async def process_request(self, request: Request) -> None:
-        host, spider = urlparse_cached(request).hostname or "", self._spider
-        if host not in self._gates:
-            settings = self._crawler.settings
-            own = settings.getdict("DOWNLOAD_SLOTS").get(host, {})
-            self._gates[host] = Gate(own.get("concurrency") or settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
-        gate = self._gates[host]
-        await gate.enter(lambda: spider.crawl.interval(host), request.meta.get("retry_times", 0), spider.is_stopping)
+        host = urlparse_cached(request).hostname or ""
+        gate, crawl, is_stopping = self._gate_of(host), self._auditor.crawl, self._auditor.downloads.is_stopping
+        await gate.enter(lambda: crawl.interval(host), request.meta.get("retry_times", 0), is_stopping)
         self._entered[request] = gate
-        if spider.is_stopping():
+        # A later middleware may replace the request, and then neither method below is called.
+        download = cast("asyncio.Task[Any]", asyncio.current_task())
+        download.add_done_callback(lambda _: self._leave(request))
+        if is_stopping():
             raise Stopping
 
     def process_response(self, request: Request, response: Response) -> Response:
         request.meta["status"] = response.status
-        if gate := self._leave(request):
-            pause = retry_after(response.headers.get("Retry-After")) if response.status >= 429 else None
-            if pause and pause > limits.LONGEST_PAUSE_SECONDS:
-                request.meta["dont_retry"], pause = True, None
-            if pause or response.status in (429, 503):
-                gate.slow_down(pause)
-            else:
-                gate.speed_up()
+        gate = self._leave(request)
+        if not gate:
+            return response
+        pause = None
+        if response.status >= _TOO_MANY_REQUESTS:
+            pause = retry_after(response.headers.get("Retry-After"))
+        if pause and pause > limits.LONGEST_PAUSE_SECONDS:
+            request.meta["dont_retry"] = True
+            pause = None
+        if pause or response.status in (_TOO_MANY_REQUESTS, _UNAVAILABLE):
+            gate.slow_down(pause)
+        else:
+            gate.speed_up()
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._leave(request)
         if isinstance(exception, DownloadTimeoutError):
-            request.meta["max_retry_times"] = min(2, self._crawler.settings.getint("RETRY_TIMES"))
+            request.meta["max_retry_times"] = min(_RETRIES_AFTER_TIMEOUT, self._settings.getint("RETRY_TIMES"))
+
+    def _gate_of(self, host: str) -> Gate:
+        if host not in self._gates:
+            slot = self._settings.getdict("DOWNLOAD_SLOTS").get(host, {})
+            self._gates[host] = Gate(slot.get("concurrency") or self._settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
+        return self._gates[host]
 
     def _leave(self, request: Request) -> Gate | None:
-        if gate := self._entered.pop(request, None):
+        gate = self._entered.pop(request, None)
+        if gate:
             gate.leave()
         return gate

@@ -6,11 +6,12 @@ Options that are not given are those of the crawl. Without --out the files in DI
 """
 
 import argparse
+import logging
 import sys
 from dataclasses import replace
 from typing import cast
 
-from dupcrawl.cli.flags import add_option_flags, given_flags
+from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import staged
 from dupcrawl.errors import ArgumentError
@@ -25,14 +26,18 @@ from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.sqlite import SQLite
 
 _USE = Use.ANALYSIS | Use.OFFLINE
+_LOG_FORMAT = "%(asctime)s [%(name)s] %(levelname)s: %(message)s"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="an audit's output folder")
     add_option_flags(parser, _USE)
+    add_log_level_flag(parser)
 
 
 def run(parsed: argparse.Namespace) -> int:
+    if parsed.log_level:
+        logging.basicConfig(level=parsed.log_level, format=_LOG_FORMAT)
     allowed = {option.name for option in options_for(_USE)}
     given = {name: value for name, value in given_options(given_flags(parsed), {}).items() if name in allowed}
     folder = OutputFolder(parsed.folder)

@@ -9,7 +9,7 @@ import argparse
 import os
 from collections.abc import Iterable, Mapping
 
-from dupcrawl.cli.flags import add_option_flags, given_flags
+from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,12 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scrapy.add_argument(
         "-s", dest="settings", action="append", default=[], metavar="NAME=VALUE", help="a Scrapy setting"
     )
-    scrapy.add_argument("-L", dest="log_level", metavar="LEVEL", help="the log level, such as INFO or DEBUG")
+    add_log_level_flag(parser)
 
 
 def run(parsed: argparse.Namespace) -> int:
-    passed_on = [f"--overwrite-output={feed}" for feed in parsed.feeds] + [f"--set={pair}" for pair in parsed.settings]
-    return crawl(given_flags(parsed), [*passed_on, *([f"--loglevel={parsed.log_level}"] if parsed.log_level else [])])
+    scrapy_flags = [f"--overwrite-output={feed}" for feed in parsed.feeds]
+    scrapy_flags += [f"--set={pair}" for pair in parsed.settings]
+    if parsed.log_level:
+        scrapy_flags.append(f"--loglevel={parsed.log_level}")
+    return crawl(given_flags(parsed), scrapy_flags)
 
 
 def crawl(arguments: Mapping[str, str], scrapy_flags: Iterable[str] = ()) -> int:

@@ -1,6 +1,7 @@
 """The audit's options as command-line flags."""
 
 import argparse
+import logging
 from collections.abc import Container
 from typing import Any
 
@@ -32,6 +33,17 @@ def add_option_flags(parser: argparse.ArgumentParser, use: Use = ANY_USE, withou
             help=option.metadata["help"] + (f" (default: {default})" if default or is_switch else ""),
             **({"nargs": "?", "const": "1", "action": _Switch} if is_switch else {}),  # type: ignore[arg-type]
         )
+
+
+def add_log_level_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-L",
+        dest="log_level",
+        type=str.upper,
+        choices=list(logging.getLevelNamesMapping()),
+        metavar="LEVEL",
+        help="the log level, such as INFO, or DEBUG to see a failure's traceback",
+    )
 
 
 def given_flags(parsed: argparse.Namespace) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Picks the subcommand, and turns any failure into one sentence and an exit status."""
 
 import argparse
+import logging
 import os
 import sys
 from typing import NoReturn
@@ -9,6 +10,8 @@ from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, schedule
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.report.text.terminal import say
 from dupcrawl.version import VERSION
+
+logger = logging.getLogger(__name__)
 
 _COMMANDS = (crawl, demo, analyze, explain, diff, audits, schedule)
 
@@ -45,6 +48,7 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (Exception, KeyboardInterrupt) as error:
+        logger.debug("The command failed", exc_info=error)
         failure = AuditError("Stopped by Ctrl-C.") if isinstance(error, KeyboardInterrupt) else as_audit_error(error)
         say([str(failure)], sys.stderr)
         return failure.exit_status

@@ -1,6 +1,7 @@
 """The stage functions that turn a page into a text. Pipelines and the closing stage run the same ones."""
 
 import pkgutil
+import secrets
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -23,7 +24,11 @@ from dupcrawl.version import VERSION
 PageItem = MutableMapping[str, Any]
 TEXT = "extracted_content_text"
 FINGERPRINT = "exact_content_fingerprint"
-STAGE_FIELDS = ("extraction", TEXT, FINGERPRINT, "shingles", "word_count", "minhash")
+SKETCH_FIELDS = ("shingles", "word_count", "minhash")
+STAGE_FIELDS = ("extraction", TEXT, FINGERPRINT, *SKETCH_FIELDS)
+
+# A user's function, or anything that it uses, may be edited between runs. Only this process's readings are current.
+_THIS_PROCESS = secrets.token_hex(8)
 
 _load: Callable[[str], Callable[..., Any]] = lru_cache(pkgutil.resolve_name)
 
@@ -38,6 +43,7 @@ class Stages:
     signer: str
     shingle_size: int
     hints: ExtractionHints
+    process: str = _THIS_PROCESS  # a field, so that it goes along to the workers of this process
 
     @classmethod
     def of(cls, options: Options) -> "Stages":
@@ -63,11 +69,18 @@ class Stages:
 
     @cached_property
     def recipe(self) -> int:
-        return key_of(repr((self._text_recipe, self.extractor, self.normalizer, self.hints.content, self.hints.ignore)))
+        """A number for all that shapes a reading. A page that was read with another is read again."""
+        functions = self._edition(self.extractor), self._edition(self.normalizer)
+        return key_of(repr((self._text_recipe, *functions, self.hints.content, self.hints.ignore)))
 
     @cached_property
     def _text_recipe(self) -> int:
-        return xxh3_64_intdigest(repr((VERSION, SCHEME, self.fingerprinter, self.signer, self.shingle_size)).encode())
+        functions = self._edition(self.fingerprinter), self._edition(self.signer)
+        return xxh3_64_intdigest(repr((VERSION, SCHEME, *functions, self.shingle_size)).encode())
+
+    def _edition(self, function: str) -> str:
+        is_built_in = function.startswith("dupcrawl.")
+        return function if is_built_in else f"{function} in {self.process}"
 
     def remove_boilerplate(self, page: PageItem) -> None:
         found = _load(self.extractor)(page["tree"], page["page_url"], self.hints)

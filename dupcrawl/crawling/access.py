@@ -2,13 +2,20 @@
 
 import asyncio
 import ipaddress
-from base64 import b64encode
 from collections.abc import Awaitable, Callable, Iterable
+
+from w3lib.http import basic_auth_header
 
 from dupcrawl.options.table import Options
 from dupcrawl.urls import site_of, split
 
 Resolver = Callable[[str], Awaitable[str | None]]
+
+
+def basic_authorization(login: str) -> str:
+    """The Authorization header for `user:password`."""
+    user, _, password = login.partition(":")
+    return basic_auth_header(user, password, encoding="utf-8").decode()
 
 
 class Access:
@@ -18,14 +25,14 @@ class Access:
         self._origins = origins | {origin.replace("http:", "https:", 1) for origin in origins}
         self._resolver = resolver
         self._private_sites: dict[str, bool] | None = None
-        self._credentials = dict(options.headers)
+        self.credentials = dict(options.headers)
         if options.auth:
-            self._credentials["Authorization"] = f"Basic {b64encode(options.auth.encode()).decode()}"
+            self.credentials["Authorization"] = basic_authorization(options.auth)
         if options.cookies:
-            self._credentials["Cookie"] = options.cookies
+            self.credentials["Cookie"] = options.cookies
 
     def credentials_for(self, url: str) -> dict[str, str]:
-        return self._credentials if self._credentials and split(url).origin in self._origins else {}
+        return self.credentials if self.credentials and split(url).origin in self._origins else {}
 
     async def may_reach(self, url: str) -> bool:
         """A crawl that starts on a public address is never led to a private, loopback or link-local one."""

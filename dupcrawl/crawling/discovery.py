@@ -22,27 +22,30 @@ class Discovery:
         self._frontier, self._traps, self._options = frontier, traps, options
         self._follows_links = bool(options.start)
 
-    def record(self, answer: Answer, text: Text | None = None, raw_text: str = "", keep: bool = True) -> None:
-        """Without `keep` the page's links are followed, but it leaves no row."""
-        frontier, queued, visit = self._frontier, answer.queued, answer.visit
-        links = self._links(answer)
-        if queued.kind != Kind.PROBE:
-            if visit.location:
-                self._follow_redirect(queued, visit.location)
-            elif answer.listing:
-                self._follow_listing(queued, answer.listing)
-            elif visit.outcome == Outcome.PAGE:
-                self._follow_page(answer, links, raw_text)
-        is_listing = visit.kind in (Kind.SITEMAP, Kind.FEED)
-        # A sitemap or feed is stored only as the reason why it could not be read, and a mere guess not even so.
-        is_missed = not answer.listing and not visit.location and (queued.listed or visit.is_unanswered)
-        if keep and (is_missed or not is_listing):
+    def record(self, answer: Answer, text: Text | None, raw_text: str) -> None:
+        """Follow where an answer leads, and put it into the batch for the store."""
+        links, batch = self.follow(answer, raw_text), self._frontier.batch
+        if _is_worth_storing(answer):
             html = compress(answer.html) if answer.html is not None else None
-            frontier.batch.records.append(VisitRecord(visit, array("q", links).tobytes(), html, text))
+            batch.records.append(VisitRecord(answer.visit, array("q", links).tobytes(), html, text))
         else:
-            frontier.batch.rowless.append(queued.key)
-        if queued.kind != Kind.PROBE:
-            frontier.release()
+            batch.rowless.append(answer.queued.key)
+
+    def follow(self, answer: Answer, raw_text: str = "") -> dict[int, str]:
+        """Offer the frontier the URLs that an answer leads to. Returns its links, by key."""
+        queued, visit, links = answer.queued, answer.visit, self._links(answer)
+        if queued.kind == Kind.PROBE:
+            return links
+        if visit.location:
+            self._follow_redirect(queued, visit.location)
+        elif answer.listing:
+            self._follow_sitemap_or_feed(queued, answer.listing)
+        elif visit.outcome == Outcome.PAGE and self._follows_links:
+            self._follow_feeds(answer)
+            self._follow_links(answer, links, raw_text)
+        elif visit.outcome == Outcome.PAGE:
+            self._follow_canonicals(answer)
+        return links
 
     def offer_sitemaps(self, queued: QueuedUrl, declared: list[str]) -> None:
         for url in declared:
@@ -56,11 +59,14 @@ class Discovery:
 
     def _without_ignored(self, url: str) -> str:
         parts = split(url)
-        ignored = self._options.ignore_params
-        kept = [
-            pair for pair in parts.parameters if not any(fnmatchcase(parameter_name(pair), name) for name in ignored)
-        ]
+        kept = [pair for pair in parts.parameters if not self._is_ignored(parameter_name(pair))]
         return parts._replace(query="&".join(kept)).url
+
+    def _is_ignored(self, parameter: str) -> bool:
+        return any(fnmatchcase(parameter, pattern) for pattern in self._options.ignore_params)
+
+    def _may_be_page(self, url: str) -> bool:
+        return url in self._frontier.scope and not _is_robots_file(url)
 
     def _follow_redirect(self, queued: QueuedUrl, location: str) -> None:
         frontier = self._frontier
@@ -70,52 +76,54 @@ class Discovery:
         onward = queued._replace(url=location, hops=queued.hops + 1)
         if queued.kind != Kind.PAGE:
             self._offer_listing(onward)
-        elif location in frontier.scope and not _is_robots_file(location):
+        elif self._may_be_page(location):
             frontier.offer(onward)
 
-    def _follow_page(self, answer: Answer, links: dict[int, str], raw_text: str) -> None:
-        frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
-        named = [declared.url for declared in answer.visit.counting_declarations if declared.url]
-        if not self._follows_links:
-            for url in (url for url in named if url in frontier.scope and key_of(url) not in frontier.seen):
+    def _follow_canonicals(self, answer: Answer) -> None:
+        """For a URL list, whose pages' canonicals must be checked although their links are not followed."""
+        frontier, queued = self._frontier, answer.queued
+        for url in _canonicals(answer):
+            if url in frontier.scope and key_of(url) not in frontier.seen:
                 frontier.offer(QueuedUrl(url, depth=queued.depth, hops=queued.hops + 1, listed=True))
-            return
-        for url in metadata.feeds:
-            feed = QueuedUrl(url, Kind.FEED, queued.depth + 1, listed=True)
+
+    def _follow_feeds(self, answer: Answer) -> None:
+        frontier = self._frontier
+        for url in answer.metadata.feeds:
+            feed = QueuedUrl(url, Kind.FEED, answer.queued.depth + 1, listed=True)
             if url in frontier.scope and feed.key not in frontier.seen:
                 frontier.offer(feed)
+
+    def _follow_links(self, answer: Answer, links: dict[int, str], raw_text: str) -> None:
+        frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
         if metadata.links_left_out:
             frontier.warn(f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed", queued.url)
-        targets = links | {key_of(url): url for url in (*named, *metadata.alternates)}
-        unseen = set(targets).difference(frontier.seen)
-        found = [
-            url
-            for url in map(targets.__getitem__, unseen)
-            if url in frontier.scope and url not in metadata.feeds and not _is_robots_file(url)
-        ]
+        targets = links | {key_of(url): url for url in (*_canonicals(answer), *metadata.alternates)}
+        unseen = [targets[key] for key in set(targets).difference(frontier.seen)]
+        found = [url for url in unseen if self._may_be_page(url) and url not in metadata.feeds]
         for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
             frontier.offer(onward)
 
-    def _follow_listing(self, queued: QueuedUrl, listing: SitemapOrFeed) -> None:
-        frontier = self._frontier
-        name = "sitemap" if listing.kind == Kind.SITEMAP else "feed"
+    def _follow_sitemap_or_feed(self, queued: QueuedUrl, listing: SitemapOrFeed) -> None:
+        frontier, name = self._frontier, listing.kind.name.lower()
         for problem in listing.problems:
             frontier.warn(f"A {name} {problem}", queued.url)
         if not self._follows_links:
             frontier.warn(f"A {name} in the URL list was not followed", queued.url)
             return
+        depth = max(1, queued.depth)  # only start URLs are at depth 0
         for url in listing.sitemaps:
-            self._offer_listing(QueuedUrl(url, Kind.SITEMAP, max(1, queued.depth), listed=True, stale=queued.stale + 1))
+            # For a sitemap, `stale` counts how deeply it is nested.
+            self._offer_listing(QueuedUrl(url, Kind.SITEMAP, depth, listed=True, stale=queued.stale + 1))
         entries = [entry for entry in listing.entries if entry.url in frontier.scope]
         if listing.kind == Kind.SITEMAP:
             if len(entries) < len(listing.entries):
                 frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url)
             for part in batched(entries, _ENTRIES_PER_NOTE):
-                frontier.batch.notes.append(Note(Topic.SITEMAP, queued.url, [[e.url, *e.alternates] for e in part]))
+                noted = [[entry.url, *entry.alternates] for entry in part]
+                frontier.batch.notes.append(Note(Topic.SITEMAP, queued.url, noted))
         for url, alternates, excerpt in entries:
-            for target in (url, *alternates):
-                if target in frontier.scope and not _is_robots_file(target):
-                    frontier.offer(QueuedUrl(target, depth=max(1, queued.depth), listed=True))
+            for target in filter(self._may_be_page, (url, *alternates)):
+                frontier.offer(QueuedUrl(target, depth=depth, listed=True))
             if excerpt:
                 frontier.batch.notes.append(Note(Topic.EXCERPT, url, excerpt))
 
@@ -124,6 +132,20 @@ class Discovery:
             self._frontier.offer(queued)
         elif queued.listed:
             self._frontier.warn("Sitemaps or feeds on another site were not fetched", queued.url)
+
+
+def _canonicals(answer: Answer) -> list[str]:
+    return [declared.url for declared in answer.visit.counting_declarations if declared.url]
+
+
+def _is_worth_storing(answer: Answer) -> bool:
+    """A sitemap or feed is stored only as the reason why it could not be read, and a mere guess not even so."""
+    visit = answer.visit
+    if visit.kind not in (Kind.SITEMAP, Kind.FEED):
+        return True
+    if answer.listing or visit.location:
+        return False
+    return answer.queued.listed or visit.is_unanswered
 
 
 def _is_robots_file(url: str) -> bool:

@@ -18,6 +18,9 @@ T = TypeVar("T")
 
 _COMMIT_SECONDS = 0.1
 _COUNT_SECONDS = 2.0
+_URLS_PER_SECOND_BETWEEN_COUNTS = 50_000  # a long queue is slow to count, and is counted less often
+# URLs to hold, as multiples of the concurrency: always, and at most on top of that when they go fast.
+_BASE_RESERVE, _MOST_EXTRA_RESERVE = 2, 4
 
 
 class Work(NamedTuple):
@@ -26,13 +29,14 @@ class Work(NamedTuple):
 
 
 class Frontier:
-    def __init__(self, queue: StoredFrontier, options: Options, concurrency: int) -> None:
+    def __init__(self, stored: StoredFrontier, options: Options, concurrency: int) -> None:
         self.batch = Batch()
-        self.scope: Scope = queue.pages.scope(options.subdomains)
+        self.scope: Scope = stored.pages.scope(options.subdomains)
         self.seen: set[int] = set()
         self.workers = 1
         self.waiting = 0
-        self._queue, self._options, self._concurrency = queue, options, concurrency
+        self._warned: set[str] = set()
+        self._stored, self._options, self._concurrency = stored, options, concurrency
         self._holding = 0
         self._released = 0
         self._is_due = asyncio.Event()
@@ -48,21 +52,32 @@ class Frontier:
     def warn(self, sentence: str, url: str) -> None:
         self.batch.notes.append(Note(Topic.WARNING, sentence, url))
 
+    def warn_once(self, sentence: str) -> None:
+        """A warning about the whole crawl, and no URL in particular."""
+        if sentence not in self._warned:
+            self._warned.add(sentence)
+            self.batch.notes.append(Note(Topic.WARNING, sentence))
+
     def release(self) -> None:
         """One leased URL is dealt with, and the batch says how."""
         self._holding -= 1
         self._released += 1
-        if self._holding < self._concurrency or self._released >= 2 * self._concurrency:
+        is_running_low = self._holding < self._concurrency
+        is_batch_full = self._released >= _BASE_RESERVE * self._concurrency
+        if is_running_low or is_batch_full:
             self._is_due.set()
 
     async def exchange(self) -> Work:
         """Commit the batch, and lease enough URLs to keep the downloader busy until the next exchange."""
-        wanted = max(0, 2 * self._concurrency + min(2 * self._released, 4 * self._concurrency) - self._holding)
-        batch, self.batch, self._released = self.batch, Batch(), 0
+        extra = min(2 * self._released, _MOST_EXTRA_RESERVE * self._concurrency)
+        wanted = max(0, _BASE_RESERVE * self._concurrency + extra - self._holding)
+        batch, self.batch = self.batch, Batch()
+        self._released = 0
         is_idle = not self._holding
         self._is_due.clear()
         work, scope = await self.in_thread(lambda: self._exchange(batch, wanted, is_idle))
-        self.scope.sites |= scope.sites if scope else set()
+        if scope:
+            self.scope.sites |= scope.sites
         self.workers = work.lease.workers
         self._holding += len(work.lease.queued_urls)
         return work
@@ -77,7 +92,7 @@ class Frontier:
 
     async def flush(self) -> None:
         batch, self.batch = self.batch, Batch()
-        await self.in_thread(lambda: self._queue.commit(batch))
+        await self.in_thread(lambda: self._stored.commit(batch))
 
     async def in_thread(self, work: Callable[[], T]) -> T:
         """Calls run one after another. None runs after a failure, since it may build on a batch that was lost."""
@@ -94,14 +109,24 @@ class Frontier:
         return await asyncio.shield(asyncio.get_running_loop().run_in_executor(self._thread, guarded))
 
     def _exchange(self, batch: Batch, wanted: int, is_idle: bool) -> tuple[Work, Scope | None]:
-        queue, options, scope = self._queue, self._options, None
+        stored, options = self._stored, self._options
         if batch != Batch():
-            queue.commit(batch)
-        lease = queue.lease(wanted, is_idle, options.max_pages, options.depth)
+            stored.commit(batch)
+        lease = stored.lease(wanted, is_idle, options.max_pages, options.depth)
         needed = set(counters_needed(lease.queued_urls))
-        if self._scope_may_grow and lease.queued_urls:
-            # Another worker may have adopted a site, until the start URLs are done.
-            scope, self._scope_may_grow = queue.pages.scope(options.subdomains), lease.queued_urls[0].depth == 0
-        if time.monotonic() > self._counted_at + max(_COUNT_SECONDS, self.waiting / 50_000):
-            self.waiting, self._counted_at = queue.waiting(), time.monotonic()
-        return Work(lease, Counter(queue.counters(needed) if needed else {})), scope
+        counters = Counter(stored.counters(needed) if needed else {})
+        self._count_waiting()
+        return Work(lease, counters), self._reload_scope(lease)
+
+    def _reload_scope(self, lease: Lease) -> Scope | None:
+        """Until the start URLs are done, another job may add the site that one of them redirects to."""
+        if not self._scope_may_grow or not lease.queued_urls:
+            return None
+        self._scope_may_grow = lease.queued_urls[0].depth == 0
+        return self._stored.pages.scope(self._options.subdomains)
+
+    def _count_waiting(self) -> None:
+        pause = max(_COUNT_SECONDS, self.waiting / _URLS_PER_SECOND_BETWEEN_COUNTS)
+        if time.monotonic() > self._counted_at + pause:
+            self.waiting = self._stored.waiting()
+            self._counted_at = time.monotonic()

@@ -3,175 +3,255 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from dupcrawl import limits
 from dupcrawl.analysis.probes import plan_probes
 from dupcrawl.crawling.discovery import Discovery
-from dupcrawl.crawling.frontier import Frontier
+from dupcrawl.crawling.frontier import Frontier, Work
 from dupcrawl.crawling.responses import Answer, unread
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
-from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, visit_key
-from dupcrawl.run.job import Job
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic, visit_key
+from dupcrawl.options.table import Options
+from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.urls import site_of, split
 
 logger = logging.getLogger(__name__)
 
 _NOTICEABLE_DELAY = 5
+_DROPPED = "A pipeline dropped pages, which have no row"
+_IGNORED = "A middleware ignored URLs, which have no row"
+_FILTERED = "The spider or a spider middleware kept back the items of pages, which have no row"
+_UNPARSED = "Pages have no row, since a middleware or a subclass kept their responses from SiteSpider.parse"
+
+
+class CrawlSettings(NamedTuple):
+    """What the crawl takes from Scrapy's settings."""
+
+    user_agent: str
+    obey_robots: bool
+    concurrency: int
+    download_delay: float
 
 
 class Downloader(Protocol):
     def send(self, queued: QueuedUrl) -> None:
-        """Start a request, whose answer will reach `Crawl.notice` and then `Discovery.record`."""
+        """Start a request, whose answer is to reach `Crawl.notice` and then `Crawl.settle`."""
 
     async def ask(self, queued: QueuedUrl) -> Answer: ...
 
     async def fetch(self, url: str, kind: Kind) -> Fetched: ...
 
+    def is_idle(self) -> bool:
+        """Whether no request, response or item is under way."""
+
 
 class Crawl:
-    def __init__(
-        self, job: Job, downloader: Downloader, agent: str, obey_robots: bool, concurrency: int, delay: float
-    ) -> None:
-        self._job, self._options, self._downloader = job, job.options, downloader
+    def __init__(self, stored: StoredFrontier, options: Options, settings: CrawlSettings, first_seed: str) -> None:
+        self.frontier = Frontier(stored, options, settings.concurrency)
+        self.is_stopped = False
+        self._stored, self._options, self._download_delay = stored, options, settings.download_delay
         self._traps = Traps()
-        self.frontier = Frontier(job.queue, job.options, concurrency)
-        self.discovery = Discovery(self.frontier, self._traps, job.options)
-        self._robots = RobotsByOrigin(agent, obey_robots, self.frontier.scope)
+        self._discovery = Discovery(self.frontier, self._traps, options)
+        self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots, self.frontier.scope)
         self._crawl_delays: dict[str, float] = {}
-        self._download_delay = delay
-        self._is_stopped = False
         self._failures_in_a_row = 0
-        self._last_answered = job.seeds[0]
+        self._last_answered = first_seed
         self._awaiting_robots: list[tuple[QueuedUrl, bool]] = []
+        # Leased URLs that Scrapy is working on, and the answers that they have had so far.
+        self._in_flight: dict[int, QueuedUrl] = {}
+        self._answers: dict[int, Answer] = {}
 
     def interval(self, host: str) -> float:
         """The least time between this job's requests to a host. Jobs that share a crawl share its rate."""
-        workers, rate = self.frontier.workers, self._options.rate
-        # Alone, Scrapy's downloader sees to DOWNLOAD_DELAY.
-        return workers * max(
-            1 / rate if rate else 0, self._crawl_delays.get(host, 0), self._download_delay * (workers > 1)
-        )
+        workers = self.frontier.workers
+        intervals = [self._crawl_delays.get(host, 0)]
+        if self._options.rate:
+            intervals.append(1 / self._options.rate)
+        if workers > 1:  # alone, Scrapy's downloader sees to DOWNLOAD_DELAY
+            intervals.append(self._download_delay)
+        return workers * max(intervals)
 
-    async def run(self) -> AsyncIterator[Answer]:
-        """Yields the answers that need no callback. Ends when the audit is this job's to close, or is closed."""
+    async def run(self, downloader: Downloader, is_closed: Callable[[], bool]) -> AsyncIterator[Answer]:
+        """Crawl until the audit is this job's to close. Yields the answers that need no callback."""
         frontier = self.frontier
-        while not self._is_stopped:
-            lease, counters = await frontier.exchange()
-            waiting, self._awaiting_robots = self._awaiting_robots, []
-            for queued, may_fetch in (
-                *waiting,
-                *((queued, lease.may_fetch) for queued in lease.queued_urls if self._passes(queued, counters)),
-            ):
-                if answer := self._dispatch(queued, may_fetch):
-                    yield answer
-            if lease.is_drained and await frontier.in_thread(self._job.queue.claim_closing):
-                async for answer in self._probe():
-                    yield answer
+        while not self.is_stopped:
+            work = await frontier.exchange()
+            for answer in self._dispatch_all(work, downloader):
+                yield answer
+            # Until the engine is idle, a callback may still ask for more pages.
+            is_done = work.lease.is_drained and downloader.is_idle() and not frontier.batch.queued_urls
+            if is_done and not self.is_stopped and await frontier.in_thread(self._stored.claim_closing):
+                wants_probes = self._options.probe and self._options.start
+                if wants_probes and not await frontier.in_thread(is_closed):
+                    for answer in await self._probe(downloader):
+                        yield answer
                 return
-            if self._failures_in_a_row >= limits.FAILURES_IN_A_ROW and await self._site_is_down():
+            if self._failures_in_a_row >= limits.FAILURES_IN_A_ROW and await self._check_for_outage(downloader):
                 return
             await frontier.until_due()
 
     def stop(self) -> None:
-        self._is_stopped = True
+        self.is_stopped = True
+
+    def awaited(self, url: str) -> QueuedUrl | None:
+        """The leased page at this URL, if its request is out and unanswered."""
+        key = visit_key(url, Kind.PAGE)
+        return None if key in self._answers else self._in_flight.get(key)
 
     def notice(self, answer: Answer) -> None:
         """Take note of a downloaded answer, before it goes through the pipelines."""
         queued, visit = answer.queued, answer.visit
+        if self._in_flight.get(queued.key) is not queued:
+            return
+        self._answers[queued.key] = answer
         self._failures_in_a_row = self._failures_in_a_row + 1 if visit.is_unanswered else 0
         if visit.outcome == Outcome.PAGE:
             self._last_answered = queued.url
             if queued.depth == 0:
-                self.discovery.offer_sitemaps(queued, self._robots_for(queued).result().sitemaps)
+                robots = self._robots.loaded(split(queued.url).origin)
+                self._discovery.offer_sitemaps(queued, robots.sitemaps)
 
-    def _passes(self, queued: QueuedUrl, counters: Counter[int]) -> bool:
+    def settle(self, answer: Answer, text: Text | None = None, raw_text: str = "") -> None:
+        """Store an answer, follow its links, and end its lease."""
+        if not answer.is_settled:
+            self._discovery.record(answer, text, raw_text)
+            answer.is_settled = True
+            self._end_lease(answer.queued)
+
+    def settle_dropped(self, answer: Answer, warning: str = _DROPPED) -> None:
+        """Follow an answer's links and end its lease, but leave no row."""
+        if not answer.is_settled:
+            self._discovery.follow(answer)
+            answer.is_settled = True
+            self._leave_rowless(answer.queued, warning)
+
+    def settle_ignored(self, queued: QueuedUrl) -> None:
+        self._leave_rowless(queued, _IGNORED)
+
+    def settle_lost(self) -> None:
+        """End the leases of all URLs in flight, when it is certain that nothing more will come of them."""
+        for key, queued in list(self._in_flight.items()):
+            if key in self._answers:
+                self.settle_dropped(self._answers[key], _FILTERED)
+            else:
+                self._leave_rowless(queued, _UNPARSED)
+
+    def _leave_rowless(self, queued: QueuedUrl, warning: str) -> None:
+        self.frontier.warn(warning, queued.url)
+        if self._in_flight.get(queued.key) is queued:
+            self.frontier.batch.rowless.append(queued.key)
+            self._end_lease(queued)
+
+    def _end_lease(self, queued: QueuedUrl) -> None:
+        """Probes and the user's side requests have none."""
+        if self._in_flight.get(queued.key) is queued:
+            del self._in_flight[queued.key]
+            self._answers.pop(queued.key, None)
+            self.frontier.release()
+
+    def _dispatch_all(self, work: Work, downloader: Downloader) -> Iterator[Answer]:
+        due, self._awaiting_robots = self._awaiting_robots, []
+        due += [(queued, work.lease.may_fetch) for queued in self._screen(work)]
+        for queued, may_fetch in due:
+            answer = self._dispatch(queued, may_fetch, downloader)
+            if answer:
+                yield answer
+
+    def _screen(self, work: Work) -> Iterator[QueuedUrl]:
+        """The leased URLs that no option, limit or trap rules out. The others are settled here."""
         batch = self.frontier.batch
-        if reason := refusal(queued, self._options):
-            batch.skipped.setdefault(reason, []).append(queued.key)
-        elif trap := self._traps.verdict(queued, counters):
-            batch.cut_off.setdefault(trap, []).append(queued.key)
-        else:
-            return True
-        self.frontier.release()
-        return False
+        for queued in work.lease.queued_urls:
+            if reason := refusal(queued, self._options):
+                batch.skipped.setdefault(reason, []).append(queued.key)
+                self.frontier.release()
+            elif trap := self._traps.verdict(queued, work.counters):
+                batch.cut_off.setdefault(trap, []).append(queued.key)
+                self.frontier.release()
+            else:
+                yield queued
 
-    def _robots_for(self, queued: QueuedUrl) -> "asyncio.Task[Robots]":
-        return self._robots.of(split(queued.url).origin, partial(self._downloader.fetch, kind=Kind.PAGE))
-
-    def _dispatch(self, queued: QueuedUrl, may_fetch: bool) -> Answer | None:
-        loading = self._robots_for(queued)
+    def _dispatch(self, queued: QueuedUrl, may_fetch: bool, downloader: Downloader) -> Answer | None:
+        """Send a URL's request, put it off, or return the answer that robots.txt gives in its place."""
+        loading = self._robots_for(queued.url, downloader)
         if not loading.done():
             if not self._awaiting_robots:
                 loading.add_done_callback(lambda _: self.frontier.wake())
             self._awaiting_robots.append((queued, may_fetch))
             return None
-        answer = self._forbidden(queued, loading.result())
-        if not may_fetch and not (answer and answer.visit.outcome == Outcome.BLOCKED):
+        answer = self._apply_robots(queued, loading.result())
+        is_blocked = answer is not None and answer.visit.outcome == Outcome.BLOCKED
+        if not may_fetch and not is_blocked:  # a blocked URL does not count toward max_pages
             self.frontier.batch.postponed.append(queued.key)
             self.frontier.release()
             return None
+        self._in_flight[queued.key] = queued
         if not answer:
-            self._downloader.send(queued)
+            downloader.send(queued)
         return answer
 
-    def _forbidden(self, queued: QueuedUrl, robots: Robots) -> Answer | None:
+    async def robots_refusal(self, url: str, downloader: Downloader) -> str | None:
+        """Why robots.txt keeps a request from being sent, if it does."""
+        robots = await asyncio.shield(self._robots_for(url, downloader))
+        answer = self._apply_robots(QueuedUrl(url), robots)
+        return answer.visit.error if answer else None
+
+    def _robots_for(self, url: str, downloader: Downloader) -> "asyncio.Task[Robots]":
+        return self._robots.of(split(url).origin, partial(downloader.fetch, kind=Kind.PAGE))
+
+    def _apply_robots(self, queued: QueuedUrl, robots: Robots) -> Answer | None:
+        """Take over the file's warning and crawl delay. Returns an answer if the URL must not be fetched."""
         parts = split(queued.url)
         if robots.warning:
             self.frontier.warn(robots.warning, f"{parts.origin}/robots.txt")
             robots.warning = None
         if robots.unreachable:
             return unread(queued, Outcome.FAILED, robots.unreachable)
-        if robots.delay > self._crawl_delays.get(parts.host, 0):
-            self._crawl_delays[parts.host] = robots.delay
-            if robots.delay >= _NOTICEABLE_DELAY:
-                logger.warning(
-                    "%s asks for %g seconds between requests, so this will be slow.", parts.host, robots.delay
-                )
-        return None if robots.allows(queued.url) else unread(queued, Outcome.BLOCKED, "forbidden by robots.txt")
+        self._adopt_crawl_delay(parts.host, robots.delay)
+        if robots.allows(queued.url):
+            return None
+        return unread(queued, Outcome.BLOCKED, "forbidden by robots.txt")
 
-    async def _site_is_down(self) -> bool:
-        """Many failures may be many dead links; a page that used to answer tells them from a dead network."""
+    def _adopt_crawl_delay(self, host: str, seconds: float) -> None:
+        if seconds <= self._crawl_delays.get(host, 0):
+            return
+        self._crawl_delays[host] = seconds
+        if seconds >= _NOTICEABLE_DELAY:
+            logger.warning("%s asks for %g seconds between requests, so this will be slow.", host, seconds)
+
+    async def _check_for_outage(self, downloader: Downloader) -> bool:
+        """Ask again for a page that used to answer, which tells a dead network from many dead links."""
         self._failures_in_a_row = 0
-        visit = (await self._downloader.ask(QueuedUrl(self._last_answered, Kind.PROBE, depth=1))).visit
+        visit = (await downloader.ask(QueuedUrl(self._last_answered, Kind.PROBE, depth=1))).visit
         if visit.is_unanswered:
-            sentence = (
-                f"The crawl stopped because the site no longer answers ({visit.error}); resume=1 goes on with it."
-            )
-            self.frontier.batch.notes.append(Note(Topic.STOP, sentence))
+            reason = f"The crawl stopped because the site no longer answers ({visit.error}); resume=1 goes on with it."
+            self.frontier.batch.notes.append(Note(Topic.STOP, reason))
         return visit.is_unanswered
 
-    async def _probe(self) -> AsyncIterator[Answer]:
-        store = self._job.queue.pages
-        if not (self._options.probe and self._options.start) or await self.frontier.in_thread(
-            self._job.finished_elsewhere
-        ):
-            return
-        planned = await self.frontier.in_thread(lambda: plan_probes(store.outcomes()))
-        stored = await self.frontier.in_thread(lambda: store.keep_probes(visit_key(p.url, Kind.PROBE) for p in planned))
-        spent: Counter[str] = Counter()
+    async def _probe(self, downloader: Downloader) -> list[Answer]:
+        """Try the unlinked variants of a few URLs, except those that an earlier run has tried."""
+        store, in_thread = self._stored.pages, self.frontier.in_thread
+        probes = await in_thread(lambda: plan_probes(store.outcomes()))
+        planned = {QueuedUrl(probe.url, Kind.PROBE, depth=1): probe for probe in probes}
+        tried = await in_thread(lambda: store.keep_probes(queued.key for queued in planned))
+        untried = [queued for queued in planned if queued.key not in tried]
+        due = [queued for queued in untried if not refusal(queued._replace(kind=Kind.PAGE), self._options)]
+        requests_by_site = Counter(site_of(queued.url) for queued in due)
 
         async def fetch_robots(url: str) -> Fetched:
-            spent[site_of(url)] += 1
-            if spent[site_of(url)] > limits.PROBES_PER_SITE:
+            requests_by_site[site_of(url)] += 1
+            if requests_by_site[site_of(url)] > limits.PROBES_PER_SITE:
                 return Fetched(None, error="the probes' budget is spent")
-            return await self._downloader.fetch(url, Kind.PROBE)
+            return await downloader.fetch(url, Kind.PROBE)
 
         async def try_variant(queued: QueuedUrl) -> Answer:
             robots = await self._robots.of(split(queued.url).origin, fetch_robots)
-            return self._forbidden(queued, robots) or await self._downloader.ask(queued)
+            answer = self._apply_robots(queued, robots) or await downloader.ask(queued)
+            answer.visit.probe = planned[queued][1:]
+            return answer
 
-        queued_urls = {QueuedUrl(probe.url, Kind.PROBE, depth=1): probe for probe in planned}
-        due = [
-            queued
-            for queued in queued_urls
-            if queued.key not in stored and not refusal(queued._replace(kind=Kind.PAGE), self._options)
-        ]
-        spent.update(site_of(queued.url) for queued in due)
-        for answer in await asyncio.gather(*map(try_variant, due)):
-            answer.visit.probe = queued_urls[answer.queued][1:]
-            yield answer
+        return await asyncio.gather(*map(try_variant, due))

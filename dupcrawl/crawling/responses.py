@@ -16,6 +16,9 @@ from dupcrawl.urls import resolve
 
 Headers = Callable[[str], list[bytes]]
 
+REDIRECT_STATUSES = range(300, 400)
+_CHALLENGE_STATUSES = (202, 401, 403, 405, 429, 503)  # what bot challenges are served with, besides 200
+_PRINTABLE_ASCII = bytes(range(32, 127))
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown", "*/*")
 _MEDIA_TYPE = re.compile(rb"\s*(?:image|video|audio|font)/|\s*application/(?:pdf|zip|vnd\.|msword|x-tar|x-iso)", re.I)
@@ -26,12 +29,15 @@ _HTML_START = re.compile(
 
 @dataclass
 class Answer:
+    """What came of one URL, on its way from the downloader to the store."""
+
     queued: QueuedUrl
     visit: Visit
     metadata: Metadata = field(default_factory=Metadata)
     listing: SitemapOrFeed | None = None
     html: bytes | None = None
     tree: Tree | None = None
+    is_settled: bool = False  # stored, or left without a row
 
 
 def is_media(content_type: bytes) -> bool:
@@ -46,31 +52,50 @@ def unread(queued: QueuedUrl, outcome: Outcome, error: str | None, status: int |
 def redirect_target(url: str, headers: Headers) -> str | None:
     """Bytes outside ASCII are escaped as they came, since their encoding is the server's secret."""
     location = next(iter(headers("Location")), b"").strip()
-    return resolve(quote(location, safe=bytes(range(32, 127))), url) if location else None
+    return resolve(quote(location, safe=_PRINTABLE_ASCII), url) if location else None
 
 
 def read_answer(queued: QueuedUrl, status: int, headers: Headers, body: bytes) -> Answer:
-    if 300 <= status < 400:
-        if not (location := redirect_target(queued.url, headers)):
-            return unread(queued, Outcome.HTTP_ERROR, "a redirect without a usable Location", status)
-        return Answer(queued, Visit(queued.url, queued.kind, Outcome.REDIRECT, status, location=location))
+    """Tell what a response is, and read it."""
+    if status in REDIRECT_STATUSES:
+        return _read_redirect(queued, status, headers)
     content_type = b",".join(headers("Content-Type")[-1:]).decode("latin-1")
     media_type = content_type.partition(";")[0].strip().lower()
     is_html = media_type in _HTML_TYPES or (media_type in _UNKNOWN_TYPES and bool(_HTML_START.match(body)))
     if status != 200:
         answer = unread(queued, Outcome.HTTP_ERROR, f"HTTP {status}", status)
-        if is_html and status in (202, 401, 403, 405, 429, 503):
+        if is_html and status in _CHALLENGE_STATUSES:
             answer.visit.is_challenge = _read_html(queued, headers, body, content_type).visit.is_challenge
         return answer
-    is_named_so = not is_html and (queued.depth == 0 or "sitemap" in queued.url.rpartition("/")[2])
-    may_be_listing = queued.kind in (Kind.SITEMAP, Kind.FEED) or is_named_so or starts_as_sitemap_or_feed(body)
-    if queued.kind != Kind.PROBE and may_be_listing and (listing := read_sitemap_or_feed(body, queued.url)):
+    if _may_be_sitemap_or_feed(queued, body, is_html) and (listing := read_sitemap_or_feed(body, queued.url)):
         return Answer(queued, Visit(queued.url, listing.kind, Outcome.NOT_HTML, status), listing=listing)
     if queued.kind in (Kind.SITEMAP, Kind.FEED):
         return unread(queued, Outcome.NOT_HTML, "it holds something else" if body.strip() else "it is empty", status)
     if not is_html:
         return unread(queued, Outcome.NOT_HTML, f"its type is {media_type[:100] or 'not stated'}, not HTML", status)
     return _read_html(queued, headers, body, content_type)
+
+
+def _read_redirect(queued: QueuedUrl, status: int, headers: Headers) -> Answer:
+    location = redirect_target(queued.url, headers)
+    if not location:
+        return unread(queued, Outcome.HTTP_ERROR, "a redirect without a usable Location", status)
+    return Answer(queued, Visit(queued.url, queued.kind, Outcome.REDIRECT, status, location=location))
+
+
+def _may_be_sitemap_or_feed(queued: QueuedUrl, body: bytes, is_html: bool) -> bool:
+    if queued.kind == Kind.PROBE:
+        return False
+    if queued.kind in (Kind.SITEMAP, Kind.FEED) or starts_as_sitemap_or_feed(body):
+        return True
+    if is_html:
+        return False
+    file_name = queued.url.rpartition("/")[2]
+    return queued.depth == 0 or "sitemap" in file_name
+
+
+def _header_texts(headers: Headers, name: str) -> list[str]:
+    return [value.decode(errors="replace") for value in headers(name)]
 
 
 def _read_html(queued: QueuedUrl, headers: Headers, body: bytes, content_type: str) -> Answer:
@@ -81,9 +106,7 @@ def _read_html(queued: QueuedUrl, headers: Headers, body: bytes, content_type: s
     if excess := excess_of(html):
         return unread(queued, Outcome.TOO_LARGE, f"it has {excess}", 200)
     tree = parse(html)
-    link_headers, robots_headers = (
-        [value.decode(errors="replace") for value in headers(name)] for name in ("Link", "X-Robots-Tag")
-    )
+    link_headers, robots_headers = _header_texts(headers, "Link"), _header_texts(headers, "X-Robots-Tag")
     metadata = read_metadata(tree, queued.url, encoding, link_headers, robots_headers)
     if metadata.refresh:
         return Answer(queued, Visit(queued.url, queued.kind, Outcome.REDIRECT, 200, location=metadata.refresh))

@@ -47,6 +47,10 @@ class RobotsByOrigin:
             self._tasks[origin] = asyncio.create_task(self._load(f"{origin}/robots.txt", fetch))
         return self._tasks[origin]
 
+    def loaded(self, origin: str) -> Robots:
+        """The rules of an origin that a request has already gone to."""
+        return self._tasks[origin].result()
+
     async def _load(self, url: str, fetch: Callable[[str], Awaitable[Fetched]]) -> Robots:
         fetched = await fetch(url)
         for _ in range(limits.ROBOTS_HOPS):

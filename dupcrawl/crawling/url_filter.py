@@ -6,25 +6,40 @@ from dupcrawl import limits
 from dupcrawl.model import Kind, QueuedUrl
 from dupcrawl.options.table import Options
 
-_VERB = r"(?:add|remove|delete)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wish[-_]?list|compare)|remove_item|userlogout"
-_LEAVING = r"(?:log|sign)[-_]?(?:out|off)"
-_ACTION_NAME = rf"{_VERB}|{_LEAVING}|wish[-_]?list|(?:shopping[-_]?)?cart"
+# Words that name an action.
+_CART_COMMAND = (
+    r"(?:add|remove|delete)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wish[-_]?list|compare)|remove_item|userlogout"
+)
+_LOGOUT = r"(?:log|sign)[-_]?(?:out|off)"
+_ACTION = rf"{_CART_COMMAND}|{_LOGOUT}|wish[-_]?list|(?:shopping[-_]?)?cart"
+_OPERATION = r"add|remove|delete|update|change|clear|empty|[0-9]+:[0-9]+"
+
 # Where a bare "cart" is the shop's own: first in the path, or below a language or a section like these.
+_LANGUAGE = r"[a-z]{2}(?:[-_][a-z]{2})?"
 _SECTION = (
-    r"[a-z]{2}(?:[-_][a-z]{2})?|index\.php|shop|store|checkout|(?:my[-_]?)?account|customers?|users?|members?|auth"
+    rf"{_LANGUAGE}|index\.php|shop|store|checkout|(?:my[-_]?)?account|customers?|users?|members?|auth"
     r"|accounts|my|sessions?|profile|admin|api|ajax"
 )
-_ACTION = re.compile(
-    # Capitals mark a title, as in /index.php/Cart.
-    rf"^(?:/(?:{_SECTION}))*/(?!(?-i:(?<=php/)[A-Z]))(?:{_ACTION_NAME}|basket)(?:\.\w+)?(?:/index)?/?(?:[?;]|$)"
-    rf"|^[^?]*/(?:{_ACTION_NAME}|basket)/(?:index/)?(?:add|remove|delete|update|change|clear|empty|[0-9]+:[0-9]+)\b(?!-)"
-    rf"|^[^?]*[/:](?:{_VERB}|(?-i:{_LEAVING}))(?:\.\w+)?(?:[/?;]|$)"
-    rf"|^[^?]*/(?:{_ACTION_NAME})\.(?:php|aspx?|jsp|do|cgi|cfm)\b"
-    rf"|[?&](?:{_ACTION_NAME})(?:[=&]|$)"
-    rf"|[?&](?:action|do|task|route|controller|op|cmd)=(?:[^&]{{0,40}}(?:[/:.]|%2F))?(?:{_ACTION_NAME})(?:[/&]|$)"
-    rf"|=[^&=]{{0,40}}(?::|%3A)(?:{_VERB})(?:&|$)",
-    re.IGNORECASE,
-)
+_NO_WIKI_TITLE = r"(?!(?-i:(?<=php/)[A-Z]))"  # capitals mark a title, as in /index.php/Cart
+_EXTENSION = r"(?:\.\w+)?"
+_ROUTING_PARAMETER = r"action|do|task|route|controller|op|cmd"
+
+# The shapes of action URLs, each with an example.
+_ACTION_URLS = {
+    "/en/cart": rf"^(?:/(?:{_SECTION}))*/{_NO_WIKI_TITLE}(?:{_ACTION}|basket){_EXTENSION}(?:/index)?/?(?:[?;]|$)",
+    "/any/cart/add": rf"^[^?]*/(?:{_ACTION}|basket)/(?:index/)?(?:{_OPERATION})\b(?!-)",
+    "/any/add-to-cart/7": rf"^[^?]*[/:](?:{_CART_COMMAND}|(?-i:{_LOGOUT})){_EXTENSION}(?:[/?;]|$)",
+    "/any/cart.php": rf"^[^?]*/(?:{_ACTION})\.(?:php|aspx?|jsp|do|cgi|cfm)\b",
+    "?add-to-cart=7": rf"[?&](?:{_ACTION})(?:[=&]|$)",
+    "?route=account/logout": rf"[?&](?:{_ROUTING_PARAMETER})=(?:[^&]{{0,40}}(?:[/:.]|%2F))?(?:{_ACTION})(?:[/&]|$)",
+    "?title=Special:UserLogout": rf"=[^&=]{{0,40}}(?::|%3A)(?:{_CART_COMMAND})(?:&|$)",
+}
+_ACTION_URL = re.compile("|".join(_ACTION_URLS.values()), re.IGNORECASE)
+
+
+def _is_action(url: str) -> bool:
+    path_and_query = url[url.index("/", len("https://")) :]
+    return bool(_ACTION_URL.search(path_and_query))
 
 
 def refusal(queued: QueuedUrl, options: Options) -> str | None:
@@ -41,6 +56,6 @@ def refusal(queued: QueuedUrl, options: Options) -> str | None:
         return "they match deny"
     if queued.kind == Kind.PAGE and options.allow and not re.search(options.allow, queued.url):
         return "they do not match allow"
-    if not (options.follow_actions or queued.listed) and _ACTION.search(queued.url[queued.url.index("/", 8) :]):
+    if not options.follow_actions and not queued.listed and _is_action(queued.url):
         return "they are cart, wishlist or logout links (follow_actions=1 follows them)"
     return None

@@ -43,7 +43,7 @@ class Progress:
     def _show_crawl(self) -> None:
         stats = self._crawler.stats
         pages, urls, errors = (stats.get_value(f"dupcrawl/{name}", 0) for name in ("pages", "urls", "errors"))
-        waiting = cast(SiteSpider, self._crawler.spider).crawl.frontier.waiting
+        waiting = cast(SiteSpider, self._crawler.spider).auditor.crawl.frontier.waiting
         rate = urls / (time.monotonic() - self._started)
         self._say(f"Crawling: {pages:,} pages, {waiting:,} in the queue, {rate:,.1f} URLs a second, {errors:,} errors")
 

@@ -3,18 +3,18 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import PAGES, SUMMARY, json_document
-from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
+from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.model import Batch, Json, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.input_files import UrlList, read_url_list
-from dupcrawl.options.table import HIDDEN, Options, Use
+from dupcrawl.options.table import Options, Use
 from dupcrawl.report.summary import failure_summary
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
+from dupcrawl.run.resume import resumed_options
 from dupcrawl.run.webhook import send_summary
 from dupcrawl.store import audits
 from dupcrawl.store.audits import RUNNING, AuditRecord
@@ -24,12 +24,14 @@ from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.results import record_failure
 from dupcrawl.urls import key_of, site_of, split
 
+_CLOSER_POLL_SECONDS = 0.2
+
 
 class Job:
-    """After `open`, `close` or `fail` ends it."""
+    """One run's part in an audit. `open` begins it, and `close` or `fail` ends it, also if `open` raised."""
 
     folder: OutputFolder
-    queue: StoredFrontier
+    frontier: StoredFrontier
     name: str
     seeds: list[str]
 
@@ -37,112 +39,69 @@ class Job:
         self.options = Options()
         self.summary: Json | None = None
         self.wrote_outputs = False
-        self._owns_folder = False
+        self._webhook: str | None = None
+        self._holds_folder = False
+        self._owns_folder = False  # whether a failure may be written there
         self._has_joined = False
         self._database: Database | None = None
 
     def open(self, given: Mapping[str, Any], job_id: str | None) -> None:
-        try:
-            self._open(given, job_id)
-        except Exception as error:
-            failure = as_audit_error(error)
-            self.fail(failure)
-            raise failure from error
-
-    def _open(self, given: Mapping[str, Any], job_id: str | None) -> None:
+        """Read the options, take the output folder, and join the audit, which is created if it is new."""
         # First and by itself, so that it hears of other bad arguments.
-        self.options = Options().updated({"webhook": given.get("webhook")})
-        self.options = options = Options().updated(given)
-        if options.start and options.urls:
-            raise ArgumentError("Give either start or urls, not both.")
-        if options.resume and not options.out and not (options.db and options.audit):
-            raise ArgumentError("resume needs the out folder of the crawl to go on with, or its db and audit.")
-        if options.resume and (stored := self._find_stored()):
-            self.options = options = self._resumed_options(stored, given)
-        check_analysis(options)
-        listed = self._read_seeds()
-        if not hasattr(self, "folder"):
-            self._hold(
-                OutputFolder(options.out) if options.out else OutputFolder.fresh(split(self.seeds[0]).host, job_id)
-            )
-        if self.folder.holds_audit and not options.resume:
-            raise ArgumentError(f"{self.folder.path} already holds an audit; choose another out, or set resume=1.")
-        self._owns_folder = not self.folder.holds_audit
-        self._database = audits.open_database(options.db or self.folder.path / SQLITE)
-        check_dask(options, self._database)
+        self._webhook = Options().updated({"webhook": given.get("webhook")}).webhook
+        self.options = _read_options(given)
+        named_folder = OutputFolder(self.options.out) if self.options.out else None
+        if self.options.resume:
+            self.options = resumed_options(self.options, given, named_folder)
+        check_analysis(self.options)
+        listed = _read_seeds(self.options)
+        self.seeds = listed.urls
+        self._take_folder(named_folder or OutputFolder.fresh(split(self.seeds[0]).host, job_id))
+        self._database = audits.open_database(self.options.db or self.folder.path / SQLITE)
+        check_dask(self.options, self._database)
         self._join(self._database, listed)
 
-    def _hold(self, folder: OutputFolder) -> None:
+    def _take_folder(self, folder: OutputFolder) -> None:
         folder.hold()
         self.folder = folder
+        self._holds_folder = True
+        if folder.holds_audit and not self.options.resume:
+            raise ArgumentError(f"{folder.path} already holds an audit; choose another out, or set resume=1.")
+        self._owns_folder = not folder.holds_audit
 
-    def _find_stored(self) -> AuditRecord | None:
-        """The audit to resume. A run that was killed before it stored anything has none, and starts afresh."""
-        options = self.options
-        if options.out and (folder := OutputFolder(options.out)).holds_audit:
-            self._hold(folder)
-            if pointer := folder.pointer():
-                if options.audit not in (None, pointer.audit):
-                    raise ArgumentError(f"{folder.path} belongs to the audit {pointer.audit!r}, not {options.audit!r}.")
-                self.options = options = replace(options, db=options.db or pointer.db, audit=pointer.audit)
-            elif options.db or not (folder.path / SQLITE).exists():
-                raise ArgumentError(
-                    f"{folder.path} holds no crawl that can be resumed{' with db' if options.db else ''}."
-                )
-            else:
-                return next(iter(audits.list_audits(audits.open_database(folder.path / SQLITE))), None)
-        if options.db and options.audit:
-            return next(iter(audits.list_audits(audits.open_database(options.db), options.audit)), None)
-        return None
-
-    def _resumed_options(self, stored: AuditRecord, given: Mapping[str, Any]) -> Options:
-        kept = Options.restored(stored.options)
-        if self.options.start or self.options.urls:
-            kept = replace(kept, start=(), urls=None)
-        options = replace(kept.updated(given), db=self.options.db, audit=stored.name)
-        for name in ("auth", "headers", "cookies", "proxy"):
-            if stored.options.get(name) == HIDDEN and name not in given and not getattr(options, name):
-                raise ArgumentError(
-                    f"This crawl used {name}, which is never stored: give it again, or empty to go without."
-                )
-        return options
-
-    def _read_seeds(self) -> UrlList:
-        options = self.options
-        if not options.start and not options.urls:
-            nothing = "There is no audit to resume; give" if options.resume else "Give"
-            raise ArgumentError(f"{nothing} a start URL (start=https://example.org/) or a file of URLs (urls=FILE).")
-        listed = read_url_list(options.urls) if options.urls else UrlList(list(options.start), [])
-        self.seeds = listed.urls
-        return listed
+    def release_folder(self) -> None:
+        if self._holds_folder:
+            self.folder.release()
 
     def _join(self, database: Database, listed: UrlList) -> None:
         options = self.options
         self.name = options.audit or audits.new_name(split(self.seeds[0]).host)
         record = audits.ensure_audit(database, self.name, options.shown())
-        self.queue = StoredFrontier(CrawlData(database, record.id))
+        self.frontier = StoredFrontier(CrawlData(database, record.id))
         digest = Note(Topic.SEEDS, str(key_of(" ".join(sorted(self.seeds)))))
         self._check_fit(record, digest)
-        self.queue.join()
+        self.frontier.join()
         self._has_joined = self._owns_folder = True
         if options.db:
             self.folder.point_to(options.db, self.name)
         if options.resume:
-            self.queue.reopen(options.shown())
+            self.frontier.reopen(options.shown())
         notes = [digest, *(Note(Topic.SITE, site) for site in set(map(site_of, self.seeds)))]
         notes += [Note(Topic.START, url) for url in options.start]
         notes += [Note(Topic.WARNING, warning) for warning in listed.warnings]
-        queued_urls = [QueuedUrl(url, depth=0 if options.start else 1, listed=True) for url in self.seeds]
-        self.queue.commit(Batch(queued_urls=queued_urls, notes=notes))
+        depth = 0 if options.start else 1  # only start URLs may widen the scope
+        queued_urls = [QueuedUrl(url, depth=depth, listed=True) for url in self.seeds]
+        self.frontier.commit(Batch(queued_urls=queued_urls, notes=notes))
 
     def _check_fit(self, record: AuditRecord, digest: Note) -> None:
+        """Refuse to join an audit that is finished, or was begun with another start or other options."""
         options = self.options
         if record.status != RUNNING and not options.resume:
             raise ArgumentError(
                 f"The audit {record.name!r} is finished ({record.status}); choose another name, or set resume=1."
             )
         is_same_start = set(record.options["start"]) == set(options.start)
-        if not is_same_start or self.queue.pages.notes(Topic.SEEDS) not in ([], [digest]):
+        if not is_same_start or self.frontier.pages.notes(Topic.SEEDS) not in ([], [digest]):
             original = " ".join(record.options["start"]) or "a URL list"
             raise ArgumentError(f"This audit has another start: it was begun with {original}.")
         shared = options.shown(Use.CRAWL | Use.ANALYSIS) | {"max_pages": options.max_pages}
@@ -154,24 +113,24 @@ class Job:
 
     def finished_elsewhere(self) -> bool:
         """Whether another job has closed the audit; its summary then becomes this job's."""
-        record = audits.find_audit(self.queue.pages.database, self.name)
+        record = audits.find_audit(self.frontier.pages.database, self.name)
         self.summary = record.summary if record.status != RUNNING else None
         return self.summary is not None
 
     def close(self, announce: Callable[[str], object]) -> None:
         """Close the audit, unless other jobs go on with it or one of them has closed it."""
         if self._is_left_to_close():
-            self.summary = close_audit(self.queue.pages, self.name, self.options, self.folder.path, announce)
+            self.summary = close_audit(self.frontier.pages, self.name, self.options, self.folder.path, announce)
             self.wrote_outputs = True
         self._end(keeps_folder=self.wrote_outputs or (self.folder.path / PAGES).exists())
         if self.wrote_outputs:
             self._report()
 
     def _is_left_to_close(self) -> bool:
-        if not self.queue.is_closer and not self.queue.leave():
+        if not self.frontier.is_closer and not self.frontier.leave():
             return False
-        while not self.queue.claim_closing():
-            time.sleep(0.2)
+        while not self.frontier.claim_closing():
+            time.sleep(_CLOSER_POLL_SECONDS)
         return not self.finished_elsewhere()
 
     def fail(self, error: AuditError) -> None:
@@ -185,9 +144,9 @@ class Job:
         if self._has_joined:
             with suppress(AuditError):
                 # While other jobs live, they carry the audit on.
-                if self.queue.leave():
-                    record_failure(self.queue.pages, self.summary)
-                has_pages = any(outcome == Outcome.PAGE for _, outcome in self.queue.pages.outcomes())
+                if self.frontier.leave():
+                    record_failure(self.frontier.pages, self.summary)
+                has_pages = any(outcome == Outcome.PAGE for _, outcome in self.frontier.pages.outcomes())
         self._end(keeps_folder=has_pages)
         self._report()
 
@@ -200,5 +159,21 @@ class Job:
                 self.folder.forget_audit()
 
     def _report(self) -> None:
-        if self.options.webhook and self.summary:
-            send_summary(self.options.webhook, self.summary)
+        if self._webhook and self.summary:
+            send_summary(self._webhook, self.summary)
+
+
+def _read_options(given: Mapping[str, Any]) -> Options:
+    options = Options().updated(given)
+    if options.start and options.urls:
+        raise ArgumentError("Give either start or urls, not both.")
+    return options
+
+
+def _read_seeds(options: Options) -> UrlList:
+    if options.urls:
+        return read_url_list(options.urls)
+    if options.start:
+        return UrlList(list(options.start), [])
+    opening = "There is no audit to resume; give" if options.resume else "Give"
+    raise ArgumentError(f"{opening} a start URL (start=https://example.org/) or a file of URLs (urls=FILE).")

@@ -47,7 +47,7 @@ class OutputFolder:
         return cls(path)
 
     def hold(self) -> None:
-        """Keep other processes out until this one ends."""
+        """Keep other runs out until `release`, or the end of this process."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(blocking=False)
@@ -57,6 +57,9 @@ class OutputFolder:
             ) from None
         except OSError as error:
             raise ArgumentError(f"Cannot write to the out folder {self.path}: {error.strerror}.") from None
+
+    def release(self) -> None:
+        self._lock.release(force=True)
 
     @property
     def holds_audit(self) -> bool:

@@ -2,13 +2,13 @@
 
 import logging
 import time
-from base64 import b64encode
 from http.client import HTTPException
 from urllib.parse import unquote
 from urllib.request import Request, urlopen
 
 import orjson
 
+from dupcrawl.crawling.access import basic_authorization
 from dupcrawl.model import Json
 from dupcrawl.options.parsers import login_in
 from dupcrawl.urls import resolve
@@ -22,7 +22,7 @@ _ATTEMPTS = 3
 def post(url: str, body: bytes, content_type: str, timeout: float = 60) -> bytes:
     request = Request(resolve(url) or url, body, {"Content-Type": content_type, "User-Agent": f"dupcrawl/{VERSION}"})
     if login := login_in(url):
-        request.add_unredirected_header("Authorization", f"Basic {b64encode(unquote(login).encode()).decode()}")
+        request.add_unredirected_header("Authorization", basic_authorization(unquote(login)))
     with urlopen(request, timeout=timeout) as response:
         return bytes(response.read())
 

@@ -2,23 +2,31 @@
 
 from scrapy.settings import BaseSettings
 
+BUILT_IN_PIPELINES = {
+    "dupcrawl.pipelines.BoilerplatePipeline": 100,
+    "dupcrawl.pipelines.NormalizePipeline": 200,
+    "dupcrawl.pipelines.FingerprintPipeline": 300,
+    "dupcrawl.pipelines.MinHashPipeline": 400,
+    "dupcrawl.pipelines.StorePipeline": 900,
+}
+_ABOVE_SCRAPYS_DEFAULTS = 1
+
 # What is turned off here merges or drops the very URLs being audited, or lets forbidden ones through.
 _COMPONENTS: dict[str, dict[str, int | str | None]] = {
     "DOWNLOADER_MIDDLEWARES_BASE": {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
         "dupcrawl.middlewares.AccessMiddleware": 50,
         "dupcrawl.middlewares.RateLimitMiddleware": 950,
     },
     "SPIDER_MIDDLEWARES_BASE": {
         "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
-        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": None,
         "scrapy.spidermiddlewares.referer.RefererMiddleware": None,
         "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
         "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
+        "dupcrawl.middlewares.CrawlMiddleware": -1,
     },
     "EXTENSIONS_BASE": {
         "scrapy.extensions.feedexport.FeedExporter": None,
@@ -32,8 +40,13 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
 }
 
 
+def apply_project_defaults(settings: BaseSettings) -> None:
+    """Give the spider dupcrawl's settings also in another project or a bare script, wherever those set nothing."""
+    settings.setmodule("dupcrawl.settings", _ABOVE_SCRAPYS_DEFAULTS)
+
+
 def install_components(settings: BaseSettings) -> None:
-    """Into the `_BASE` settings, so that a user's own lists still add to them and override them."""
+    """Put the components into the `_BASE` settings, so that a user's own lists still add to them and override them."""
     for name, components in _COMPONENTS.items():
         for path, value in components.items():
             if value is None:
@@ -42,4 +55,5 @@ def install_components(settings: BaseSettings) -> None:
             else:
                 settings[name][path] = value
     settings.set("SCHEDULER", "dupcrawl.scheduler.LeasedScheduler", "spider")
+    settings.set("ITEM_PROCESSOR", "dupcrawl.pipelines.PipelineManager", "spider")
     settings.set("LOG_FORMATTER", "dupcrawl.extensions.log_formatter.QuietFormatter", "spider")

@@ -1,4 +1,4 @@
-"""Requests for leads, and what their responses and failures come to."""
+"""Requests for queued URLs, and what their responses and failures come to."""
 
 from typing import Any
 
@@ -18,6 +18,13 @@ from dupcrawl.crawling.responses import Answer, read_answer, unread
 from dupcrawl.errors import describe
 from dupcrawl.model import Kind, Outcome, QueuedUrl
 
+QUEUED = "queued"  # the meta key that marks a request as the crawl's
+AUDIT_META = (
+    *(QUEUED, "verbatim_url", "handle_httpstatus_all", "handle_httpstatus_list"),
+    *("download_maxsize", "status", "retry_times"),
+)
+
+_REASON_LENGTH = 300
 _SITEMAP_SECONDS = 180
 _PROBE_SECONDS = 10
 _REASONS = {
@@ -36,8 +43,9 @@ class Refused(IgnoreRequest):
     """The request must not be sent, for the reason given."""
 
 
-def request_for(queued: QueuedUrl, proxy: str | None, **handlers: Any) -> Request:
-    meta: dict[str, Any] = {"queued": queued, "verbatim_url": True}
+def request_for(queued: QueuedUrl, proxy: str | None) -> Request:
+    # Redirects and errors are rows too, so Scrapy must neither follow nor filter them.
+    meta: dict[str, Any] = {QUEUED: queued, "verbatim_url": True, "handle_httpstatus_all": True}
     if proxy:
         meta["proxy"] = proxy
     if queued.kind == Kind.SITEMAP or queued.depth == 0:
@@ -46,7 +54,7 @@ def request_for(queued: QueuedUrl, proxy: str | None, **handlers: Any) -> Reques
         meta["download_timeout"] = _SITEMAP_SECONDS
     if queued.kind == Kind.PROBE:
         meta |= {"dont_retry": True, "download_timeout": _PROBE_SECONDS}
-    return Request(queued.url, meta=meta, dont_filter=True, **handlers)
+    return Request(queued.url, meta=meta, dont_filter=True)
 
 
 def answer_to(queued: QueuedUrl, response: Response) -> Answer:
@@ -57,8 +65,17 @@ def answer_to(queued: QueuedUrl, response: Response) -> Answer:
         return unread(queued, Outcome.FAILED, f"reading it raised {describe(error)}", response.status)
 
 
+def is_ignored(error: BaseException) -> bool:
+    """Whether a user's middleware has turned the request or its response away."""
+    return isinstance(error, IgnoreRequest) and not isinstance(error, Refused) and not _is_too_large(error)
+
+
+def _is_too_large(error: BaseException) -> bool:
+    return isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in str(error)
+
+
 def failure_of(queued: QueuedUrl, request: Request, error: BaseException) -> Answer:
-    if isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in str(error):
+    if _is_too_large(error):
         return unread(queued, Outcome.TOO_LARGE, "the body is over the size limit", request.meta.get("status"))
     return unread(queued, Outcome.FAILED, reason_for(error))
 
@@ -73,4 +90,7 @@ def reason_for(error: BaseException) -> str:
         return "the TLS handshake failed (does the site speak only http://?)"
     if "connectionlost" in text or "connectiondone" in text:
         return "the connection was dropped"
-    return next((reason for kind, reason in _REASONS.items() if isinstance(error, kind)), describe(error)[:300])
+    for kind, reason in _REASONS.items():
+        if isinstance(error, kind):
+            return reason
+    return describe(error)[:_REASON_LENGTH]

@@ -1,0 +1,26 @@
+"""How a run ended."""
+
+from typing import NamedTuple
+
+from dupcrawl.model import Json
+from dupcrawl.report.summary import exit_status
+from dupcrawl.run.job import Job
+
+_NO_VERDICT = 4
+
+
+class Result(NamedTuple):
+    exit_status: int
+    message: str | None  # the last word; always there if the status is not 0
+    summary: Json | None = None
+
+
+def result_of(job: Job) -> Result:
+    """The result of a job that ended without an error."""
+    if not job.summary:
+        needs_verdict = job.options.fail_on != "never"
+        return Result(_NO_VERDICT if needs_verdict else 0, f"Left the audit {job.name!r} to its other jobs.")
+    status, reason = exit_status(job.summary, job.options.fail_on)
+    if not reason and not job.wrote_outputs:
+        reason = f"Another job closed the audit {job.name!r}; its verdict is {job.summary['verdict']}."
+    return Result(status, reason, job.summary)

@@ -1,0 +1,139 @@
+"""The crawl's downloads, made by Scrapy's engine: sends its requests, and turns what comes back into items."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from functools import partial
+from typing import Any
+
+from scrapy import Request, Spider, signals
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
+from scrapy.spidermiddlewares.httperror import HttpError
+from scrapy.utils.asyncgen import as_async_generator
+from scrapy.utils.defer import ensure_awaitable
+from scrapy.utils.misc import arg_to_iter
+
+from dupcrawl.crawling.loop import Crawl
+from dupcrawl.crawling.responses import REDIRECT_STATUSES, Answer, is_media, redirect_target
+from dupcrawl.crawling.robots import Fetched
+from dupcrawl.items import page_item
+from dupcrawl.model import Kind, Outcome, QueuedUrl
+from dupcrawl.options.table import Options
+from dupcrawl.spiders.requests import QUEUED, Stopping, answer_to, failure_of, is_ignored, reason_for, request_for
+from dupcrawl.spiders.user_requests import UserRequests, as_yielded_from, depth_of
+from dupcrawl.urls import resolve
+
+_MEDIA_WORTH_A_NEW_CONNECTION = 64 * 1024
+
+
+class Downloads:
+    def __init__(self, spider: Spider, crawl: Crawl, options: Options) -> None:
+        self._spider, self._crawler, self._crawl, self._proxy = spider, spider.crawler, crawl, options.proxy
+        self._user_requests = UserRequests(spider, crawl, options, self._route)
+        self._crawler.signals.connect(self._user_requests.screen, signals.request_scheduled)
+        self._crawler.signals.connect(self._skip_media, signals.headers_received)
+        self._crawler.signals.connect(self._settle_if_idle, signals.scheduler_empty)
+
+    def is_stopping(self) -> bool:
+        return self._crawl.is_stopped or not self._crawler.engine.running
+
+    def is_idle(self) -> bool:
+        """Scrapy's own test for an idle spider, less the condition that `start` has ended."""
+        engine = self._crawler.engine
+        if engine.downloader.active or (engine.scheduler and engine.scheduler.has_pending_requests()):
+            return False
+        return not engine.scraper.slot or engine.scraper.slot.is_idle()
+
+    def _settle_if_idle(self) -> None:
+        """Any component may swallow a request or an item. What is still out when the engine is idle never comes."""
+        if self.is_idle() and not self.is_stopping():
+            self._crawl.settle_lost()
+
+    def send(self, queued: QueuedUrl) -> None:
+        request = self._user_requests.pop_page_request(queued) or request_for(queued, self._proxy)
+        self._route(request, queued)
+        self._crawler.engine.crawl(request)
+
+    def _route(self, request: Request, queued: QueuedUrl) -> None:
+        """Make a request the one for a leased URL, keeping whatever the user has set on it."""
+        request.meta.update(request_for(queued, self._proxy).meta | request.meta)
+        if request.errback:
+            # As in any Scrapy project, the user's errback hears of error statuses too.
+            request.meta.update(handle_httpstatus_all=False, handle_httpstatus_list=REDIRECT_STATUSES)
+        request.callback = self._spider.parse if queued.kind == Kind.PAGE else self.parse
+        request.errback = partial(self._failed, queued, request.errback)
+
+    async def ask(self, queued: QueuedUrl) -> Answer:
+        request = request_for(queued, self._proxy)
+        try:
+            return answer_to(queued, await self._crawler.engine.download_async(request))
+        except Stopping:
+            raise
+        except Exception as error:
+            return failure_of(queued, request, error)
+
+    async def fetch(self, url: str, kind: Kind) -> Fetched:
+        request = request_for(QueuedUrl(url, kind, depth=1), self._proxy)
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except Stopping:
+            raise asyncio.CancelledError from None
+        except Exception as error:
+            return Fetched(None, error=reason_for(error))
+        if response.status in REDIRECT_STATUSES:
+            return Fetched(response.status, response.body, redirect_target(url, response.headers.getlist))
+        return Fetched(response.status, response.body)
+
+    def parse(self, response: Response) -> Iterator[dict[str, Any]]:
+        queued = response.meta.get(QUEUED)
+        if not queued:  # the user's own callback passed its response on
+            queued = QueuedUrl(resolve(response.url) or response.url, depth=depth_of(response.meta))
+        return self._downloaded(answer_to(queued, response))
+
+    async def _failed(self, queued: QueuedUrl, user_errback: Any, failure: Any) -> AsyncIterator[Any]:
+        error, request = failure.value, failure.request
+        if isinstance(error, Stopping):
+            return
+        if isinstance(error, HttpError):
+            items = self._downloaded(answer_to(queued, error.response))
+        elif is_ignored(error):
+            self._crawl.settle_ignored(queued)
+            items = iter(())
+        else:
+            items = self._downloaded(failure_of(queued, request, error))
+        for item in items:
+            yield item
+        if user_errback:
+            outputs = await ensure_awaitable(user_errback(failure))
+            async for output in as_async_generator(outputs if hasattr(outputs, "__aiter__") else arg_to_iter(outputs)):
+                yield as_yielded_from(request, output)
+
+    def _downloaded(self, answer: Answer) -> Iterator[dict[str, Any]]:
+        self._crawl.notice(answer)
+        yield from self.items_for(answer)
+
+    def items_for(self, answer: Answer) -> Iterator[dict[str, Any]]:
+        """The answer's item. Sitemaps and feeds have none, and go straight to the store."""
+        visit = answer.visit
+        if visit.kind in (Kind.SITEMAP, Kind.FEED):
+            self._crawl.settle(answer)
+            return
+        if visit.kind == Kind.PAGE:
+            self._count(visit.outcome)
+        yield page_item(answer)
+
+    def _count(self, outcome: Outcome) -> None:
+        stats = self._crawler.stats
+        stats.inc_value("dupcrawl/urls")
+        if outcome == Outcome.PAGE:
+            stats.inc_value("dupcrawl/pages")
+        elif outcome in (Outcome.HTTP_ERROR, Outcome.FAILED):
+            stats.inc_value("dupcrawl/errors")
+
+    def _skip_media(self, headers: Headers, body_length: object, request: Request) -> None:
+        queued = request.meta.get(QUEUED)
+        if not queued or queued.kind in (Kind.SITEMAP, Kind.FEED):
+            return
+        is_small = isinstance(body_length, int) and body_length < _MEDIA_WORTH_A_NEW_CONNECTION
+        if not is_small and is_media(headers.get("Content-Type") or b""):
+            raise StopDownload(fail=False)
