@@ -14,7 +14,6 @@ from scrapy.utils.httpobj import urlparse_cached
 from dupcrawl import limits
 from dupcrawl.crawling.access import Access
 from dupcrawl.crawling.rate_limit import Gate, retry_after
-from dupcrawl.errors import AuditError, describe
 from dupcrawl.spiders.requests import Refused, Stopping
 from dupcrawl.spiders.site import SiteSpider
 from dupcrawl.spiders.user_requests import IS_SIDE_REQUEST, as_yielded_from
@@ -50,9 +49,7 @@ class CrawlMiddleware(_Middleware):
         except CloseSpider:
             raise
         except Exception as error:
-            failure = AuditError(f"The spider or a spider middleware failed at the start with {describe(error)}.")
-            failure.__cause__ = error
-            auditor.abort(failure)
+            auditor.blame_spider("at the start", error)
         async for item in auditor.run():
             yield item
 

@@ -15,7 +15,7 @@ from dupcrawl.crawling.responses import Answer, unread
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
-from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic, visit_key
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.urls import site_of, split
@@ -97,11 +97,6 @@ class Crawl:
 
     def stop(self) -> None:
         self.is_stopped = True
-
-    def awaited(self, url: str) -> QueuedUrl | None:
-        """The leased page at this URL, if its request is out and unanswered."""
-        key = visit_key(url, Kind.PAGE)
-        return None if key in self._answers else self._in_flight.get(key)
 
     def notice(self, answer: Answer) -> None:
         """Take note of a downloaded answer, before it goes through the pipelines."""

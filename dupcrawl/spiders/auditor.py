@@ -114,9 +114,12 @@ class Auditor:
 
     def _callback_failed(self, failure: Failure, response: Response | Failure | None) -> None:
         request = getattr(response, "request", None)
-        place = f"on {request.url}" if request else "at the start"
         error = failure.value or Exception()
-        logger.debug("A callback failed", exc_info=error)
+        self.blame_spider(f"on {request.url}" if request else "at the start", error)
+
+    def blame_spider(self, place: str, error: BaseException) -> None:
+        """Abort for an error in a callback, in `start` or in a spider middleware."""
+        logger.debug("The spider failed", exc_info=error)
         self.abort(AuditError(f"The spider or a spider middleware failed {place} with {describe(error)}."))
 
     async def finish(self) -> None:

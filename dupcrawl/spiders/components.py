@@ -55,5 +55,6 @@ def install_components(settings: BaseSettings) -> None:
             else:
                 settings[name][path] = value
     settings.set("SCHEDULER", "dupcrawl.scheduler.LeasedScheduler", "spider")
+    settings.set("DOWNLOADER", "dupcrawl.spiders.downloader.AuditDownloader", "spider")
     settings.set("ITEM_PROCESSOR", "dupcrawl.pipelines.PipelineManager", "spider")
     settings.set("LOG_FORMATTER", "dupcrawl.extensions.log_formatter.QuietFormatter", "spider")

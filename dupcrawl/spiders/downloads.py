@@ -29,7 +29,7 @@ _MEDIA_WORTH_A_NEW_CONNECTION = 64 * 1024
 class Downloads:
     def __init__(self, spider: Spider, crawl: Crawl, options: Options) -> None:
         self._spider, self._crawler, self._crawl, self._proxy = spider, spider.crawler, crawl, options.proxy
-        self._user_requests = UserRequests(spider, crawl, options, self._route)
+        self._user_requests = UserRequests(spider, crawl, options)
         self._crawler.signals.connect(self._user_requests.screen, signals.request_scheduled)
         self._crawler.signals.connect(self._skip_media, signals.headers_received)
         self._crawler.signals.connect(self._settle_if_idle, signals.scheduler_empty)
@@ -50,18 +50,17 @@ class Downloads:
             self._crawl.settle_lost()
 
     def send(self, queued: QueuedUrl) -> None:
-        request = self._user_requests.pop_page_request(queued) or request_for(queued, self._proxy)
-        self._route(request, queued)
-        self._crawler.engine.crawl(request)
-
-    def _route(self, request: Request, queued: QueuedUrl) -> None:
-        """Make a request the one for a leased URL, keeping whatever the user has set on it."""
-        request.meta.update(request_for(queued, self._proxy).meta | request.meta)
+        """Schedule the request for a leased URL. If the user yielded one for it, all that they set on it is kept."""
+        request = request_for(queued, self._proxy)
+        yielded = self._user_requests.pop_page_request(queued)
+        if yielded:
+            request = yielded.replace(url=queued.url, meta=request.meta | yielded.meta, dont_filter=True)
         if request.errback:
             # As in any Scrapy project, the user's errback hears of error statuses too.
             request.meta.update(handle_httpstatus_all=False, handle_httpstatus_list=REDIRECT_STATUSES)
         request.callback = self._spider.parse if queued.kind == Kind.PAGE else self.parse
         request.errback = partial(self._failed, queued, request.errback)
+        self._crawler.engine.crawl(request)
 
     async def ask(self, queued: QueuedUrl) -> Answer:
         request = request_for(queued, self._proxy)

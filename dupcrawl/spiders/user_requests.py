@@ -4,7 +4,7 @@ A GET for `parse` is a page request: it joins the frontier, like a link. Any oth
 handles in its ordinary way, and which has no row unless its callback passes the response to `parse`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from scrapy import Request, Spider
@@ -43,10 +43,8 @@ def as_yielded_from(parent: Request | None, output: Any) -> Any:
 
 
 class UserRequests:
-    def __init__(
-        self, spider: Spider, crawl: Crawl, options: Options, route: Callable[[Request, QueuedUrl], None]
-    ) -> None:
-        self._spider, self._crawl, self._options, self._route = spider, crawl, options, route
+    def __init__(self, spider: Spider, crawl: Crawl, options: Options) -> None:
+        self._spider, self._crawl, self._options = spider, crawl, options
         # The store holds only URLs, so errbacks, headers and the like wait here for their URL's turn.
         self._page_requests: dict[int, Request] = {}
         self._page_keys: set[int] = set()
@@ -62,19 +60,12 @@ class UserRequests:
         if IS_SIDE_REQUEST in request.meta or request.method != "GET" or not is_for_parse:
             self._admit_side_request(request, url)
             return
-        leased = self._crawl.awaited(url)
-        if leased and _YIELDED_AT_DEPTH not in request.meta:  # a downloader middleware made the request anew
-            self._route(request, leased)
-            return
         self._offer_page(request, url)
         raise IgnoreRequest
 
     def pop_page_request(self, queued: QueuedUrl) -> Request | None:
         """The user's request for a URL that is now due."""
-        request = self._page_requests.pop(queued.key, None)
-        if not request:
-            return None
-        return request.replace(url=queued.url, meta=request.meta | {"verbatim_url": True}, dont_filter=True)
+        return self._page_requests.pop(queued.key, None)
 
     def _offer_page(self, request: Request, url: str) -> None:
         frontier = self._crawl.frontier
