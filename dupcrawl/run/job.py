@@ -6,11 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from dupcrawl.closing.close_audit import close_audit
-from dupcrawl.closing.outputs import PAGES, SUMMARY, json_document
+from dupcrawl.closing.outputs import json_document
 from dupcrawl.errors import ArgumentError, AuditError
-from dupcrawl.model import Batch, Json, Note, Outcome, QueuedUrl, Topic
+from dupcrawl.model import Batch, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.input_files import UrlList, read_url_list
 from dupcrawl.options.table import Options, Use
+from dupcrawl.report.file_names import PAGES, SUMMARY
+from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import failure_summary
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
@@ -37,7 +39,7 @@ class Job:
 
     def __init__(self) -> None:
         self.options = Options()
-        self.summary: Json | None = None
+        self.summary: Summary | None = None
         self.wrote_outputs = False
         self._webhook: str | None = None
         self._holds_folder = False
@@ -135,8 +137,7 @@ class Job:
 
     def fail(self, error: AuditError) -> None:
         """Say what happened wherever that is still possible: the folder, the store and the webhook."""
-        run = {"audit": self.name if self._has_joined else None, "options": self.options.shown()}
-        self.summary = failure_summary(str(error), run)
+        self.summary = failure_summary(str(error), self.name if self._has_joined else None, self.options.shown())
         if self._owns_folder and not isinstance(error, ArgumentError):
             with suppress(OSError):
                 self.folder.write(SUMMARY, json_document(self.summary))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dupcrawl.model import Json
+from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import exit_status
 from dupcrawl.run.job import Job
 
@@ -12,7 +12,7 @@ _NO_VERDICT = 4
 class Result(NamedTuple):
     exit_status: int
     message: str | None  # the last word; always there if the status is not 0
-    summary: Json | None = None
+    summary: Summary | None = None
 
 
 def result_of(job: Job) -> Result:

@@ -9,8 +9,8 @@ from urllib.request import Request, urlopen
 import orjson
 
 from dupcrawl.crawling.access import basic_authorization
-from dupcrawl.model import Json
 from dupcrawl.options.parsers import login_in
+from dupcrawl.report.formats import Summary
 from dupcrawl.urls import resolve
 from dupcrawl.version import VERSION
 
@@ -27,7 +27,7 @@ def post(url: str, body: bytes, content_type: str, timeout: float = 60) -> bytes
         return bytes(response.read())
 
 
-def send_summary(url: str, summary: Json) -> None:
+def send_summary(url: str, summary: Summary) -> None:
     """A failure is logged without the URL, which often holds a token."""
     for attempt in range(_ATTEMPTS):
         time.sleep(attempt)

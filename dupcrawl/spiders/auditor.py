@@ -10,12 +10,13 @@ from scrapy import Spider, signals
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from dupcrawl.closing.outputs import PAGES, read_lines
+from dupcrawl.closing.outputs import read_lines
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, CrawlSettings
 from dupcrawl.errors import AuditError, as_audit_error, describe
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import given_options
+from dupcrawl.report.file_names import PAGES
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result, result_of
 from dupcrawl.signals import closing_step, rows_finished
