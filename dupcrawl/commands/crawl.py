@@ -16,6 +16,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from dupcrawl.errors import AuditError, as_audit_error
 from dupcrawl.extensions.log_formatter import quiet_certificate_errors
+from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.report.text.terminal import printable, say, summary_lines
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result
@@ -63,7 +64,7 @@ class Command(ScrapyCrawl):
             os._exit(self.exitcode)
 
     def _report(self, result: Result, spider: SiteSpider | None) -> None:
-        if spider and result.summary and result.exit_status != AuditError.exit_status:
+        if spider and result.summary and result.exit_status != EXIT_FAILED:
             self._show_summary(spider.auditor.job)
         if result.message:
             self._say([result.message], sys.stderr, logging.ERROR if result.exit_status else logging.INFO)

@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 from dupcrawl.report.formats import Summary
-from dupcrawl.report.summary import exit_status
+from dupcrawl.report.summary import EXIT_PARTIAL, exit_status
 from dupcrawl.run.job import Job
-
-_NO_VERDICT = 4
 
 
 class Result(NamedTuple):
@@ -19,7 +17,7 @@ def result_of(job: Job) -> Result:
     """The result of a job that ended without an error."""
     if not job.summary:
         needs_verdict = job.options.fail_on != "never"
-        return Result(_NO_VERDICT if needs_verdict else 0, f"Left the audit {job.name!r} to its other jobs.")
+        return Result(EXIT_PARTIAL if needs_verdict else 0, f"Left the audit {job.name!r} to its other jobs.")
     status, reason = exit_status(job.summary, job.options.fail_on)
     if not reason and not job.wrote_outputs:
         reason = f"Another job closed the audit {job.name!r}; its verdict is {job.summary['verdict']}."

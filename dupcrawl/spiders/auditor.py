@@ -17,6 +17,7 @@ from dupcrawl.errors import AuditError, as_audit_error, describe
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import given_options
 from dupcrawl.report.file_names import PAGES
+from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result, result_of
 from dupcrawl.signals import closing_step, rows_finished
@@ -179,9 +180,11 @@ class Auditor:
 
     def result(self) -> Result:
         if not self.has_ended:
-            return Result(1, "Stopped before the audit was written; resume=1 with the same out goes on with it.")
+            return Result(
+                EXIT_FAILED, "Stopped before the audit was written; resume=1 with the same out goes on with it."
+            )
         if self._error:
             return Result(self._error.exit_status, str(self._error), self.job.summary)
         if self._side_failure:
-            return Result(1, f"The audit is written, but {self._side_failure}.", self.job.summary)
+            return Result(EXIT_FAILED, f"The audit is written, but {self._side_failure}.", self.job.summary)
         return result_of(self.job)
