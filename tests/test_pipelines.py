@@ -32,9 +32,7 @@ def test_a_replaced_normalizer_and_an_added_field_reach_the_rows_also_when_pages
 def test_an_exception_in_a_pipeline_fails_the_job_and_loses_nothing(out, any_db):
     site = {f"/{n}": page(article(n)) for n in range(30)}
     with audited(site, out, flags=with_pipeline("Faulty", 250), db=any_db, expect=1) as audit:
-        assert audit.last_line == (
-            f"The pipeline Faulty failed on {audit.origin}/13 with ZeroDivisionError: unlucky."
-        )
+        assert audit.last_line == (f"The pipeline Faulty failed on {audit.origin}/13 with ZeroDivisionError: unlucky.")
         assert audit.summary["status"] == "failed"
         resumed = crawl(out, resume=1, db=any_db)
     assert (resumed.summary["status"], len(resumed.rows)) == ("complete", 31)

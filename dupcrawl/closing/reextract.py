@@ -15,20 +15,24 @@ _PAGES_PER_TASK = 50
 
 def settle_texts(site: Site, store: CrawlData, stages: Stages, executor: Executor) -> Learned:
     """Give every page and probe its final reading, and the site the facts of those texts."""
-    read = [(visit, visit.reading) for visit in (*site.pages, *site.probes) if visit.reading]
+    visits = (*site.pages, *site.probes)
     # Readings made with other selectors, functions or versions come first: learning starts from them.
-    _reread([visit for visit, reading in read if reading.recipe != stages.recipe], store, stages, executor)
+    outdated = [visit for visit in visits if visit.reading and visit.reading.recipe != stages.recipe]
+    _reread(outdated, store, stages, executor)
     learned = learn_template(site, store, stages)
-    affected = [
-        visit for visit, _ in read if visit.reading and learned.affects(visit.reading.layout, visit.reading.marks)
-    ]
+    affected = [visit for visit in visits if _is_affected(visit, learned)]
     if affected:
         _reread(affected, store, stages.knowing(learned), executor)
         load_texts(site, store)
     return learned
 
 
+def _is_affected(visit: Visit, learned: Learned) -> bool:
+    return visit.reading is not None and learned.affects(visit.reading.layout, visit.reading.marks)
+
+
 def learn_template(site: Site, store: CrawlData, stages: Stages) -> Learned:
+    """Learn the site's template from a sample of its pages, and from the excerpts in its feeds."""
     load_texts(site, store)
     candidates = [
         Candidate(page.url, page.reading.layout, site.fingerprint(page)) for page in site.pages if page.reading
@@ -50,7 +54,7 @@ def _reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Exe
 
 
 def _read_pages(store: CrawlData, stages: Stages, urls: dict[int, str]) -> list[Reading]:
-    """Texts are stored by content. Readings are stored only without a template, which is learned anew each time."""
+    """Read pages again and store their texts. Readings made with a template are not stored: it is learned anew."""
     readings, texts = {}, []
     for key, url in urls.items():
         html = store.html(key)

@@ -90,4 +90,4 @@ def _result_of(crawler: Crawler, running: "asyncio.Task[None]") -> Result:
         return Result(failure.exit_status, str(failure))
     if error:
         spider.auditor.fail_to_start(error)
-    return spider.result
+    return spider.auditor.result()

@@ -1,6 +1,7 @@
 """The `site` spider, which users may subclass. It yields one item for each URL that the crawl deals with."""
 
 from collections.abc import AsyncIterator, Iterator
+from functools import cached_property
 from typing import Any, Self
 
 from scrapy import Spider
@@ -43,7 +44,7 @@ class SiteSpider(Spider):
         spider.auditor.open(for_audit | (spider._options_from_init or {}), job_id)
         return spider
 
-    @property
+    @cached_property  # unlike a property, it lets a subclass keep an attribute of this name
     def result(self) -> Result:
         """How the run ended, for a script to read once the crawl is over."""
         return self.auditor.result()
