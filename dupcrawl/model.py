@@ -194,7 +194,7 @@ class Batch:
 
     queued_urls: list[QueuedUrl] = field(default_factory=list)
     records: list[VisitRecord] = field(default_factory=list)
-    rowless: list[int] = field(default_factory=list)  # keys of leads that gave a sitemap or a feed
+    rowless: list[int] = field(default_factory=list)  # keys of URLs that gave a sitemap or a feed
     postponed: list[int] = field(default_factory=list)
     skipped: dict[str, list[int]] = field(default_factory=dict)  # by reason
     cut_off: dict[str, list[int]] = field(default_factory=dict)  # by trap

@@ -38,8 +38,8 @@ class Discovery:
             return links
         if visit.location:
             self._follow_redirect(queued, visit.location)
-        elif answer.listing:
-            self._follow_sitemap_or_feed(queued, answer.listing)
+        elif answer.sitemap_or_feed:
+            self._follow_sitemap_or_feed(queued, answer.sitemap_or_feed)
         elif visit.outcome == Outcome.PAGE and self._follows_links:
             self._follow_feeds(answer)
             self._follow_links(answer, links, raw_text)
@@ -49,8 +49,8 @@ class Discovery:
 
     def offer_sitemaps(self, queued: QueuedUrl, declared: list[str]) -> None:
         for url in declared:
-            self._offer_listing(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
-        self._offer_listing(QueuedUrl(f"{split(queued.url).origin}/sitemap.xml", Kind.SITEMAP, depth=1))
+            self._offer_sitemap(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
+        self._offer_sitemap(QueuedUrl(f"{split(queued.url).origin}/sitemap.xml", Kind.SITEMAP, depth=1))
 
     def _links(self, answer: Answer) -> dict[int, str]:
         if not self._options.ignore_params:
@@ -75,7 +75,7 @@ class Discovery:
             frontier.batch.notes.append(Note(Topic.SITE, site_of(location)))
         onward = queued._replace(url=location, hops=queued.hops + 1)
         if queued.kind != Kind.PAGE:
-            self._offer_listing(onward)
+            self._offer_sitemap(onward)
         elif self._may_be_page(location):
             frontier.offer(onward)
 
@@ -103,20 +103,20 @@ class Discovery:
         for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
             frontier.offer(onward)
 
-    def _follow_sitemap_or_feed(self, queued: QueuedUrl, listing: SitemapOrFeed) -> None:
-        frontier, name = self._frontier, listing.kind.name.lower()
-        for problem in listing.problems:
+    def _follow_sitemap_or_feed(self, queued: QueuedUrl, sitemap_or_feed: SitemapOrFeed) -> None:
+        frontier, name = self._frontier, sitemap_or_feed.kind.name.lower()
+        for problem in sitemap_or_feed.problems:
             frontier.warn(f"A {name} {problem}", queued.url)
         if not self._follows_links:
             frontier.warn(f"A {name} in the URL list was not followed", queued.url)
             return
         depth = max(1, queued.depth)  # only start URLs are at depth 0
-        for url in listing.sitemaps:
+        for url in sitemap_or_feed.sitemaps:
             # For a sitemap, `stale` counts how deeply it is nested.
-            self._offer_listing(QueuedUrl(url, Kind.SITEMAP, depth, listed=True, stale=queued.stale + 1))
-        entries = [entry for entry in listing.entries if entry.url in frontier.scope]
-        if listing.kind == Kind.SITEMAP:
-            if len(entries) < len(listing.entries):
+            self._offer_sitemap(QueuedUrl(url, Kind.SITEMAP, depth, listed=True, stale=queued.stale + 1))
+        entries = [entry for entry in sitemap_or_feed.entries if entry.url in frontier.scope]
+        if sitemap_or_feed.kind == Kind.SITEMAP:
+            if len(entries) < len(sitemap_or_feed.entries):
                 frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url)
             for part in batched(entries, _ENTRIES_PER_NOTE):
                 noted = [[entry.url, *entry.alternates] for entry in part]
@@ -127,7 +127,7 @@ class Discovery:
             if excerpt:
                 frontier.batch.notes.append(Note(Topic.EXCERPT, url, excerpt))
 
-    def _offer_listing(self, queued: QueuedUrl) -> None:
+    def _offer_sitemap(self, queued: QueuedUrl) -> None:
         if queued.url in self._frontier.scope:
             self._frontier.offer(queued)
         elif queued.listed:
@@ -143,7 +143,7 @@ def _is_worth_storing(answer: Answer) -> bool:
     visit = answer.visit
     if visit.kind not in (Kind.SITEMAP, Kind.FEED):
         return True
-    if answer.listing or visit.location:
+    if answer.sitemap_or_feed or visit.location:
         return False
     return answer.queued.listed or visit.is_unanswered
 

@@ -8,7 +8,8 @@ from urllib.parse import quote
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.html import Tree, excess_of, parse
+from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.parsing.metadata import Metadata, is_challenge, read_metadata
 from dupcrawl.content.parsing.sitemaps import SitemapOrFeed, read_sitemap_or_feed, starts_as_sitemap_or_feed
 from dupcrawl.model import Kind, Outcome, QueuedUrl, Visit
@@ -34,7 +35,7 @@ class Answer:
     queued: QueuedUrl
     visit: Visit
     metadata: Metadata = field(default_factory=Metadata)
-    listing: SitemapOrFeed | None = None
+    sitemap_or_feed: SitemapOrFeed | None = None
     html: bytes | None = None
     tree: Tree | None = None
     is_settled: bool = False  # stored, or left without a row
@@ -67,8 +68,10 @@ def read_answer(queued: QueuedUrl, status: int, headers: Headers, body: bytes) -
         if is_html and status in _CHALLENGE_STATUSES:
             answer.visit.is_challenge = _read_html(queued, headers, body, content_type).visit.is_challenge
         return answer
-    if _may_be_sitemap_or_feed(queued, body, is_html) and (listing := read_sitemap_or_feed(body, queued.url)):
-        return Answer(queued, Visit(queued.url, listing.kind, Outcome.NOT_HTML, status), listing=listing)
+    if _may_be_sitemap_or_feed(queued, body, is_html) and (sitemap_or_feed := read_sitemap_or_feed(body, queued.url)):
+        return Answer(
+            queued, Visit(queued.url, sitemap_or_feed.kind, Outcome.NOT_HTML, status), sitemap_or_feed=sitemap_or_feed
+        )
     if queued.kind in (Kind.SITEMAP, Kind.FEED):
         return unread(queued, Outcome.NOT_HTML, "it holds something else" if body.strip() else "it is empty", status)
     if not is_html:

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from dupcrawl.analysis.cross_site_copies import Copy
 from dupcrawl.analysis.probes import ProbeResult
+from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json
 from dupcrawl.tasks.causes import Cause
 
@@ -120,7 +121,7 @@ class Summary(TypedDict):
     causes: list[Cause]
     traps: list[Trap]
     probes: list[ProbeResult]
-    selectors: list[Json]
+    selectors: list[LearnedSelector]
     options: Json
     warnings: list[str]
     seconds: Seconds

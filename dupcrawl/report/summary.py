@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
+from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json, Outcome, Severity
 from dupcrawl.report.formats import (
     SCHEMA_VERSION,
@@ -43,7 +44,7 @@ class Run(NamedTuple):
 
     audit: str
     options: Json
-    selectors: list[Json]
+    selectors: list[LearnedSelector]
     crawl_seconds: float
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import json_document
@@ -116,7 +116,8 @@ class Job:
     def finished_elsewhere(self) -> bool:
         """Whether another job has closed the audit; its summary then becomes this job's."""
         record = audits.find_audit(self.frontier.pages.database, self.name)
-        self.summary = record.summary if record.status != RUNNING else None
+        if record.status != RUNNING:
+            self.summary = cast(Summary | None, record.summary)
         return self.summary is not None
 
     def close(self, announce: Callable[[str], object]) -> None:

@@ -1,14 +1,15 @@
 """An audit's finished rows, for analysts' queries."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import orjson
 
-from dupcrawl.model import Json
 from dupcrawl.store.audits import now
 from dupcrawl.store.crawl_data import CrawlData
+
+Record = Mapping[str, Any]
 
 _RESULT_FIELDS = (
     "page_url",
@@ -31,7 +32,10 @@ _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
 
 def publish(
-    pages: CrawlData, rows: Callable[[], Iterable[tuple[int | None, Json]]], clusters: list[Json], summary: Json
+    pages: CrawlData,
+    rows: Callable[[], Iterable[tuple[int | None, Record]]],
+    clusters: Sequence[Record],
+    summary: Record,
 ) -> None:
     """Replace the results in one transaction. `rows` gives each row with its text's id, anew after an outage."""
     database, audit = pages.database, pages.audit_id
@@ -52,11 +56,11 @@ def publish(
     database.run(write)
 
 
-def record_failure(pages: CrawlData, summary: Json) -> None:
+def record_failure(pages: CrawlData, summary: Record) -> None:
     pages.database.run(lambda: _finish(pages, summary))
 
 
-def _finish(pages: CrawlData, summary: Json) -> None:
+def _finish(pages: CrawlData, summary: Record) -> None:
     pages.database.execute(
         "UPDATE audits SET status = ?, finished_at = ?, summary = ? WHERE id = ?",
         (summary["status"], now(), _cell(summary), pages.audit_id),

@@ -4,9 +4,9 @@ import re
 
 from dupcrawl.content.extraction import names
 from dupcrawl.content.extraction.outline import Outline
+from dupcrawl.parameters import is_pager_link
 
 _FORUM_URL = re.compile(r"[/.](?:forums?|threads?|questions|discussions?|viewtopic|showthread)[/.]")
-_PAGE_NUMBER = re.compile(r"\bpaged?[=/-]?\d")
 _FORUM_TYPE = re.compile(r"\b(?:DiscussionForumPosting|QAPage)\b")
 _EVENT_TYPE = re.compile(r'(?:schema\.org/|"@type"\s*:\s*")[A-Za-z]{0,12}Event\b')
 
@@ -22,7 +22,7 @@ def is_event(page: Outline) -> bool:
 def is_paginated(page: Outline) -> bool:
     if page.is_paginated is None:
         links = page.body.node.css('a[href*="page"]')
-        page.is_paginated = any(_PAGE_NUMBER.search(link.attrs.get("href") or "") for link in links)
+        page.is_paginated = any(is_pager_link(link.attrs.get("href") or "") for link in links)
     return page.is_paginated
 
 

@@ -1,10 +1,6 @@
-"""The one HTML5 parse of a page. Markup from a site must pass `excess_of` first."""
+"""The one HTML5 parse of a page. Markup from a site must pass `cost.excess_of` first."""
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-
-from dupcrawl.content.parsing.cost import excess_of
-
-__all__ = ["Tree", "excess_of", "parse"]
 
 Tree = LexborHTMLParser
 
