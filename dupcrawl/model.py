@@ -78,6 +78,20 @@ class Declaration(NamedTuple):
     ignored_because: str | None = None
 
 
+class Hreflang(NamedTuple):
+    """One link to a language or country version."""
+
+    code: str | None  # in lower case; None where the crawl did not keep it
+    url: str
+    is_relative: bool = False
+    sitemap: str | None = None  # where it stands, unless in the page or its headers
+
+
+class Traffic(NamedTuple):
+    clicks: int
+    impressions: int
+
+
 class Reading(NamedTuple):
     """What the stage functions made of a page."""
 
@@ -127,7 +141,8 @@ class Visit:
     language: str | None = None
     noindex: bool = False
     declarations: tuple[Declaration, ...] = ()
-    alternates: tuple[str, ...] = ()
+    alternates: tuple[str, ...] = ()  # only in a crawl of format 1, which kept no codes
+    hreflangs: tuple[Hreflang, ...] = ()
     is_challenge: bool = False
     probe: tuple[str, str] | None = None  # the kind of variant, and the URL it is a variant of
     extra: Json | None = None  # fields that the user's pipelines added
@@ -181,7 +196,8 @@ class Topic(StrEnum):
     SEEDS = "seeds"  # a digest of the start URLs or the URL list
     START = "start"
     SITE = "site"
-    SITEMAP = "sitemap"  # the detail holds entries: a URL, then its hreflang alternates
+    SITEMAP = "sitemap"  # the detail holds entries: a URL, then its hreflang links
+    TRAFFIC = "traffic"  # the detail holds entries: a URL, its clicks and its impressions
     EXCERPT = "excerpt"
     WARNING = "warning"
     STOP = "stop"  # why the crawl ended early; forgotten on resume

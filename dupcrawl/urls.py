@@ -162,3 +162,8 @@ def path_and_query(url: str) -> str:
 
 def without_query(url: str) -> str:
     return url.partition("?")[0]
+
+
+def is_relative(reference: str) -> bool:
+    """Whether a link leaves out its scheme or its host."""
+    return not reference.strip().lower().startswith(("http://", "https://"))

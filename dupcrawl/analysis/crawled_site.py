@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dupcrawl.model import THIN_LENGTH, Outcome, TextFacts, Visit
-from dupcrawl.urls import Scope, site_of
+from dupcrawl.model import THIN_LENGTH, Hreflang, Outcome, TextFacts, Traffic, Visit
+from dupcrawl.urls import Scope, site_of, split
 
 _LONGEST_REDIRECT_WALK = 100
 
@@ -14,10 +14,23 @@ class Site:
     visits: dict[str, Visit]  # one a row, in URL order
     probes: list[Visit]
     scope: Scope
-    sitemaps: dict[str, str]  # the sitemap that lists a URL
-    sitemap_alternates: dict[str, set[str]]
-    is_list: bool  # only listed URLs were fetched, so a missing link says nothing
+    starts: tuple[str, ...]  # as the user named them; none for a list of URLs
+    sitemaps: dict[str, list[str]]  # the sitemaps that list a URL
+    sitemap_hreflangs: dict[str, list[Hreflang]]
+    closed_to_googlebot: set[str]  # by robots.txt
+    traffic: dict[str, Traffic] | None = None
+    # The closing stage fills in the rest, step by step.
     texts: dict[int, TextFacts] = field(default_factory=dict)
+    shells: set[Visit] = field(default_factory=set)  # pages that scripts fill in, on a site that is mostly such
+    listings: set[Visit] = field(default_factory=set)
+    script_redirects: set[Visit] = field(default_factory=set)
+    soft_404s: dict[Visit, str] = field(default_factory=dict)  # with the URL of the probe that shows it
+    generators: dict[str, list[str]] = field(default_factory=dict)  # what each site says it was made with
+
+    @property
+    def is_list(self) -> bool:
+        """Whether only listed URLs were fetched, so that a missing link says nothing."""
+        return not self.starts
 
     @cached_property
     def pages(self) -> list[Visit]:
@@ -75,7 +88,30 @@ class Site:
         """What the URL answered, or the one that its redirects end on."""
         return self.visits.get(self.final_url(url) or "")
 
+    @cached_property
+    def homes(self) -> set[Visit]:
+        """The page that each origin's `/` lands on."""
+        origins = {split(url).origin for url in self.visits}
+        landings = (self.landing(f"{origin}/") for origin in origins)
+        return {landing for landing in landings if landing and landing.outcome == Outcome.PAGE}
+
+    def named_url(self, page: Visit) -> str | None:
+        """Where a page's canonical ends up."""
+        canonical = page.canonical
+        return canonical and (self.final_url(canonical) or canonical)
+
+    def stands_for_itself(self, page: Visit) -> bool:
+        """Whether a page is indexable under its own address."""
+        return not page.noindex and self.named_url(page) in (None, page.url)
+
+    def hreflangs(self, page: Visit) -> list[Hreflang]:
+        """A page's own links, and those that sitemaps give for it."""
+        return [*page.hreflangs, *self.sitemap_hreflangs.get(page.url, ())]
+
     def alternates(self, url: str) -> set[str]:
-        """The hreflang links of a URL, from its page and from sitemaps."""
-        declared = self.visits[url].alternates if url in self.visits else ()
-        return {*declared, *self.sitemap_alternates.get(url, ())}
+        return {link.url for link in self.hreflangs(self.visits[url])} if url in self.visits else set()
+
+    def clicks(self, url: str) -> int:
+        if self.traffic is None or url not in self.traffic:
+            return 0
+        return self.traffic[url].clicks

@@ -9,6 +9,8 @@ from dupcrawl.analysis.canonicals import check_canonicals
 from dupcrawl.analysis.clusters import ClusterBuilder
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.links import Links
+from dupcrawl.analysis.page_types import find_listings
+from dupcrawl.analysis.shells import find_shells
 from dupcrawl.analysis.similarity.compare import compare_texts
 from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.analysis.similarity.executor import open_executor
@@ -16,6 +18,7 @@ from dupcrawl.closing.coverage import assess, require_pages
 from dupcrawl.closing.load import load_site
 from dupcrawl.closing.outputs import Results, write_outputs
 from dupcrawl.closing.reextract import settle_texts
+from dupcrawl.closing.traffic import load_traffic
 from dupcrawl.content.stages import Stages
 from dupcrawl.model import Topic
 from dupcrawl.options.table import Options
@@ -39,10 +42,13 @@ def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, annou
     """Work out everything that the outputs say. Temporary files go to `scratch`."""
     site, unread_sitemaps = load_site(store, options)
     require_pages(site, store)
+    site.traffic = load_traffic(store, options)
 
     with open_executor(options.dask) as executor:
         announce("Learning the site's template")
         learned = settle_texts(site, store, Stages.of(options), executor)
+        site.shells = find_shells(site)
+        site.listings = find_listings(site, store, executor)
         announce("Comparing texts")
         corpus = Corpus.of(site.distinct_texts(), store, executor)
         similarity = compare_texts(corpus, options.threshold, scratch, sources_for_all=site.is_several)

@@ -36,7 +36,7 @@ def require_pages(site: Site, store: CrawlData) -> None:
 
 def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlData, options: Options) -> Coverage:
     site = facts.site
-    coverage = Coverage([*_failed_starts(site, store)], [], [])
+    coverage = Coverage([*_failed_starts(site, store)], [], [], {})
     _assess_frontier(coverage, store, options)
     _assess_answers(coverage, site)
     coverage.warnings.extend(_noted_warnings(store))

@@ -1,9 +1,12 @@
 """Loads what the crawl found, without bodies or texts."""
 
 from collections import defaultdict
+from typing import Any
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.model import Kind, Topic, Visit
+from dupcrawl.content.parsing.html import parse
+from dupcrawl.content.parsing.metadata import read_metadata
+from dupcrawl.model import Hreflang, Kind, Outcome, Topic, Visit
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
 
@@ -11,20 +14,26 @@ from dupcrawl.store.crawl_data import CrawlData
 def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
     """The site, and the sitemaps and feeds that could not be read."""
     visits = sorted(store.visits(), key=lambda visit: (visit.url, visit.kind))
-    sitemaps: dict[str, str] = {}
-    alternates: dict[str, set[str]] = defaultdict(set)
+    for visit in visits:
+        if visit.alternates:
+            _recover_hreflangs(visit, store)
+    sitemaps: dict[str, list[str]] = defaultdict(list)
+    sitemap_hreflangs: dict[str, list[Hreflang]] = defaultdict(list)
     for _, sitemap, entries in store.notes(Topic.SITEMAP):
-        for url, *named in entries:
-            sitemaps.setdefault(url, sitemap)
-            if named:
-                alternates[url].update(named)
+        for url, *links in entries:
+            if sitemap not in sitemaps[url][-1:]:
+                sitemaps[url].append(sitemap)
+            for link in links:
+                sitemap_hreflangs[url].append(_stored_hreflang(link)._replace(sitemap=sitemap))
+    rows = {visit.url: visit for visit in visits if visit.kind == Kind.PAGE}
     site = Site(
-        visits={visit.url: visit for visit in visits if visit.kind == Kind.PAGE},
+        visits=rows,
         probes=[visit for visit in visits if visit.kind == Kind.PROBE],
         scope=store.scope(options.subdomains),
-        sitemaps=sitemaps,
-        sitemap_alternates=dict(alternates),
-        is_list=not options.start,
+        starts=options.start,
+        sitemaps=dict(sitemaps),
+        sitemap_hreflangs=dict(sitemap_hreflangs),
+        closed_to_googlebot={url for url, visit in rows.items() if visit.outcome == Outcome.BLOCKED},
     )
     return site, [visit for visit in visits if visit.kind in (Kind.SITEMAP, Kind.FEED)]
 
@@ -32,3 +41,15 @@ def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
 def load_texts(site: Site, store: CrawlData) -> None:
     readings = [visit.reading for visit in (*site.pages, *site.probes) if visit.reading]
     site.texts = store.text_facts(reading.text_id for reading in readings if reading.text_id is not None)
+
+
+def _recover_hreflangs(visit: Visit, store: CrawlData) -> None:
+    """Format 1 kept only the links' URLs. The stored page has their codes, unless they came in a header."""
+    in_page = read_metadata(parse(store.html(visit.key)), visit.url, "utf-8", [], []).hreflangs
+    in_headers = set(visit.alternates).difference(link.url for link in in_page)
+    visit.hreflangs = (*in_page, *(Hreflang(None, url) for url in sorted(in_headers)))
+
+
+def _stored_hreflang(link: str | list[Any]) -> Hreflang:
+    """Format 1 kept only the link's URL."""
+    return Hreflang(None, link) if isinstance(link, str) else Hreflang(*link)

@@ -97,7 +97,9 @@ class Discovery:
         frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
         if metadata.links_left_out:
             frontier.warn(f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed", queued.url)
-        targets = links | {key_of(url): url for url in (*_canonicals(answer), *metadata.alternates)}
+        targets = links | {
+            key_of(url): url for url in (*_canonicals(answer), *(link.url for link in metadata.hreflangs))
+        }
         unseen = [targets[key] for key in set(targets).difference(frontier.seen)]
         found = [url for url in unseen if self._may_be_page(url) and url not in metadata.feeds]
         for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
@@ -119,10 +121,10 @@ class Discovery:
             if len(entries) < len(sitemap_or_feed.entries):
                 frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url)
             for part in batched(entries, _ENTRIES_PER_NOTE):
-                noted = [[entry.url, *entry.alternates] for entry in part]
+                noted = [[entry.url, *map(list, entry.hreflangs)] for entry in part]
                 frontier.batch.notes.append(Note(Topic.SITEMAP, queued.url, noted))
-        for url, alternates, excerpt in entries:
-            for target in filter(self._may_be_page, (url, *alternates)):
+        for url, hreflangs, excerpt in entries:
+            for target in filter(self._may_be_page, (url, *(link.url for link in hreflangs))):
                 frontier.offer(QueuedUrl(target, depth=depth, listed=True))
             if excerpt:
                 frontier.batch.notes.append(Note(Topic.EXCERPT, url, excerpt))

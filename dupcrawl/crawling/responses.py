@@ -125,6 +125,6 @@ def _read_html(queued: QueuedUrl, headers: Headers, body: bytes, content_type: s
         language=metadata.language,
         noindex=metadata.noindex,
         declarations=tuple(metadata.declarations),
-        alternates=tuple(metadata.alternates),
+        hreflangs=tuple(metadata.hreflangs),
     )
     return Answer(queued, visit, metadata, html=html, tree=tree)

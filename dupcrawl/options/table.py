@@ -69,6 +69,8 @@ class Options:
     shingle_size: int = _option(4, parsers.whole_number(1, 50), Use.ANALYSIS, "words in a shingle")
     threshold: float = _option(0.7, parsers.share, Use.ANALYSIS, "the similarity of near duplicates")
     accept: tuple[Acceptance, ...] = _option((), parsers.acceptances, Use.ANALYSIS, "a file of accepted findings")
+    prefer: str | None = _option(None, parsers.pattern, Use.ANALYSIS, "an expression that the URL to keep should match")
+    rewrites: bool = _option(True, parsers.switch, Use.ANALYSIS, "look for rewritten copies")
     extractor: str = _option(
         "dupcrawl.content.extraction.extract", parsers.function_name, Use.ANALYSIS, "removes boilerplate"
     )

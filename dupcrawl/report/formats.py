@@ -40,6 +40,9 @@ class ContentFields(TypedDict):
     similar_url: str | None
     similar_url_similarity: float | None
     near_search_bounded: bool | None
+    page_type: str | None
+    language: str | None
+    description: str | None
 
 
 class PageRow(ContentFields):
@@ -55,6 +58,8 @@ class PageRow(ContentFields):
     inlinks: int
     copies: list[Copy]
     findings: list[FindingRow]
+    clicks: int | None
+    impressions: int | None
 
 
 class ClusterRow(TypedDict):
@@ -116,6 +121,7 @@ class Summary(TypedDict):
     verdict: str
     error: str | None
     incomplete_because: list[str]
+    left_out: dict[str, int]
     findings: list[FindingRow]
     counts: Counts
     causes: list[Cause]

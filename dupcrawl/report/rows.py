@@ -7,7 +7,7 @@ from dupcrawl.analysis.clusters import Cluster
 from dupcrawl.analysis.cross_site_copies import CopyFinder
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.url_differences import differences
-from dupcrawl.model import Finding, Outcome, Visit
+from dupcrawl.model import Finding, Outcome, Traffic, Visit
 from dupcrawl.report.formats import ClusterRow, ContentFields, FindingRow, PageRow
 from dupcrawl.rules.judging import Findings
 from dupcrawl.store.crawl_data import CrawlData
@@ -15,6 +15,7 @@ from dupcrawl.store.database import batched
 
 URLS_IN_A_ROW = 100
 _ROWS_AT_ONCE = 200
+_NO_TRAFFIC = Traffic(clicks=0, impressions=0)
 _NO_CONTENT = cast(ContentFields, dict.fromkeys(ContentFields.__annotations__))
 
 
@@ -79,6 +80,7 @@ class PageRows:
         error = visit.error
         if final_url is None:
             error = "the redirects never end"
+        traffic = None if site.traffic is None else site.traffic.get(visit.url, _NO_TRAFFIC)
         is_page = visit.outcome == Outcome.PAGE
         return {
             "page_url": visit.url,
@@ -92,6 +94,8 @@ class PageRows:
             "inlinks": self._facts.links.count(visit.url),
             "copies": self._copy_finder.copies_of(visit),
             "findings": [finding_row(finding) for finding in self._findings.of_urls[visit]],
+            "clicks": traffic.clicks if traffic else None,
+            "impressions": traffic.impressions if traffic else None,
         }
 
     def _content(self, page: Visit, text: str) -> ContentFields:
@@ -121,6 +125,9 @@ class PageRows:
             similar_url=similar and similar.url,
             similar_url_similarity=similar and similar.similarity,
             near_search_bounded=facts.was_search_bounded(page),
+            page_type="listing" if page in facts.site.listings else "content",
+            language=page.language,
+            description=page.description,
         )
 
     def _with_user_fields(self, row: PageRow, visit: Visit) -> PageRow:

@@ -37,6 +37,7 @@ class Coverage(NamedTuple):
     gaps: list[str]  # the reasons why the audit is partial
     warnings: list[str]
     traps: list[Trap]
+    left_out: dict[str, int]  # how many URLs each of allow, deny, depth, robots and traps kept from being fetched
 
 
 class Run(NamedTuple):
@@ -115,6 +116,7 @@ def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Covera
         verdict=_verdict(counts, coverage),
         error=None,
         incomplete_because=coverage.gaps,
+        left_out=coverage.left_out,
         findings=[finding_row(finding) for finding in findings.of_sites],
         counts=counts,
         causes=causes,
@@ -143,6 +145,7 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         verdict="incomplete",
         error=error,
         incomplete_because=[error],
+        left_out={},
         findings=[],
         counts=Tally().counts([]),
         causes=[],

@@ -21,7 +21,7 @@ def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
         "canonical": visit.names_other_canonical,
     }
     because = [state for state, holds in states.items() if holds]
-    return Hit({"sitemap": facts.site.sitemaps[visit.url], "because": because}) if because else None
+    return Hit({"sitemap": facts.site.sitemaps[visit.url][0], "because": because}) if because else None
 
 
 @rule(

@@ -9,7 +9,19 @@ import orjson
 import zstandard
 from numpy.typing import NDArray
 
-from dupcrawl.model import Declaration, Kind, Note, Outcome, Reading, Text, TextFacts, Topic, Visit, VisitRecord
+from dupcrawl.model import (
+    Declaration,
+    Hreflang,
+    Kind,
+    Note,
+    Outcome,
+    Reading,
+    Text,
+    TextFacts,
+    Topic,
+    Visit,
+    VisitRecord,
+)
 from dupcrawl.store.database import Database, Row, batched, numbers
 from dupcrawl.urls import Scope, key_of
 
@@ -187,6 +199,7 @@ def _decode_reading(encoded: bytes) -> Reading:
 def _decode_visit(url: str, kind: int, outcome: str, facts: bytes, reading: bytes | None) -> Visit:
     visit = Visit(url, Kind(kind), Outcome(outcome), **orjson.loads(facts))
     visit.declarations = tuple(Declaration(*declaration) for declaration in visit.declarations)
+    visit.hreflangs = tuple(Hreflang(*link) for link in visit.hreflangs)
     if reading:
         visit.reading = _decode_reading(reading)
     return visit

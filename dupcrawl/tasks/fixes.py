@@ -82,7 +82,7 @@ class FixList:
         if "sitemap_not_canonical" in codes or (is_moved and visit.url in site.sitemaps):
             replacement = self._replacement(visit.url)
             sentence = advice.RELIST if replacement else advice.UNLIST
-            yield Fix("sitemap", visit.url, replacement, "sitemap_not_canonical", sentence, site.sitemaps[visit.url])
+            yield Fix("sitemap", visit.url, replacement, "sitemap_not_canonical", sentence, site.sitemaps[visit.url][0])
         if visit.location in self._redirects:
             target = self._redirects[visit.location].target
             yield Fix("advice", visit.url, target, "redirect_chain", advice.SHORTEN_CHAIN)

@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborNode
 from dupcrawl import limits
 from dupcrawl.content.parsing.html import Tree
 from dupcrawl.content.parsing.http_headers import SEARCH_ROBOTS, parse_links, says_noindex
-from dupcrawl.model import Declaration
-from dupcrawl.urls import key_of, resolve, split
+from dupcrawl.model import Declaration, Hreflang
+from dupcrawl.urls import is_relative, key_of, resolve, split
 
 _QUALIFIERS = ("hreflang", "lang", "media", "type")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
@@ -35,7 +35,7 @@ class Metadata:
     noindex: bool = False
     refresh: str | None = None
     declarations: list[Declaration] = field(default_factory=list)
-    alternates: list[str] = field(default_factory=list)
+    hreflangs: list[Hreflang] = field(default_factory=list)
     feeds: list[str] = field(default_factory=list)
     links: dict[int, str] = field(default_factory=dict)  # by key
     links_left_out: int = 0
@@ -109,8 +109,8 @@ def _read_link(
     if "alternate" in relations and target:
         if (attributes.get("type") or "").strip().lower() in _FEED_TYPES:
             metadata.feeds.append(target)
-        elif attributes.get("hreflang") and not ignored_because:
-            metadata.alternates.append(target)
+        elif (code := attributes.get("hreflang")) and not ignored_because:
+            metadata.hreflangs.append(Hreflang(code.strip().lower(), target, is_relative(href)))
 
 
 def _targets(hrefs: list[str], base: str, encoding: str) -> Iterator[tuple[int, str]]:

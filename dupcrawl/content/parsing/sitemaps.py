@@ -13,8 +13,8 @@ from w3lib.encoding import html_to_unicode
 from dupcrawl import limits
 from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.html import parse
-from dupcrawl.model import Kind
-from dupcrawl.urls import resolve
+from dupcrawl.model import Hreflang, Kind
+from dupcrawl.urls import is_relative, resolve
 
 _ROOT = re.compile(
     r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html|head|body)[\s>/]", re.I | re.DOTALL
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
     """A listed page, with its translations in a sitemap, or its summary in a feed."""
 
     url: str
-    alternates: tuple[str, ...] = ()
+    hreflangs: tuple[Hreflang, ...] = ()
     excerpt: str | None = None
 
 
@@ -129,8 +129,7 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
         elif _name(element) == "sitemap":
             parsed.sitemaps.append(target)
         elif is_sitemap:
-            hrefs = [link.get("href", "") for link in _children(element, "link") if link.get("hreflang")]
-            parsed.entries.append(Entry(target, tuple(_resolved(hrefs, url, parsed))))
+            parsed.entries.append(Entry(target, _hreflangs(element, url, parsed)))
         else:
             # An item that points into a page is a reader's comment, not the page's own text.
             parsed.entries.append(Entry(target, excerpt=None if "#" in href else _excerpt(element)))
@@ -138,6 +137,15 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     if invalid and is_sitemap:
         parsed.problems.append(f"has {invalid} entries without a valid URL")
     return parsed
+
+
+def _hreflangs(entry: Any, sitemap_url: str, parsed: SitemapOrFeed) -> tuple[Hreflang, ...]:
+    found = []
+    for link in _children(entry, "link"):
+        code, href = link.get("hreflang", "").strip().lower(), link.get("href", "")
+        if code:
+            found += [Hreflang(code, url, is_relative(href)) for url in _resolved([href], sitemap_url, parsed)]
+    return tuple(found)
 
 
 def _is_closed(markup: str, root_name: str) -> bool:
