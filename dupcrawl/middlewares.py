@@ -14,7 +14,9 @@ from scrapy.utils.httpobj import urlparse_cached
 from dupcrawl import limits
 from dupcrawl.crawling.access import Access
 from dupcrawl.crawling.rate_limit import Gate, retry_after
-from dupcrawl.spiders.requests import Refused, Stopping
+from dupcrawl.crawling.responses import REDIRECT_STATUSES, respelling
+from dupcrawl.model import Kind
+from dupcrawl.spiders.requests import QUEUED, RESPELLINGS, Refused, Stopping
 from dupcrawl.spiders.site import SiteSpider
 from dupcrawl.spiders.user_requests import IS_SIDE_REQUEST, as_yielded_from
 from dupcrawl.urls import resolve
@@ -96,6 +98,20 @@ async def _resolve(host: str) -> str | None:
         return None
 
 
+class RespellingMiddleware:
+    """Follows a redirect to another spelling of the same URL, such as `%c3%a9` for `%C3%A9`, within its one row."""
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        queued = request.meta.get(QUEUED)
+        if not queued or response.status not in REDIRECT_STATUSES:
+            return response
+        url = respelling(queued.url, response.headers.getlist)
+        respellings = request.meta.get(RESPELLINGS, 0)
+        if not url or url == request.url or respellings >= limits.RESPELLINGS:
+            return response
+        return request.replace(url=url, meta=request.meta | {RESPELLINGS: respellings + 1})
+
+
 class RateLimitMiddleware(_Middleware):
     """Waiting happens here and not in the downloader's queue, so that a stop need not sit it out."""
 
@@ -114,6 +130,8 @@ class RateLimitMiddleware(_Middleware):
         download.add_done_callback(lambda _: self._leave(request))
         if is_stopping():
             raise Stopping
+        if gate.is_shut:
+            raise Refused("its host asked for a long pause (Retry-After)")
 
     def process_response(self, request: Request, response: Response) -> Response:
         request.meta["status"] = response.status
@@ -125,12 +143,21 @@ class RateLimitMiddleware(_Middleware):
             pause = retry_after(response.headers.get("Retry-After"))
         if pause and pause > limits.LONGEST_PAUSE_SECONDS:
             request.meta["dont_retry"] = True
+            self._leave_host_alone(gate, request, pause)
             pause = None
         if pause or response.status in (_TOO_MANY_REQUESTS, _UNAVAILABLE):
             gate.slow_down(pause)
         else:
             gate.speed_up()
         return response
+
+    def _leave_host_alone(self, gate: Gate, request: Request, pause: float) -> None:
+        """Send the host nothing more. If that leaves pages unread, the crawl stops."""
+        gate.is_shut = True
+        crawl, queued = self._auditor.crawl, request.meta.get(QUEUED)
+        is_probe = queued is not None and queued.kind == Kind.PROBE
+        if request.url in crawl.frontier.scope and not is_probe:
+            crawl.stop_for_retry_after(request.url, pause)
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._leave(request)

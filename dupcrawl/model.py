@@ -13,6 +13,9 @@ THIN_LENGTH = 100
 SHARED_RATIO = 0.7
 _FIRST_SERVER_ERROR = 500
 GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+# Why a URL was skipped, as the frontier stores it.
+DENIED = "they match deny"
+NOT_ALLOWED = "they do not match allow"
 
 
 def is_temporary_error(status: int | None) -> bool:
@@ -144,6 +147,12 @@ class Visit:
     alternates: tuple[str, ...] = ()  # only in a crawl of format 1, which kept no codes
     hreflangs: tuple[Hreflang, ...] = ()
     is_challenge: bool = False
+    loads_script: bool = False
+    base_site: str | None = None  # the site that its `base` names, if that is another
+    link_count: int = 0
+    other_site: str | None = None  # the one that it links to most, besides its own
+    links_to_other_site: int = 0
+    is_declared: bool = False  # a sitemap that the site names, rather than a guess
     probe: tuple[str, str] | None = None  # the kind of variant, and the URL it is a variant of
     extra: Json | None = None  # fields that the user's pipelines added
     reading: Reading | None = None
@@ -199,7 +208,10 @@ class Topic(StrEnum):
     SITEMAP = "sitemap"  # the detail holds entries: a URL, then its hreflang links
     TRAFFIC = "traffic"  # the detail holds entries: a URL, its clicks and its impressions
     EXCERPT = "excerpt"
+    ROBOTS = "robots"  # of an origin; the detail holds the time when it was fetched, and its text
+    SITE_IN_SITEMAP = "site_in_sitemap"  # one outside the scope
     WARNING = "warning"
+    GAP = "gap"  # like a warning, but the audit is partial for it
     STOP = "stop"  # why the crawl ended early; forgotten on resume
     SECONDS = "seconds"  # one run's crawling time
 

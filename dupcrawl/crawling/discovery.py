@@ -1,6 +1,7 @@
 """Turns an answer into what is stored of it and the URLs it leads to."""
 
 from array import array
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from dupcrawl import limits
@@ -12,20 +13,23 @@ from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic, VisitRec
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import compress
 from dupcrawl.store.database import batched
-from dupcrawl.urls import key_of, parameter_name, site_of, split
+from dupcrawl.urls import key_of, parameter_name, site_of, split, without_query
 
 _ENTRIES_PER_NOTE = 1_000
+_SITEMAP_NOT_WHOLE = "A declared sitemap was not read to its end, so pages may be missing; have it mended or split"
 
 
 class Discovery:
     def __init__(self, frontier: Frontier, traps: Traps, options: Options) -> None:
         self._frontier, self._traps, self._options = frontier, traps, options
         self._follows_links = bool(options.start)
+        self._sitemaps_in_pages: set[str] = set()
 
     def record(self, answer: Answer, text: Text | None, raw_text: str) -> None:
         """Follow where an answer leads, and put it into the batch for the store."""
         links, batch = self.follow(answer, raw_text), self._frontier.batch
         if _is_worth_storing(answer):
+            answer.visit.is_declared = answer.queued.kind == Kind.SITEMAP and answer.queued.listed
             html = compress(answer.html) if answer.html is not None else None
             batch.records.append(VisitRecord(answer.visit, array("q", links).tobytes(), html, text))
         else:
@@ -41,16 +45,18 @@ class Discovery:
         elif answer.sitemap_or_feed:
             self._follow_sitemap_or_feed(queued, answer.sitemap_or_feed)
         elif visit.outcome == Outcome.PAGE and self._follows_links:
-            self._follow_feeds(answer)
+            self._follow_feeds_and_sitemaps(answer)
             self._follow_links(answer, links, raw_text)
         elif visit.outcome == Outcome.PAGE:
             self._follow_canonicals(answer)
         return links
 
-    def offer_sitemaps(self, queued: QueuedUrl, declared: list[str]) -> None:
+    def offer_sitemaps(self, start: QueuedUrl, declared: list[str]) -> None:
+        """Offer those that robots.txt declares, on whatever host, and try the usual places."""
         for url in declared:
-            self._offer_sitemap(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
-        self._offer_sitemap(QueuedUrl(f"{split(queued.url).origin}/sitemap.xml", Kind.SITEMAP, depth=1))
+            self._frontier.offer(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
+        for folder in (split(start.url).origin, without_query(start.url).rpartition("/")[0]):
+            self._offer_sitemap(QueuedUrl(f"{folder}/sitemap.xml", Kind.SITEMAP, depth=1))
 
     def _links(self, answer: Answer) -> dict[int, str]:
         if not self._options.ignore_params:
@@ -74,8 +80,11 @@ class Discovery:
             frontier.scope.sites.add(site_of(location))
             frontier.batch.notes.append(Note(Topic.SITE, site_of(location)))
         onward = queued._replace(url=location, hops=queued.hops + 1)
-        if queued.kind != Kind.PAGE:
-            self._offer_sitemap(onward)
+        is_declared_sitemap = queued.kind == Kind.SITEMAP and queued.listed and not queued.stale
+        if is_declared_sitemap:  # it may have moved to any host, as to a CDN
+            frontier.offer(onward)
+        elif queued.kind != Kind.PAGE:
+            self._offer_sitemap(onward, queued)
         elif self._may_be_page(location):
             frontier.offer(onward)
 
@@ -86,40 +95,50 @@ class Discovery:
             if url in frontier.scope and key_of(url) not in frontier.seen:
                 frontier.offer(QueuedUrl(url, depth=queued.depth, hops=queued.hops + 1, listed=True))
 
-    def _follow_feeds(self, answer: Answer) -> None:
-        frontier = self._frontier
+    def _follow_feeds_and_sitemaps(self, answer: Answer) -> None:
+        frontier, depth = self._frontier, answer.queued.depth + 1
         for url in answer.metadata.feeds:
-            feed = QueuedUrl(url, Kind.FEED, answer.queued.depth + 1, listed=True)
+            feed = QueuedUrl(url, Kind.FEED, depth, listed=True)
             if url in frontier.scope and feed.key not in frontier.seen:
                 frontier.offer(feed)
+        for url in answer.metadata.sitemaps:
+            sitemap = QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True)
+            if url not in self._sitemaps_in_pages:
+                self._sitemaps_in_pages.add(url)
+                self._offer_sitemap(sitemap)
 
     def _follow_links(self, answer: Answer, links: dict[int, str], raw_text: str) -> None:
         frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
         if metadata.links_left_out:
             frontier.warn(f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed", queued.url)
-        targets = links | {
-            key_of(url): url for url in (*_canonicals(answer), *(link.url for link in metadata.hreflangs))
-        }
+        versions = [*_canonicals(answer), *(link.url for link in metadata.hreflangs), *metadata.amp_versions]
+        targets = links | {key_of(url): url for url in versions}
         unseen = [targets[key] for key in set(targets).difference(frontier.seen)]
         found = [url for url in unseen if self._may_be_page(url) and url not in metadata.feeds]
         for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
             frontier.offer(onward)
 
     def _follow_sitemap_or_feed(self, queued: QueuedUrl, sitemap_or_feed: SitemapOrFeed) -> None:
-        frontier, name = self._frontier, sitemap_or_feed.kind.name.lower()
+        frontier = self._frontier
+        # A feed that stands where a sitemap should is one.
+        kind = Kind.SITEMAP if queued.kind == Kind.SITEMAP else sitemap_or_feed.kind
+        name = kind.name.lower()
         for problem in sitemap_or_feed.problems:
             frontier.warn(f"A {name} {problem}", queued.url)
         if not self._follows_links:
             frontier.warn(f"A {name} in the URL list was not followed", queued.url)
             return
+        if kind == Kind.SITEMAP and queued.listed and not sitemap_or_feed.is_whole:
+            frontier.batch.notes.append(Note(Topic.GAP, _SITEMAP_NOT_WHOLE, queued.url))
         depth = max(1, queued.depth)  # only start URLs are at depth 0
         for url in sitemap_or_feed.sitemaps:
             # For a sitemap, `stale` counts how deeply it is nested.
-            self._offer_sitemap(QueuedUrl(url, Kind.SITEMAP, depth, listed=True, stale=queued.stale + 1))
+            self._offer_sitemap(QueuedUrl(url, Kind.SITEMAP, depth, listed=True, stale=queued.stale + 1), queued)
         entries = [entry for entry in sitemap_or_feed.entries if entry.url in frontier.scope]
-        if sitemap_or_feed.kind == Kind.SITEMAP:
+        if kind == Kind.SITEMAP:
             if len(entries) < len(sitemap_or_feed.entries):
                 frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url)
+                self._note_other_sites(entry.url for entry in sitemap_or_feed.entries)
             for part in batched(entries, _ENTRIES_PER_NOTE):
                 noted = [[entry.url, *map(list, entry.hreflangs)] for entry in part]
                 frontier.batch.notes.append(Note(Topic.SITEMAP, queued.url, noted))
@@ -129,11 +148,19 @@ class Discovery:
             if excerpt:
                 frontier.batch.notes.append(Note(Topic.EXCERPT, url, excerpt))
 
-    def _offer_sitemap(self, queued: QueuedUrl) -> None:
-        if queued.url in self._frontier.scope:
+    def _offer_sitemap(self, queued: QueuedUrl, found_in: QueuedUrl | None = None) -> None:
+        """Offer a sitemap or feed if it is in scope, or lies beside the index that names it."""
+        is_beside_its_index = found_in is not None and site_of(found_in.url) == site_of(queued.url)
+        if queued.url in self._frontier.scope or is_beside_its_index:
             self._frontier.offer(queued)
         elif queued.listed:
             self._frontier.warn("Sitemaps or feeds on another site were not fetched", queued.url)
+            if queued.kind == Kind.SITEMAP:
+                self._note_other_sites([queued.url])
+
+    def _note_other_sites(self, urls: Iterable[str]) -> None:
+        sites = {site_of(url) for url in urls if url not in self._frontier.scope}
+        self._frontier.batch.notes += [Note(Topic.SITE_IN_SITEMAP, site) for site in sites]
 
 
 def _canonicals(answer: Answer) -> list[str]:
@@ -145,8 +172,10 @@ def _is_worth_storing(answer: Answer) -> bool:
     visit = answer.visit
     if visit.kind not in (Kind.SITEMAP, Kind.FEED):
         return True
-    if answer.sitemap_or_feed or visit.location:
+    if answer.sitemap_or_feed:
         return False
+    if visit.location:  # it may turn out to lead in a circle
+        return visit.kind == Kind.SITEMAP and answer.queued.listed
     return answer.queued.listed or visit.is_unanswered
 
 

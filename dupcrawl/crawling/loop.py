@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
@@ -57,8 +58,9 @@ class Crawl:
         self._stored, self._options, self._download_delay = stored, options, settings.download_delay
         self._traps = Traps()
         self._discovery = Discovery(self.frontier, self._traps, options)
-        self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots, self.frontier.scope)
+        self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots)
         self._crawl_delays: dict[str, float] = {}
+        self._noted_origins: set[str] = set()
         self._failures_in_a_row = 0
         self._last_answered = first_seed
         self._awaiting_robots: list[tuple[QueuedUrl, bool]] = []
@@ -97,6 +99,16 @@ class Crawl:
 
     def stop(self) -> None:
         self.is_stopped = True
+
+    def stop_for_retry_after(self, url: str, seconds: float) -> None:
+        """End the crawl, since the site asks for a longer pause than is worth sitting out."""
+        if not self.is_stopped:
+            reason = (
+                f"The crawl stopped because {url} asked for a pause of {seconds:,.0f} seconds (Retry-After); "
+                "resume=1 goes on with it afterwards, and deny leaves out a URL that always asks."
+            )
+            self.frontier.batch.notes.append(Note(Topic.STOP, reason))
+            self.stop()
 
     def notice(self, answer: Answer) -> None:
         """Take note of a downloaded answer, before it goes through the pipelines."""
@@ -199,17 +211,23 @@ class Crawl:
         return self._robots.of(split(url).origin, partial(downloader.fetch, kind=Kind.PAGE))
 
     def _apply_robots(self, queued: QueuedUrl, robots: Robots) -> Answer | None:
-        """Take over the file's warning and crawl delay. Returns an answer if the URL must not be fetched."""
+        """Take note of the file and its crawl delay. Returns an answer if the URL must not be fetched."""
         parts = split(queued.url)
-        if robots.warning:
-            self.frontier.warn(robots.warning, f"{parts.origin}/robots.txt")
-            robots.warning = None
+        if parts.origin not in self._noted_origins:
+            self._note_robots(parts.origin, robots)
         if robots.unreachable:
             return unread(queued, Outcome.FAILED, robots.unreachable)
-        self._adopt_crawl_delay(parts.host, robots.delay)
-        if robots.allows(queued.url):
+        self._adopt_crawl_delay(parts.host, robots.rules.delay)
+        if robots.rules.allows(queued.url):
             return None
         return unread(queued, Outcome.BLOCKED, "forbidden by robots.txt")
+
+    def _note_robots(self, origin: str, robots: Robots) -> None:
+        self._noted_origins.add(origin)
+        if robots.warning:
+            self.frontier.warn(robots.warning, f"{origin}/robots.txt")
+        if robots.text is not None:
+            self.frontier.batch.notes.append(Note(Topic.ROBOTS, origin, [time.time(), robots.text]))
 
     def _adopt_crawl_delay(self, host: str, seconds: float) -> None:
         if seconds <= self._crawl_delays.get(host, 0):

@@ -18,6 +18,7 @@ class Gate:
         self._last_start = 0.0
         self._paused_until = 0.0
         self._slowdown = 0.0
+        self.is_shut = False  # the host asked for a pause that is too long to wait for
 
     async def enter(self, interval: Callable[[], float], retries: int, is_stopping: Callable[[], bool]) -> None:
         """Wait for a place and a turn, unless the crawl is stopping. `leave` must follow either way."""

@@ -5,11 +5,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from protego import Protego
-from w3lib.encoding import html_to_unicode
-
 from dupcrawl import limits
-from dupcrawl.urls import Scope, resolve
+from dupcrawl.content.parsing.robots_txt import RobotsTxt, Rules, product_token, robots_text
+from dupcrawl.urls import resolve
 
 
 class Fetched(NamedTuple):
@@ -23,23 +21,16 @@ class Fetched(NamedTuple):
 class Robots:
     """With nothing set, everything is allowed."""
 
-    parser: Protego | None = None
-    agent: str = ""
+    rules: Rules = field(default_factory=Rules)
+    text: str | None = None  # as it is stored; empty if the origin has no robots.txt
     unreachable: str | None = None
     warning: str | None = None
     sitemaps: list[str] = field(default_factory=list)
 
-    def allows(self, url: str) -> bool:
-        return not self.parser or self.parser.can_fetch(url, self.agent)
-
-    @property
-    def delay(self) -> float:
-        return (self.parser and self.parser.crawl_delay(self.agent)) or 0.0
-
 
 class RobotsByOrigin:
-    def __init__(self, agent: str, obey: bool, scope: Scope) -> None:
-        self._agent, self._obey, self._scope = agent, obey, scope
+    def __init__(self, user_agent: str, obey: bool) -> None:
+        self._token, self._obey = product_token(user_agent), obey
         self._tasks: dict[str, asyncio.Task[Robots]] = {}
 
     def of(self, origin: str, fetch: Callable[[str], Awaitable[Fetched]]) -> asyncio.Task[Robots]:
@@ -56,8 +47,6 @@ class RobotsByOrigin:
         for _ in range(limits.ROBOTS_HOPS):
             if not fetched.location:
                 break
-            if fetched.location not in self._scope:
-                return Robots(warning="robots.txt redirects to another site, which was not asked, so no rule applied")
             fetched = await fetch(fetched.location)
         if fetched.status is None or fetched.status >= 500 or fetched.status == 429:
             problem = (
@@ -65,14 +54,18 @@ class RobotsByOrigin:
             )
             return Robots(unreachable=problem if self._obey else None)
         if not 200 <= fetched.status < 300:
-            return Robots()
-        parser = Protego.parse(html_to_unicode("text/plain; charset=utf-8", fetched.body[: limits.ROBOTS_BYTES])[1])
-        is_cut = len(fetched.body) > limits.ROBOTS_BYTES
-        return Robots(
-            parser if self._obey else None,
-            self._agent,
-            warning=f"Only the first {limits.ROBOTS_BYTES // limits.MIB} MiB of robots.txt was read"
-            if is_cut
-            else None,
-            sitemaps=[sitemap for href in parser.sitemaps if (sitemap := resolve(href, url))],
-        )
+            return Robots(text="")
+        return self._read(fetched.body, url)
+
+    def _read(self, body: bytes, url: str) -> Robots:
+        robots = Robots()
+        if len(body) > limits.ROBOTS_BYTES:
+            # Half a rule would forbid more than the whole one.
+            body = body[: max(body.rfind(end, 0, limits.ROBOTS_BYTES) for end in (b"\n", b"\r")) + 1]
+            robots.warning = f"Only the first {limits.ROBOTS_BYTES // limits.MIB} MiB of robots.txt was read"
+        robots.text = robots_text(body)
+        parsed = RobotsTxt(robots.text)
+        robots.sitemaps = [sitemap for href in parsed.sitemaps if (sitemap := resolve(href, url))]
+        if self._obey:
+            robots.rules = parsed.rules_for(self._token)
+        return robots

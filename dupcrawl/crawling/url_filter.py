@@ -3,7 +3,7 @@
 import re
 
 from dupcrawl import limits
-from dupcrawl.model import Kind, QueuedUrl
+from dupcrawl.model import DENIED, NOT_ALLOWED, Kind, QueuedUrl
 from dupcrawl.options.table import Options
 
 # Words that name an action.
@@ -53,9 +53,9 @@ def refusal(queued: QueuedUrl, options: Options) -> str | None:
     if queued.depth == 0:
         return None
     if options.deny and re.search(options.deny, queued.url):
-        return "they match deny"
+        return DENIED
     if queued.kind == Kind.PAGE and options.allow and not re.search(options.allow, queued.url):
-        return "they do not match allow"
+        return NOT_ALLOWED
     if not options.follow_actions and not queued.listed and _is_action(queued.url):
         return "they are cart, wishlist or logout links (follow_actions=1 follows them)"
     return None

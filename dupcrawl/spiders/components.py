@@ -17,9 +17,13 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+        "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
         "dupcrawl.middlewares.AccessMiddleware": 50,
+        "dupcrawl.decompression.DecompressionMiddleware": 590,
+        "dupcrawl.middlewares.RespellingMiddleware": 610,
         "dupcrawl.middlewares.RateLimitMiddleware": 950,
     },
+    "DOWNLOAD_HANDLERS_BASE": dict.fromkeys(("http", "https"), "dupcrawl.handlers.BrowserLikeHandler"),
     "SPIDER_MIDDLEWARES_BASE": {
         "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
         "scrapy.spidermiddlewares.referer.RefererMiddleware": None,

@@ -13,8 +13,9 @@ from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import arg_to_iter
 
+from dupcrawl import limits
 from dupcrawl.crawling.loop import Crawl
-from dupcrawl.crawling.responses import REDIRECT_STATUSES, Answer, is_media, redirect_target
+from dupcrawl.crawling.responses import REDIRECT_STATUSES, Answer, is_media, may_be_html, redirect_target
 from dupcrawl.crawling.robots import Fetched
 from dupcrawl.items import page_item
 from dupcrawl.model import Kind, Outcome, QueuedUrl
@@ -133,6 +134,9 @@ class Downloads:
         queued = request.meta.get(QUEUED)
         if not queued or queued.kind in (Kind.SITEMAP, Kind.FEED):
             return
+        content_type = headers.get("Content-Type") or b""
         is_small = isinstance(body_length, int) and body_length < _MEDIA_WORTH_A_NEW_CONNECTION
-        if not is_small and is_media(headers.get("Content-Type") or b""):
+        # A large download is no page that was missed. A start URL may be a sitemap, which can be larger.
+        is_huge = isinstance(body_length, int) and body_length > limits.BODY_BYTES and queued.depth > 0
+        if (is_huge and not may_be_html(content_type)) or (not is_small and is_media(content_type)):
             raise StopDownload(fail=False)

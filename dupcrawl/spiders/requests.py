@@ -19,9 +19,10 @@ from dupcrawl.errors import describe
 from dupcrawl.model import Kind, Outcome, QueuedUrl
 
 QUEUED = "queued"  # the meta key that marks a request as the crawl's
+RESPELLINGS = "respellings"
 AUDIT_META = (
     *(QUEUED, "verbatim_url", "handle_httpstatus_all", "handle_httpstatus_list"),
-    *("download_maxsize", "status", "retry_times"),
+    *("download_maxsize", "status", "retry_times", RESPELLINGS),
 )
 
 _REASON_LENGTH = 300
@@ -31,7 +32,7 @@ _REASONS = {
     CannotResolveHostError: "the host name does not resolve",
     DownloadConnectionRefusedError: "the connection was refused",
     DownloadTimeoutError: "the answer took too long",
-    ResponseDataLossError: "the body was cut short",
+    ResponseDataLossError: "the body was cut short or damaged",
 }
 
 
@@ -84,6 +85,8 @@ def reason_for(error: BaseException) -> str:
     text = str(error).lower()
     if isinstance(error, Refused):
         return str(error)
+    if "parseerror" in text:
+        return f"the answer is not HTTP, or its headers are over {limits.HEADER_BYTES // 1024} KiB"
     if "certificate" in text or "verificationerror" in text:
         return "its TLS certificate is not trusted (insecure=1 accepts a staging site's)"
     if "ssl" in text:

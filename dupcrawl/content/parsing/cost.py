@@ -24,6 +24,8 @@ _FORMATTING_TAG = re.compile(
 _HEAVY_LINK = re.compile(rb"<[aA]\s[^<>]{8000}")
 _QUICK_BYTES = 3 * limits.MIB
 _USUAL_DEPTH = 64
+_LEAST_BYTES_PER_NAME = 4
+_NAME_ENDS_AS_SPACES = bytes.maketrans(b"<>/=", b"    ")
 _QUICK_TAG_BYTES = 20_000
 _MOST_STACK_STEPS = 300_000_000
 
@@ -72,7 +74,7 @@ def _excess_tag_by_tag(html: bytes) -> str | None:
 
 def _is_plainly_affordable(html: bytes, tags: int) -> bool:
     """Whether the markup passes a quick test, as nearly every real page does."""
-    if len(html) > _QUICK_BYTES or _HEAVY_LINK.search(html) or _has_huge_tag(html):
+    if len(html) > _QUICK_BYTES or _HEAVY_LINK.search(html) or _has_huge_tag(html) or _may_have_too_many_names(html):
         return False
     if tags <= limits.NESTING and _most_bytes_copied(html, tags) <= limits.COPIED_BYTES:
         return True
@@ -86,6 +88,13 @@ def _has_huge_tag(html: bytes) -> bool:
         if no_tag_ends and html.rfind(b"<", 0, at + 1) > html.rfind(b">", 0, at):
             return True
     return False
+
+
+def _may_have_too_many_names(html: bytes) -> bool:
+    """Each name of a tag or an attribute is a word of the markup, so few distinct words mean few names."""
+    if len(html) < _LEAST_BYTES_PER_NAME * limits.NAMES:
+        return False
+    return len(set(html.translate(_NAME_ENDS_AS_SPACES).split())) > limits.NAMES
 
 
 def _most_bytes_copied(html: bytes, tags: int) -> int:

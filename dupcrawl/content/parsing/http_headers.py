@@ -1,13 +1,31 @@
-"""The response headers that speak to search engines: `Link` (RFC 8288) and `X-Robots-Tag`."""
+"""Response headers with a grammar of their own: `Link` (RFC 8288), `Content-Type` and `Refresh`."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _LINK = re.compile(rf'<([^<>]*)>((?:[^,"<]|{_QUOTED})*+)')
 _PARAMETER = re.compile(rf";\s*([^\s=;]+)\s*(?:=\s*({_QUOTED}|[^;]*))?")
-_DIRECTIVES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
-SEARCH_ROBOTS = ("robots", "googlebot")
+_LIST_ITEM = re.compile(r'(?:[^,"]++|"[^"]*+"?)++')
+_MEDIA_TYPE = re.compile(r"\s*+([^\s/;(]++/[^\s;(]++)")
+_CHARSET = re.compile(r';\s*+charset=\s*+"?([^\s;"]++)', re.IGNORECASE)
+# The HTML standard's steps for a refresh: the seconds, then perhaps a URL, which may be labelled and quoted.
+_REFRESH = re.compile(
+    r"""\s*+(?=[0-9.])(?P<seconds>[0-9]*+)[0-9.]*+(?:\Z|(?=[;,\s])\s*+[;,]?\s*+(?:url\s*+=\s*+)?+"""
+    r"""(?:"(?P<double>[^"]*)|'(?P<single>[^']*)|(?P<bare>.*)))""",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+class ContentType(NamedTuple):
+    media_type: str  # empty if none is stated
+    charset: str | None
+
+
+class Refresh(NamedTuple):
+    is_instant: bool
+    href: str  # empty if the page only reloads
 
 
 def parse_links(header: str) -> Iterator[tuple[str, dict[str, str]]]:
@@ -20,15 +38,24 @@ def parse_links(header: str) -> Iterator[tuple[str, dict[str, str]]]:
         yield target, parameters
 
 
-def says_noindex(directives: str) -> bool:
-    """Whether a robots tag or header keeps the page out of search. Orders to other named robots do not."""
-    addressed = True
-    for part in directives.lower().split(","):
-        name, colon, rest = (piece.strip() for piece in part.partition(":"))
-        if colon and (name in _DIRECTIVES_WITH_VALUES or " " in name):
-            part = name
-        elif colon:
-            addressed, part = name in SEARCH_ROBOTS, rest.partition(":")[0]
-        if addressed and {"noindex", "none"} & set(part.replace(";", " ").split()):
-            return True
-    return False
+def parse_content_type(headers: list[str]) -> ContentType:
+    """The last valid type that is stated. It keeps the charset of an earlier mention of the same type."""
+    media_type, charset = "", None
+    for stated in _LIST_ITEM.findall(",".join(headers)):
+        found = _MEDIA_TYPE.match(stated)
+        if not found or found[1] == "*/*":
+            continue
+        if found[1].lower() != media_type:
+            media_type, charset = found[1].lower(), None
+        if label := _CHARSET.search(stated):
+            charset = label[1]
+    return ContentType(media_type, charset)
+
+
+def parse_refresh(content: str) -> Refresh | None:
+    """A `Refresh` header or the content of its meta element, or None if a browser would ignore it."""
+    found = _REFRESH.match(content)
+    if not found:
+        return None
+    href = found["double"] or found["single"] or found["bare"] or ""
+    return Refresh(is_instant=not found["seconds"].strip("0"), href=href.strip())

@@ -1,9 +1,7 @@
 """Sitemaps and feeds, told by what they hold rather than by their content type."""
 
-import gzip
-import io
 import re
-import zlib
+import sys
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +10,7 @@ from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
 from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.gzip_streams import gunzip
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.model import Hreflang, Kind
 from dupcrawl.urls import is_relative, resolve
@@ -26,8 +25,11 @@ _SITEMAP_OR_FEED_START = re.compile(
 _LOOSE_AMPERSAND = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)", re.S
 )
+_CHARACTER_REFERENCES = re.compile(r"(?:&#(?:[0-9]{1,7}|x[0-9a-fA-F]{1,6});)++")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENTITY = re.compile(r"&\w+;")
 _BLOCK_TAG = re.compile(r"(?=</?(?:p|div|br|li|h[1-6])\b)", re.I)
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _GZIP_START = b"\x1f\x8b"
 # A .gz file is often packed once more on its way.
 _MOST_PACKINGS = 2
@@ -51,6 +53,7 @@ class SitemapOrFeed:
     entries: list[Entry] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    is_whole: bool = True
 
 
 def starts_as_sitemap_or_feed(body: bytes) -> bool:
@@ -64,16 +67,16 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
     for _ in range(_MOST_PACKINGS):
         if not body.startswith(_GZIP_START):
             break
-        body, problem = _gunzip(body)
+        body, problem, _ = gunzip(body, limits.SITEMAP_BYTES)
         if len(body) > limits.SITEMAP_BYTES:
             too_large = f"is over {limits.SITEMAP_BYTES // limits.MIB} MiB unpacked and was not read"
-            return SitemapOrFeed(Kind.SITEMAP, problems=[too_large])
+            return SitemapOrFeed(Kind.SITEMAP, problems=[too_large], is_whole=False)
         if problem:
             problems.append(problem)
     _, text = html_to_unicode(None, body, url=url)
     if max(text.count("<"), text.count("\n")) > limits.SITEMAP_TAGS:
         return SitemapOrFeed(
-            Kind.SITEMAP, problems=[f"has over {limits.SITEMAP_TAGS:,} tags or lines and was not read"]
+            Kind.SITEMAP, problems=[f"has over {limits.SITEMAP_TAGS:,} tags or lines and was not read"], is_whole=False
         )
     root = next((found for found in _ROOT.finditer(text, 0, _PROLOG_LENGTH) if found[1]), None)
     if root and root[1].lower() not in ("html", "head", "body"):
@@ -83,22 +86,10 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
         parsed.entries = [Entry(target) for target in _resolved(text.splitlines(), None, parsed)]
     else:
         return None
+    if parsed.kind == Kind.SITEMAP and len(parsed.entries) + len(parsed.sitemaps) > limits.SITEMAP_ENTRIES:
+        problems.append(f"has over {limits.SITEMAP_ENTRIES:,} entries, which search engines refuse; all were read")
     parsed.problems = list(dict.fromkeys(parsed.problems + problems))
     return parsed
-
-
-def _gunzip(packed: bytes) -> tuple[bytes, str | None]:
-    """Unpack a body until just past the size limit. Of a damaged one, return what could be read, and the problem."""
-    unpacked = bytearray()
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
-            while len(unpacked) <= limits.SITEMAP_BYTES and (chunk := file.read1()):
-                unpacked += chunk
-    except EOFError:
-        return bytes(unpacked), "is cut short"
-    except (gzip.BadGzipFile, zlib.error):
-        return bytes(unpacked), "has bytes that are not valid gzip"
-    return bytes(unpacked), None
 
 
 def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
@@ -108,11 +99,13 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     parsed = SitemapOrFeed(Kind.SITEMAP if is_sitemap else Kind.FEED)
     # Starting at the root element leaves every entity undefined, and each "&name;" then becomes plain text.
     markup = _LOOSE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[root.start() :])
+    markup = _CHARACTER_REFERENCES.sub(_as_valid_references, markup)
     has_entities = "<!ENTITY" in text[: root.start()]
     if has_entities:
         parsed.problems.append("declares XML entities, which were not expanded")
     if not _is_closed(markup, root_name):
         parsed.problems.append("is cut short")
+        parsed.is_whole = False
         # Its last URL may be half a URL.
         markup = markup[: markup.rfind(">") + 1] or markup
 
@@ -121,9 +114,9 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     for element in Selector(text=markup, type="xml").root.iter():
         if _name(element) not in entry_names:
             continue
-        href = _address(element, parsed.kind).strip()
+        href, base = _address(element, parsed.kind, url)
         needs_entity = has_entities and _ENTITY.search(href)
-        target = resolve(href, url) if href and not needs_entity else None
+        target = resolve(href, base) if href and not needs_entity else None
         if not target:
             invalid += 1
         elif _name(element) == "sitemap":
@@ -137,6 +130,15 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     if invalid and is_sitemap:
         parsed.problems.append(f"has {invalid} entries without a valid URL")
     return parsed
+
+
+def _as_valid_references(references: re.Match[str]) -> str:
+    """Respell a run of character references, since one that XML forbids, like half an emoji, ends the parse."""
+    numbers = references[0].replace("&#", "").split(";")[:-1]
+    codes = [int(number[1:], 16) if number.startswith("x") else int(number) for number in numbers]
+    halves = "".join(chr(code) for code in codes if code <= sys.maxunicode)
+    text = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "".join(f"&#{ord(char)};" for char in _NOT_IN_XML.sub(" ", text))
 
 
 def _hreflangs(entry: Any, sitemap_url: str, parsed: SitemapOrFeed) -> tuple[Hreflang, ...]:
@@ -160,11 +162,25 @@ def _resolved(hrefs: list[str], base: str | None, parsed: SitemapOrFeed) -> list
     return list(filter(None, targets))
 
 
-def _address(element: Any, kind: Kind) -> str:
+def _address(entry: Any, kind: Kind, url: str) -> tuple[str, str]:
+    """An entry's link, which is empty if it has none, and what that is relative to."""
     if kind == Kind.SITEMAP:
-        return next((loc.text or "" for loc in _children(element, "loc")), "")
-    links = [link for link in _children(element, "link") if link.get("rel", "alternate") == "alternate"]
-    return next((link.get("href") or link.text or "" for link in links), "")
+        return next((loc.text or "" for loc in _children(entry, "loc")), "").strip(), url
+    for link in _children(entry, "link"):
+        href = (link.get("href") or link.text or "").strip()
+        if href and link.get("rel", "alternate") == "alternate":
+            return href, _xml_base(link, url)
+    for guid in _children(entry, "guid"):
+        if guid.get("isPermaLink", "").lower() != "false" and not is_relative(guid.text or ""):
+            return guid.text.strip(), url
+    return "", url
+
+
+def _xml_base(element: Any, url: str) -> str:
+    for holder in reversed([element, *element.iterancestors()]):
+        if base := holder.get(_XML_BASE):
+            url = resolve(base, url) or url
+    return url
 
 
 def _excerpt(element: Any) -> str | None:

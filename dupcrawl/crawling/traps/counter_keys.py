@@ -45,11 +45,16 @@ class CounterKeys:
         self.noindex_on_site = key_of(f"noindex {url.origin}")
         self.noindex_parameter_set = Balance.of(f"noindex {url.address} {names}")
         self.noindex_by_parameter = [Balance.of(f"{url.origin} {name}=") for name in names]
+        # A wiki's views, like do=diff, share their parameter with its articles or with views that are indexed.
+        self.noindex_by_value = [Balance.of(f"value {url.origin} {pair}") for pair in url.worded_parameters]
+        self.noindex_names_on_site = Balance.of(f"names {url.origin} {names}")
 
     def __iter__(self) -> Iterator[int]:
         yield from (self.furthest_fresh, self.wasted_on_path, self.recombined_on_site, self.wasted_on_site)
         yield self.noindex_on_site
         for balance in (self.parameter_set, self.url_pattern, self.noindex_parameter_set, *self.noindex_by_parameter):
+            yield from balance
+        for balance in (self.noindex_names_on_site, *self.noindex_by_value):
             yield from balance
 
 

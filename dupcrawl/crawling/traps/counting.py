@@ -49,7 +49,8 @@ def _promising_pieces(url: UrlPieces, links: list[str], memory: Memory) -> list[
 
 
 def _noindex_counters(keys: CounterKeys, is_dead_end: bool) -> list[int]:
-    balances = [keys.noindex_parameter_set, *keys.noindex_by_parameter]
+    balances = [keys.noindex_parameter_set, keys.noindex_names_on_site]
+    balances += keys.noindex_by_parameter + keys.noindex_by_value
     if is_dead_end:
         return [keys.noindex_on_site, *(balance.wasted for balance in balances)]
     return [balance.useful for balance in balances]

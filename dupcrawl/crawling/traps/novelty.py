@@ -10,6 +10,7 @@ from dupcrawl.crawling.traps.url_pieces import Piece
 _BITS = 1 << 28
 _SERIES_SLOTS = 1 << 22
 _MISSES_TO_GIVE_UP = 8  # pieces of a series in a row whose pages were not fresh
+_SERIES_TO_GIVE_UP = 100  # new series of one script in a row whose first pages were not fresh
 _CLAUSE_END = re.compile(r"[\n.!?;,|。、]")
 # Counters, dates and tokens: a page that differs only in these is the same page again.
 _NUMBER = re.compile(r"\b(?:[0-9a-zA-Z]{12,}+(?<![a-zA-Z]{12})|[0-9]++(?:st|nd|rd|th)?\b)")
@@ -22,6 +23,7 @@ class Memory:
     def __init__(self) -> None:
         self._bits = bytearray(_BITS // 8)
         self._misses = bytearray(_SERIES_SLOTS)
+        self._failed_series = bytearray(_SERIES_SLOTS)
 
     def has(self, text: str) -> bool:
         byte, bit = divmod(digest(text) % _BITS, 8)
@@ -46,11 +48,23 @@ class Memory:
         """Note how the first page with each of these pieces turned out."""
         for piece in new_pieces:
             slot = _slot_of(piece)
+            if self.add(f"tried {piece.series}"):
+                self._rate_new_series(piece, was_fresh)
             if was_fresh:
                 self._misses[slot] = 0
                 self.add(f"proven {piece.series}")
             elif self._misses[slot] < _MISSES_TO_GIVE_UP:
                 self._misses[slot] += 1
+
+    def _rate_new_series(self, piece: Piece, was_fresh: bool) -> None:
+        """Count a script's new kinds of parameter that gave nothing, since some make up another name at each step."""
+        slot = _script_slot_of(piece)
+        if slot is None:
+            return
+        if was_fresh:
+            self._failed_series[slot] = 0
+        elif self._failed_series[slot] < _SERIES_TO_GIVE_UP:
+            self._failed_series[slot] += 1
 
     def is_proven(self, piece: Piece) -> bool:
         """Whether a piece's series has ever given a fresh page."""
@@ -58,7 +72,10 @@ class Memory:
 
     def is_promising(self, piece: Piece) -> bool:
         """Whether a piece was never fetched, in a series that has lately given a fresh page or is little tried."""
-        return not self.has(piece.text) and self._misses[_slot_of(piece)] < _MISSES_TO_GIVE_UP
+        if self.has(piece.text) or self._misses[_slot_of(piece)] >= _MISSES_TO_GIVE_UP:
+            return False
+        slot = _script_slot_of(piece)
+        return slot is None or self._failed_series[slot] < _SERIES_TO_GIVE_UP or self.is_proven(piece)
 
 
 def clauses_of(text: str) -> list[str]:
@@ -70,6 +87,12 @@ def clauses_of(text: str) -> list[str]:
 
 def digest(text: str) -> int:
     return xxh3_64_intdigest(text.encode(errors="replace"))
+
+
+def _script_slot_of(piece: Piece) -> int | None:
+    """The slot of the address that a parameter belongs to. A step of a path has none."""
+    address, mark, _ = piece.series.partition("?")
+    return digest(address) % _SERIES_SLOTS if mark else None
 
 
 def _slot_of(piece: Piece) -> int:

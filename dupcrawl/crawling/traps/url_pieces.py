@@ -8,6 +8,7 @@ from dupcrawl.urls import Parts, parameter_name, split
 
 _DIGITS = re.compile(r"[0-9]+")
 _LETTERS = re.compile(r"(?:[a-zA-Z]|%[0-9A-F]{2})+")
+_WORDED_PARAMETER = re.compile(r"[^=]+=[a-zA-Z][a-zA-Z_-]*")
 _FORM_LENGTH = 4
 
 
@@ -27,6 +28,7 @@ class UrlPieces:
         self.parameter_names = sorted(set(map(parameter_name, parts.parameters)))
         self.steps = path_steps(parts)
         self.parameters = parameter_pieces(parts)
+        self.worded_parameters = sorted({pair for pair in parts.parameters if _WORDED_PARAMETER.fullmatch(pair)})
         self.pieces = self.steps + self.parameters
         self.combines_parameters = len(self.parameters) > 1
         last_form = self.steps[-1].series.rpartition("/")[2]

@@ -6,10 +6,11 @@ from collections import Counter
 from dupcrawl import limits
 from dupcrawl.crawling.traps.counter_keys import USEFUL_PAGE_EXCUSES, Balance, CounterKeys, is_suspect, long_run_for
 from dupcrawl.crawling.traps.novelty import Memory
+from dupcrawl.crawling.traps.self_feeding import feeds_on_itself
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import UrlPieces
 from dupcrawl.model import Kind, QueuedUrl
-from dupcrawl.urls import split
+from dupcrawl.urls import split, without_query
 
 _NUMBERED_SEGMENT = re.compile(r"(?<=/)[^/0-9]*+[0-9][^/]*")
 _SLASHES_IN_ORIGIN = 2
@@ -23,6 +24,8 @@ def trap_of(queued: QueuedUrl, counts: Counter[int], memory: Memory) -> str | No
     segment = _repeated_segment(queued)
     if segment is not None:
         return f"growing_path {split(queued.url).origin}/*{segment}/*{segment}/*"
+    if feeds_on_itself(queued.url):
+        return f"endless_chain {without_query(queued.url)}?*"
     if not is_suspect(queued):
         return None
     for session in session_candidates(queued.url):
@@ -61,6 +64,8 @@ class _StaleUrl:
             return self._endless_chain()
         if self._is_noindex_tool():
             return self._parameter_combinations()
+        if view := self._noindex_view():
+            return f"parameter_combinations {self._url.origin}/*{view}*"
         if self._is_path_budget_spent() and self._is_wasteful_variant() and not self._is_promising():
             return self._parameter_combinations()
         if self._is_site_budget_spent() and self._is_mostly_wasted(self._keys.url_pattern) and not self._is_promising():
@@ -75,6 +80,18 @@ class _StaleUrl:
         if not self._is_mostly_wasted(keys.noindex_parameter_set):
             return False
         return any(counts[wasted] > _TRIAL_PAGES * (1 + counts[useful]) for wasted, useful in keys.noindex_by_parameter)
+
+    def _noindex_view(self) -> str | None:
+        """The `name=value` that has given only noindex dead ends, if the URL has one in a combination that did too."""
+        counts, keys = self._counts, self._keys
+        if counts[keys.noindex_on_site] <= limits.NOINDEX_VIEWS:
+            return None
+        if not counts[keys.noindex_names_on_site.wasted] or not self._is_mostly_wasted(keys.noindex_names_on_site):
+            return None
+        for pair, (wasted, useful) in zip(self._url.worded_parameters, keys.noindex_by_value, strict=True):
+            if counts[wasted] > _TRIAL_PAGES * (1 + counts[useful]):
+                return pair
+        return None
 
     def _is_path_budget_spent(self) -> bool:
         if not self._url.parameter_names:
