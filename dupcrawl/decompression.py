@@ -6,6 +6,7 @@ import zlib
 
 from scrapy import Request, Spider
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
+from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import ResponseDataLossError
 from scrapy.http import Response
 from scrapy.utils._compression import _check_max_size, brotli, zstd  # type: ignore[attr-defined]
@@ -18,15 +19,23 @@ _ZLIB_DEFLATE_METHOD, _ZLIB_CHECK_DIVISOR = 8, 31  # RFC 1950
 
 
 class DecompressionMiddleware(HttpCompressionMiddleware):
+    def open_spider(self, spider: Spider) -> None:
+        super().open_spider(spider)
+        self._spider = spider
+
     def process_response(
         self, request: Request, response: Response, spider: Spider | None = None
     ) -> Request | Response:
         try:
             return super().process_response(request, response)
-        except ResponseDataLossError:
-            if response.status < _FIRST_REDIRECT_STATUS:
-                raise
-            return response.replace(body=b"")  # a redirect or an error stands without its body
+        except ResponseDataLossError as error:
+            if response.status >= _FIRST_REDIRECT_STATUS:
+                return response.replace(body=b"")  # a redirect or an error stands without its body
+            # Scrapy's RetryMiddleware hears of no error that is raised here.
+            may_retry = self._spider.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry")
+            if may_retry and (retry := get_retry_request(request, spider=self._spider, reason=error)):
+                return retry
+            raise
 
     @staticmethod
     def _decode(body: bytes, encoding: bytes, max_size: int) -> bytes:

@@ -34,15 +34,33 @@ def test_retries_wait_as_told_and_failed_pages_are_tried_again_on_resume(out):
         return page(article("busy")) if len(asked) > 1 else Reply(status=429, headers={"Retry-After": "2"})
 
     site = {"/busy": busy, "/drop": lambda _: None, "/500": Reply(status=500)}
-    site["/later"] = Reply(status=503, headers={"Retry-After": "86400"})
     with audited(site, out) as audit:
         assert asked[1] - asked[0] >= 2
-        assert [audit.rows[path]["outcome"] for path in site] == ["page", "failed", "http_error", "http_error"]
-        assert [audit.server.requested.count(path) for path in ("/500", "/later")] == [4, 1]
+        assert [audit.rows[path]["outcome"] for path in site] == ["page", "failed", "http_error"]
+        assert audit.server.requested.count("/500") == 4
         assert audit.summary["status"] == "partial"
         audit.server.site.update({path: page(article(path)) for path in site})
-        assert crawl(out, resume=1).summary["counts"]["pages"] == 5
+        assert crawl(out, resume=1).summary["counts"]["pages"] == 4
         assert audit.server.requested.count("/busy") == 2
+
+
+def test_retry_after_holds_for_the_host_and_a_long_one_stops_the_crawl(out):
+    asked = []
+    pauses = {2: "1", 4: "86400"}
+
+    def answer(path):
+        asked.append(time.monotonic())
+        if len(asked) in pauses:
+            return Reply(status=429, headers={"Retry-After": pauses[len(asked)]})
+        return page(article(path))
+
+    flags = ["-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1"]
+    with audited(dict.fromkeys(pages(8), answer), out, flags=flags, fail_on="critical", expect=4) as audit:
+        assert len(asked) == 4
+        assert asked[2] - asked[1] >= 1
+        assert "86,400 seconds" in audit.summary["incomplete_because"][0]
+        resumed = crawl(out, resume=1)
+    assert (resumed.summary["status"], resumed.summary["counts"]["pages"]) == ("complete", 9)
 
 
 def test_retry_after_as_a_date():

@@ -30,7 +30,8 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown")
 _MEDIA_TYPE = re.compile(rb"\s*(?:image|video|audio|font)/|\s*application/(?:pdf|zip|vnd\.|msword|x-tar|x-iso)", re.I)
 _HTML_START = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|!--|html|head|body|title|h1|div|p|table|script|style|iframe|font|(?:a|b|br)[ >])",
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|!--|html|head|body|title|h1|div|p|table|script"
+    rb"|style|iframe|font|(?:a|b|br)[ >])",
     re.I,
 )
 

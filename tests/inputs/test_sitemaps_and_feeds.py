@@ -21,6 +21,10 @@ FORMS = {
     "gzip in two members": gzip.compress(SITEMAP[:90].encode()) + gzip.compress(SITEMAP[90:].encode()),
     "text": f"\ufeff{A}\r\n\r\nhttp://a.test/thé\r\n",
     "rss": f"<rss><channel><link>/</link><item><link>{A}</link></item><item><link>{B}</link></item></channel></rss>",
+    "rss with permalinks": f"<rss><item><guid>{A}</guid></item><item><link/><guid>{B}</guid></item>"
+    f'<item><guid isPermaLink="false">{B}2</guid></item><item><guid>17</guid></item></rss>',
+    "xml:base": '<feed xml:base="/deep/er/"><entry xml:base="../"><link href="../a?x=1&amp;y=2"/></entry>'
+    '<entry><link href="../../thé"/></entry></feed>',
     "atom": f'<feed><entry><link rel="edit" href="/e"/><link href="{A}"/></entry>'
     f'<entry><link href="{B}"/></entry></feed>',
 }
@@ -34,6 +38,17 @@ def read(body):
 def test_every_form_lists_the_same(form):
     parsed = read(FORMS[form])
     assert (parsed.entries, parsed.problems) == ([Entry(A), Entry(B)], [])
+
+
+def test_references_that_xml_forbids_cost_no_item():
+    items = f"<item><link>{A}</link><description>Done&#11;&#55357;&#56832;</description></item>"
+    assert read(f"<rss>{items}<item><link>{B}</link></item></rss>").entries == [Entry(A, excerpt="Done 😀"), Entry(B)]
+
+
+def test_more_entries_than_search_engines_take_are_read_with_a_warning():
+    parsed = read("\n".join(f"http://a.test/{n}" for n in range(limits.SITEMAP_ENTRIES + 1)))
+    assert len(parsed.entries) == limits.SITEMAP_ENTRIES + 1
+    assert "50,000 entries" in parsed.problems[0]
 
 
 def test_an_index_names_sitemaps():

@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 from datetime import date, timedelta
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 import pytest
 
@@ -224,9 +224,76 @@ def test_articles_that_share_a_parameter_with_noindex_tools_are_all_reached():
     assert simulate(home("/w?id=1", rest=site), 2_000).fetched >= {f"/w?id={n}" for n in range(1, 41)}
 
 
+def wiki(path):
+    """25 articles, each with noindex views: its history, the diffs between its revisions, and a media manager."""
+    asked = query(path)
+    name, view = asked.get("id", "page0"), asked.get("do")
+
+    def link(**more):
+        return f"/doku.php?{urlencode({'id': name} | more)}"
+
+    tools = [link(), *(link(do=do) for do in ("edit", "revisions", "backlink", "media"))]
+    if not view:
+        n = number(name)
+        return prose(name), [*tools, *(f"/doku.php?id=page{child}" for child in (2 * n + 1, 2 * n + 2) if child < 25)]
+    if view in ("revisions", "diff"):
+        tools += [link(do="diff", rev=rev, difftype=kind) for rev in range(6) for kind in ("inline", "sidebyside")]
+    if view == "media":
+        tools += [
+            link(do="media", image=f"{noun}.png", tab=tab) for noun in NOUNS[:10] for tab in ("view", "log", "use")
+        ]
+    return f"{view} of {name}. {STOCK[0]}", tools, True
+
+
+def test_a_wikis_noindex_views_do_not_cost_many_times_the_wiki():
+    crawled = simulate(wiki, 350)
+    assert crawled.fetched >= {f"/doku.php?id=page{n}" for n in range(25)}
+    assert crawled.kinds == {"parameter_combinations"}
+
+
+def test_a_value_that_noindex_filters_share_with_products_cuts_no_product():
+    def site(path):
+        asked = query(path)
+        if "id" in asked:
+            return prose(path, 2), []
+        if "page" not in asked:
+            return "", [f"/s?lang=en&page={asked['filter']}&of=all"] * (int(asked["filter"]) < 30), True
+        return "", [f"/s?lang=en&id={asked['page']}"], True
+
+    crawled = simulate(home(*(f"/s?lang=en&filter={n}" for n in range(200)), rest=site), 300)
+    assert crawled.count("&id=") == 30
+
+
+@pytest.mark.parametrize("escape", [lambda path: quote(path, safe=""), quote, str])
+@pytest.mark.parametrize("forms", [["signin"], ["signin", "register"]])
+def test_a_sign_in_link_that_nests_its_own_address(forms, escape):
+    def site(path):
+        text = "Sign in" if "next" in path else prose(path)
+        return text, [*(f"/{form}?next={escape(path)}" for form in forms), *(f"/t{n}" for n in range(10))]
+
+    assert len(simulate(site, 40).fetched) == 11 * (1 + len(forms))
+
+
+@pytest.mark.parametrize(
+    ("respell", "within"),
+    [
+        (lambda old: quote(old.replace("p=", "q="), safe="=&") + "&amp;p", 40),
+        (lambda old: old.replace("&", "&amp;") + "&p", 40),
+        (lambda old: re.sub(r"(\w+)=", r"old_\1=", old) + "&p", 1_500),
+        (lambda old: "p" + "".join(random.Random(old).choices("abcdefgh", k=12)), 1_500),
+    ],
+    ids=["for a URL", "for HTML", "with a prefix", "with any name"],
+)
+def test_a_pager_that_respells_its_query_at_every_step(respell, within):
+    def site(path):
+        return STOCK[0], [f"/list?{respell(path.partition('?')[2])}={n}" for n in (2, 3)]
+
+    assert simulate(home("/list", rest=site), within).traps
+
+
 def test_counters_have_the_keys_that_the_first_release_stored():
     queued = QueuedUrl(f"{ORIGIN}/shoes/42?sid=abc", stale=2, root=1000)
-    assert vars(CounterKeys(queued, UrlPieces(queued.url))) == {
+    released = {
         "furthest_fresh": 1001,
         "wasted_on_path": -2805160840041934611,
         "recombined_on_site": 4425063470286054864,
@@ -237,5 +304,7 @@ def test_counters_have_the_keys_that_the_first_release_stored():
         "noindex_parameter_set": Balance(wasted=-326136467873309327, useful=-326136467873309326),
         "noindex_by_parameter": [Balance(wasted=-8370226866732664983, useful=-8370226866732664982)],
     }
+    keys = CounterKeys(queued, UrlPieces(queued.url))
+    assert {name: getattr(keys, name) for name in released} == released
     (session,) = session_candidates(queued.url)
     assert (session.repeats, session.changes) == (-3304099433320119262, -3304099433320119263)

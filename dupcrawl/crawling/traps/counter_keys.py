@@ -11,7 +11,7 @@ from dupcrawl.model import Kind, QueuedUrl
 from dupcrawl.urls import key_of
 
 USEFUL_PAGE_EXCUSES = 5  # this many wasted ones
-_LONG_RUN = 3  # stale pages in a row, from which on a branch is no longer just a list of variants
+LONG_RUN = 3  # stale pages in a row, from which on a branch is no longer just a list of variants
 
 
 class Balance(NamedTuple):
@@ -72,4 +72,4 @@ def is_suspect(queued: QueuedUrl) -> bool:
 
 def long_run_for(url: UrlPieces) -> int:
     """How many stale pages in a row hold a URL against the site's budget. No list of variants is just words."""
-    return 1 if url.ends_in_words else _LONG_RUN
+    return 1 if url.ends_in_words else LONG_RUN

@@ -1,6 +1,6 @@
 """Adds a fetched page to the counters of its URL, as useful or wasted."""
 
-from dupcrawl.crawling.traps.counter_keys import CounterKeys, long_run_for
+from dupcrawl.crawling.traps.counter_keys import LONG_RUN, CounterKeys, long_run_for
 from dupcrawl.crawling.traps.freshness import Harvest, Novelty
 from dupcrawl.crawling.traps.novelty import Memory
 from dupcrawl.crawling.traps.sessions import session_candidates
@@ -21,9 +21,11 @@ def count_page(
         counted += session.record(page.text, page.found, novelty.has_new_text, memory)
 
     if novelty.is_fresh:
-        is_useful, is_noindex_dead_end = True, False
+        is_useful, is_noindex_dead_end, promising = True, False, []
     else:
         promising = _promising_pieces(url, page.found, memory)
+        if queued.stale >= LONG_RUN:
+            promising = [piece for piece in promising if not _is_mere_new_parameter(piece, url, memory)]
         is_useful = bool(promising) or (novelty.has_new_text and url.ends_in_words)
         is_noindex_dead_end = page.noindex and not any(map(memory.is_proven, promising))
 
@@ -34,6 +36,10 @@ def count_page(
             counted.append(keys.wasted_on_site)
     if url.parameter_names:
         counted += _noindex_counters(keys, is_noindex_dead_end)
+        # Links that are only untried may yet lead to articles, so such a page counts neither way.
+        if not (is_noindex_dead_end and promising):
+            views = [keys.noindex_names_on_site, *keys.noindex_by_value]
+            counted += [balance.key_for(not is_noindex_dead_end) for balance in views]
         counted += _parameter_counters(keys, page, novelty, is_useful)
     for key in counted:
         batch.sums[key] = batch.sums.get(key, 0) + 1
@@ -48,9 +54,13 @@ def _promising_pieces(url: UrlPieces, links: list[str], memory: Memory) -> list[
     return [piece for piece in linked if piece.series not in own_series and memory.is_promising(piece)]
 
 
+def _is_mere_new_parameter(piece: Piece, url: UrlPieces, memory: Memory) -> bool:
+    """Whether a link only gives the page's own script a kind of parameter that has never brought anything."""
+    return piece.series.startswith(f"{url.address}?") and not memory.is_proven(piece)
+
+
 def _noindex_counters(keys: CounterKeys, is_dead_end: bool) -> list[int]:
-    balances = [keys.noindex_parameter_set, keys.noindex_names_on_site]
-    balances += keys.noindex_by_parameter + keys.noindex_by_value
+    balances = [keys.noindex_parameter_set, *keys.noindex_by_parameter]
     if is_dead_end:
         return [keys.noindex_on_site, *(balance.wasted for balance in balances)]
     return [balance.useful for balance in balances]
