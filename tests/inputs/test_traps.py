@@ -279,7 +279,7 @@ def test_a_sign_in_link_that_nests_its_own_address(forms, escape):
     [
         (lambda old: quote(old.replace("p=", "q="), safe="=&") + "&amp;p", 40),
         (lambda old: old.replace("&", "&amp;") + "&p", 40),
-        (lambda old: re.sub(r"(\w+)=", r"old_\1=", old) + "&p", 1_500),
+        (lambda old: re.sub(r"(\w+)=", r"old_\1=", old) + "&p", 2_500),
         (lambda old: "p" + "".join(random.Random(old).choices("abcdefgh", k=12)), 1_500),
     ],
     ids=["for a URL", "for HTML", "with a prefix", "with any name"],
