@@ -9,14 +9,18 @@ import argparse
 import logging
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import staged
+from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
 from dupcrawl.errors import ArgumentError
+from dupcrawl.options.config import with_config
+from dupcrawl.options.input_files import read_traffic
 from dupcrawl.options.table import Options, Use, given_options, options_for
-from dupcrawl.report.summary import exit_status
+from dupcrawl.report.gate import exit_status
 from dupcrawl.report.text.terminal import say, summary_lines
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
@@ -39,7 +43,9 @@ def run(parsed: argparse.Namespace) -> int:
     if parsed.log_level:
         logging.basicConfig(level=parsed.log_level, format=_LOG_FORMAT)
     allowed = {option.name for option in options_for(_USE)}
-    given = {name: value for name, value in given_options(given_flags(parsed), {}).items() if name in allowed}
+    given = {
+        name: value for name, value in with_config(given_options(given_flags(parsed), {})).items() if name in allowed
+    }
     folder = OutputFolder(parsed.folder)
     store, record = folder.open_audit(Options().updated(given).db)
     folder.hold()
@@ -51,16 +57,27 @@ def run(parsed: argparse.Namespace) -> int:
     check_dask(options, store.database)
     if StoredFrontier(store).has_workers():
         raise ArgumentError(f"The audit {record.name!r} is still running; analyze it when its jobs have ended.")
+    replaces_traffic = "traffic" in given and not _is_only_stored(options.traffic, store)
+    traffic = read_traffic(options.traffic) if replaces_traffic and options.traffic else None
     name = record.name
     if options.out and (target := OutputFolder(options.out)).path.resolve() != folder.path.resolve():
         store, name = _copy(store, record, target, options.db)
         folder = target
+    if replaces_traffic:
+        replace_traffic(store, traffic)
+    options = replace(options, traffic=traffic_source(store))
+    note_traffic_scope(store, options)
     summary = close_audit(store, name, options, folder.path, lambda step: say([step], sys.stderr))
     store.database.close()
     say(summary_lines(summary, folder.path), sys.stdout)
     status, reason = exit_status(summary, options.fail_on)
     say(filter(None, [reason]), sys.stderr)
     return status
+
+
+def _is_only_stored(traffic: str | None, store: CrawlData) -> bool:
+    """Whether the file is gone, and the audit has its figures."""
+    return traffic is not None and traffic == traffic_source(store) and not Path(traffic).expanduser().exists()
 
 
 def _copy(store: CrawlData, record: AuditRecord, target: OutputFolder, db: str | None) -> tuple[CrawlData, str]:

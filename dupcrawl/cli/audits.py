@@ -8,7 +8,9 @@ import argparse
 import os
 import sys
 
+from dupcrawl.cli.flags import add_config_flag, given_flags
 from dupcrawl.errors import ArgumentError
+from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options
 from dupcrawl.report.text.terminal import say
 from dupcrawl.store.audits import delete_audit, find_audit, list_audits, open_database
@@ -17,10 +19,12 @@ from dupcrawl.store.audits import delete_audit, find_audit, list_audits, open_da
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--db", default=os.environ.get("DUPCRAWL_DB"), help="a PostgreSQL URL (default: $DUPCRAWL_DB)")
     parser.add_argument("--delete", nargs="+", default=[], metavar="NAME", help="delete these audits with their pages")
+    add_config_flag(parser, "db")
 
 
 def run(parsed: argparse.Namespace) -> int:
-    if not (db := Options().updated({"db": parsed.db}).db):
+    db = Options().updated({"db": parsed.db or with_config(given_flags(parsed)).get("db")}).db
+    if not db:
         raise ArgumentError("Name the database with --db or DUPCRAWL_DB.")
     database = open_database(db)
     for audit in [find_audit(database, name) for name in parsed.delete]:

@@ -14,7 +14,18 @@ from dupcrawl.cli.flags import add_option_flags, given_flags
 from dupcrawl.report.text.terminal import say
 
 # The shop has a new port in each run, and asks for no login.
-_NOT_FOR_THE_SHOP = ("start", "urls", "resume", "subdomains", "insecure", "auth", "headers", "cookies", "proxy")
+_NOT_FOR_THE_SHOP = (
+    "start",
+    "urls",
+    "url_column",
+    "resume",
+    "subdomains",
+    "insecure",
+    "auth",
+    "headers",
+    "cookies",
+    "proxy",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

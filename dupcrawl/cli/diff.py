@@ -16,7 +16,7 @@ from dupcrawl.model import Severity
 from dupcrawl.options.table import Options
 from dupcrawl.report.audit_diff import Changes, Key, Snapshot, cautions, compare
 from dupcrawl.report.file_names import CLUSTERS, PAGES
-from dupcrawl.report.summary import reaches
+from dupcrawl.report.gate import reaches
 from dupcrawl.report.text.terminal import say
 from dupcrawl.report.wording import counted
 from dupcrawl.rules.judging import RULES
@@ -46,7 +46,7 @@ def run(parsed: argparse.Namespace) -> int:
         sys.stdout.write(json_document(listed).decode())
     else:
         say(_lines(changes), sys.stdout)
-    if count := sum(reaches(RULES[key.code].severity, fail_on) for key in changes.new):
+    if count := sum(reaches(key.code, RULES[key.code].severity, fail_on) for key in changes.new):
         say([f"{counted(count, 'new finding')} {'reaches' if count == 1 else 'reach'} fail_on={fail_on}."], sys.stderr)
         return 3
     return 0

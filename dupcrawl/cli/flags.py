@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 from collections.abc import Container
 from typing import Any
 
@@ -33,6 +34,17 @@ def add_option_flags(parser: argparse.ArgumentParser, use: Use = ANY_USE, withou
             help=option.metadata["help"] + (f" (default: {default})" if default or is_switch else ""),
             **({"nargs": "?", "const": "1", "action": _Switch} if is_switch else {}),  # type: ignore[arg-type]
         )
+
+
+def add_config_flag(parser: argparse.ArgumentParser, taken: str) -> None:
+    """For a command that takes only one option."""
+    parser.add_argument(
+        "--config",
+        dest=_PREFIX + "config",
+        default=os.environ.get("DUPCRAWL_CONFIG"),
+        metavar="FILE",
+        help=f"a TOML file of options, for its {taken}",
+    )
 
 
 def add_log_level_flag(parser: argparse.ArgumentParser) -> None:

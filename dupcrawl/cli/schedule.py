@@ -15,9 +15,11 @@ import orjson
 
 from dupcrawl.cli.flags import add_option_flags, given_flags
 from dupcrawl.errors import ArgumentError, AuditError
+from dupcrawl.options.config import with_config
 from dupcrawl.options.parsers import without_password
 from dupcrawl.options.table import Options
 from dupcrawl.report.text.terminal import say
+from dupcrawl.run.preflight import check_fail_on
 from dupcrawl.run.webhook import post
 from dupcrawl.store.audits import new_name
 from dupcrawl.urls import resolve, split
@@ -37,8 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(parsed: argparse.Namespace) -> int:
-    given = given_flags(parsed)
+    given = _arguments(parsed)
     options = Options().updated({name: value for name, value in given.items() if name not in _CHECKED_THERE})
+    check_fail_on(options.fail_on)
     if not (options.start or options.urls or (options.resume and options.audit)):
         raise ArgumentError("Give a start URL, a file of URLs with --urls, or --resume with --audit.")
     if not all(map(resolve, parsed.servers)):
@@ -62,6 +65,17 @@ def run(parsed: argparse.Namespace) -> int:
     if failures:
         raise AuditError(f"No job was scheduled on {' or '.join(failures)}.")
     return 0
+
+
+def _arguments(parsed: argparse.Namespace) -> dict[str, str]:
+    """The flags, and the config file's options, which is read here. A job would put those above its settings."""
+    flags = given_flags(parsed)
+    settings = {pair.partition("=")[0] for pair in parsed.settings}
+    arguments = with_config(flags)
+    arguments.pop("config", None)
+    return {
+        name: value for name, value in arguments.items() if name in flags or f"DUPCRAWL_{name.upper()}" not in settings
+    }
 
 
 def _schedule(server: str, form: bytes) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from dupcrawl.options.input_files import Acceptance, read_acceptances
 from dupcrawl.urls import resolve
 
+NEVER = "never"
 _HEADER = re.compile(r"([!#$%&'*+.^_`|~0-9A-Za-z-]+):[ \t]*(.*)")
 
 
@@ -56,10 +57,12 @@ def rate(value: Any) -> float:
     return number
 
 
-def severity(value: Any) -> str:
-    if text(value).lower() not in ("never", "critical", "warning", "notice"):
-        raise ValueError("never, critical, warning or notice")
-    return text(value).lower()
+def severities_and_codes(value: Any) -> str:
+    """The words of `fail_on`, parted by commas. Which codes there are is known only further up."""
+    words = [str(word).strip().lower() for word in names(value)]
+    if not words or not all(re.fullmatch(r"\w+", word) for word in words):
+        raise ValueError("never, critical, warning, notice or findings' codes, separated by commas")
+    return ",".join(dict.fromkeys(words))
 
 
 def pattern(value: Any) -> str:

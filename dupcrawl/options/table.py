@@ -24,6 +24,7 @@ class Use(Flag):
     RUN = auto()  # holds for one run only
     OFFLINE = auto()  # `dupcrawl analyze` takes it too
     SECRET = auto()  # never shown or stored
+    PATH = auto()  # names a file or a folder, which in a config file is relative to that
 
 
 def _option(default: T, read: Callable[[Any], T], use: Use, description: str) -> T:
@@ -33,18 +34,25 @@ def _option(default: T, read: Callable[[Any], T], use: Use, description: str) ->
 ANY_USE = ~Use(0)
 _LOGIN = Use.CRAWL | Use.SECRET
 _EITHER_RUN = Use.RUN | Use.OFFLINE
+_ANALYSIS_FILE = Use.ANALYSIS | Use.PATH
 
 
 @dataclass(frozen=True)
 class Options:
     start: tuple[str, ...] = _option((), parsers.start_urls, Use.CRAWL, "page, sitemap or feed URLs")
-    urls: str | None = _option(None, parsers.text, Use.RUN, "a text or CSV file of the URLs to audit, instead of start")
-    out: str | None = _option(None, parsers.text, _EITHER_RUN, "the output folder")
+    urls: str | None = _option(
+        None, parsers.text, Use.RUN | Use.PATH, "a text, CSV or xlsx file of the URLs to audit, instead of start"
+    )
+    url_column: str | None = _option(None, parsers.one_line, Use.CRAWL, "the heading, number or letter of urls' column")
+    config: str | None = _option(None, parsers.text, _EITHER_RUN, "a TOML file of options")
+    out: str | None = _option(None, parsers.text, _EITHER_RUN | Use.PATH, "the output folder")
     db: str | None = _option(None, parsers.database_url, _EITHER_RUN | Use.SECRET, "a PostgreSQL URL")
     audit: str | None = _option(None, parsers.one_line, Use.RUN, "the audit's name in db")
     dask: str | None = _option(None, parsers.text, _EITHER_RUN, "a Dask scheduler's address, for the closing stage")
     resume: bool = _option(False, parsers.switch, Use.RUN, "go on with the crawl in out")
-    fail_on: str = _option("never", parsers.severity, _EITHER_RUN, "exit with 3 on critical, warning or notice")
+    fail_on: str = _option(
+        parsers.NEVER, parsers.severities_and_codes, _EITHER_RUN, "exit with 3 on critical, warning, notice or codes"
+    )
     webhook: str | None = _option(None, parsers.web_address, Use.RUN | Use.SECRET, "a URL to POST the summary to")
     max_pages: int = _option(1_000_000, parsers.whole_number(1), Use.RUN, "the most URLs fetched as rows")
 
@@ -68,7 +76,8 @@ class Options:
     ignore: str | None = _option(None, parsers.text, Use.ANALYSIS, "CSS selector: what to drop")
     shingle_size: int = _option(4, parsers.whole_number(1, 50), Use.ANALYSIS, "words in a shingle")
     threshold: float = _option(0.7, parsers.share, Use.ANALYSIS, "the similarity of near duplicates")
-    accept: tuple[Acceptance, ...] = _option((), parsers.acceptances, Use.ANALYSIS, "a file of accepted findings")
+    accept: tuple[Acceptance, ...] = _option((), parsers.acceptances, _ANALYSIS_FILE, "a file of accepted findings")
+    traffic: str | None = _option(None, parsers.text, _ANALYSIS_FILE, "Search Console's export of pages, with clicks")
     prefer: str | None = _option(None, parsers.pattern, Use.ANALYSIS, "an expression that the URL to keep should match")
     rewrites: bool = _option(True, parsers.switch, Use.ANALYSIS, "look for rewritten copies")
     extractor: str = _option(
@@ -126,12 +135,16 @@ def given_options(arguments: Mapping[str, Any], settings: Mapping[str, Any]) -> 
     return given | dict(arguments)
 
 
-def _read(name: str, value: Any) -> Any:
+def option_named(name: str) -> Field[Any]:
     if name not in _BY_NAME:
         close = difflib.get_close_matches(name, _BY_NAME, 1)
         hint = f"did you mean {close[0]}?" if close else "see dupcrawl crawl --help."
         raise ArgumentError(f"There is no argument {name!r}; {hint}")
-    option = _BY_NAME[name]
+    return _BY_NAME[name]
+
+
+def _read(name: str, value: Any) -> Any:
+    option = option_named(name)
     if value is None or value in ("", [], ()):
         return option.default
     try:

@@ -21,7 +21,6 @@ from dupcrawl.report.formats import (
     Trap,
 )
 from dupcrawl.report.rows import finding_row
-from dupcrawl.report.wording import counted
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.tasks.causes import rank_causes
 from dupcrawl.version import VERSION
@@ -156,24 +155,3 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         warnings=[error],
         seconds=Seconds(crawl=0.0, analysis=0.0),
     )
-
-
-def reaches(severity: str, fail_on: str) -> bool:
-    if fail_on == "never":
-        return False
-    gravest_first = list(Severity)
-    return gravest_first.index(Severity(severity)) <= gravest_first.index(Severity(fail_on.upper()))
-
-
-def exit_status(summary: Summary, fail_on: str) -> tuple[int, str | None]:
-    """The status, and for any but 0 the sentence that explains it."""
-    if summary["status"] == "failed":
-        return EXIT_FAILED, summary["error"]
-    by_severity = summary["counts"]["actionable"]
-    reaching = sum(count for severity, count in by_severity.items() if reaches(severity, fail_on))
-    if reaching:
-        verb = "reaches" if reaching == 1 else "reach"
-        return EXIT_FINDINGS, f"{counted(reaching, 'actionable finding')} {verb} fail_on={fail_on}."
-    if fail_on != "never" and summary["status"] != "complete":
-        return EXIT_PARTIAL, f"No finding reaches fail_on={fail_on}, but the audit is partial."
-    return 0, None

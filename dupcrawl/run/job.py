@@ -3,20 +3,25 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, cast
 
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import json_document
+from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.model import Batch, Note, Outcome, QueuedUrl, Topic
-from dupcrawl.options.input_files import UrlList, read_url_list
+from dupcrawl.options.config import with_config
+from dupcrawl.options.input_files import TrafficExport, UrlList, read_traffic, read_url_list
 from dupcrawl.options.table import Options, Use
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import failure_summary
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
-from dupcrawl.run.resume import resumed_options
+from dupcrawl.run.resume import begun_audit, resumed_options
+from dupcrawl.run.traffic_seeds import FrontierWithTraffic
 from dupcrawl.run.webhook import send_summary
 from dupcrawl.store import audits
 from dupcrawl.store.audits import RUNNING, AuditRecord
@@ -49,8 +54,10 @@ class Job:
 
     def open(self, given: Mapping[str, Any], job_id: str | None) -> None:
         """Read the options, take the output folder, and join the audit, which is created if it is new."""
-        # First and by itself, so that it hears of other bad arguments.
-        self._webhook = Options().updated({"webhook": given.get("webhook")}).webhook
+        # First and by itself, so that it hears of other bad arguments, and of a bad config file.
+        self._webhook = _read_webhook(given)
+        given = with_config(given)
+        self._webhook = _read_webhook(given)
         self.options = _read_options(given)
         named_folder = OutputFolder(self.options.out) if self.options.out else None
         if self.options.resume:
@@ -58,10 +65,14 @@ class Job:
         check_analysis(self.options)
         listed = _read_seeds(self.options)
         self.seeds = listed.urls
+        traffic = _read_new_traffic(self.options, named_folder) if given.get("traffic") else None
         self._take_folder(named_folder or OutputFolder.fresh(split(self.seeds[0]).host, job_id))
         self._database = audits.open_database(self.options.db or self.folder.path / SQLITE)
         check_dask(self.options, self._database)
-        self._join(self._database, listed)
+        self._join(self._database)
+        drops_traffic = self.options.resume and "traffic" in given and not self.options.traffic
+        self._keep_traffic(traffic, drops_traffic)
+        self._seed(listed)
 
     def _take_folder(self, folder: OutputFolder) -> None:
         folder.hold()
@@ -75,27 +86,39 @@ class Job:
         if self._holds_folder:
             self.folder.release()
 
-    def _join(self, database: Database, listed: UrlList) -> None:
+    def _join(self, database: Database) -> None:
         options = self.options
         self.name = options.audit or audits.new_name(split(self.seeds[0]).host)
         record = audits.ensure_audit(database, self.name, options.shown())
-        self.frontier = StoredFrontier(CrawlData(database, record.id))
-        digest = Note(Topic.SEEDS, str(key_of(" ".join(sorted(self.seeds)))))
-        self._check_fit(record, digest)
+        self.frontier = FrontierWithTraffic(CrawlData(database, record.id), options)
+        self._check_fit(record)
         self.frontier.join()
         self._has_joined = self._owns_folder = True
         if options.db:
             self.folder.point_to(options.db, self.name)
         if options.resume:
             self.frontier.reopen(options.shown())
-        notes = [digest, *(Note(Topic.SITE, site) for site in set(map(site_of, self.seeds)))]
+
+    def _keep_traffic(self, traffic: TrafficExport | None, drops_traffic: bool) -> None:
+        """Store the figures. Of jobs that share a crawl, the first does."""
+        store = self.frontier.pages
+        may_replace = self.options.resume or traffic_source(store) is None
+        if drops_traffic or (traffic and may_replace):
+            replace_traffic(store, traffic)
+
+    def _seed(self, listed: UrlList) -> None:
+        options = self.options
+        notes = [self._seeds_digest(), *(Note(Topic.SITE, site) for site in set(map(site_of, self.seeds)))]
         notes += [Note(Topic.START, url) for url in options.start]
         notes += [Note(Topic.WARNING, warning) for warning in listed.warnings]
         depth = 0 if options.start else 1  # only start URLs may widen the scope
         queued_urls = [QueuedUrl(url, depth=depth, listed=True) for url in self.seeds]
         self.frontier.commit(Batch(queued_urls=queued_urls, notes=notes))
 
-    def _check_fit(self, record: AuditRecord, digest: Note) -> None:
+    def _seeds_digest(self) -> Note:
+        return Note(Topic.SEEDS, str(key_of(" ".join(sorted(self.seeds)))))
+
+    def _check_fit(self, record: AuditRecord) -> None:
         """Refuse to join an audit that is finished, or was begun with another start or other options."""
         options = self.options
         if record.status != RUNNING and not options.resume:
@@ -103,10 +126,12 @@ class Job:
                 f"The audit {record.name!r} is finished ({record.status}); choose another name, or set resume=1."
             )
         is_same_start = set(record.options["start"]) == set(options.start)
-        if not is_same_start or self.frontier.pages.notes(Topic.SEEDS) not in ([], [digest]):
+        if not is_same_start or self.frontier.pages.notes(Topic.SEEDS) not in ([], [self._seeds_digest()]):
             original = " ".join(record.options["start"]) or "a URL list"
             raise ArgumentError(f"This audit has another start: it was begun with {original}.")
         shared = options.shown(Use.CRAWL | Use.ANALYSIS) | {"max_pages": options.max_pages}
+        if not options.traffic:  # the figures are in the store
+            del shared["traffic"]
         differing = [name for name, value in shared.items() if name != "start" and record.options.get(name) != value]
         if differing and not options.resume:
             raise ArgumentError(
@@ -123,7 +148,10 @@ class Job:
     def close(self, announce: Callable[[str], object]) -> None:
         """Close the audit, unless other jobs go on with it or one of them has closed it."""
         if self._is_left_to_close():
-            self.summary = close_audit(self.frontier.pages, self.name, self.options, self.folder.path, announce)
+            store = self.frontier.pages
+            self.options = replace(self.options, traffic=traffic_source(store))
+            note_traffic_scope(store, self.options)
+            self.summary = close_audit(store, self.name, self.options, self.folder.path, announce)
             self.wrote_outputs = True
         self._end(keeps_folder=self.wrote_outputs or (self.folder.path / PAGES).exists())
         if self.wrote_outputs:
@@ -165,6 +193,10 @@ class Job:
             send_summary(self._webhook, self.summary)
 
 
+def _read_webhook(given: Mapping[str, Any]) -> str | None:
+    return Options().updated({"webhook": given.get("webhook")}).webhook
+
+
 def _read_options(given: Mapping[str, Any]) -> Options:
     options = Options().updated(given)
     if options.start and options.urls:
@@ -174,8 +206,21 @@ def _read_options(given: Mapping[str, Any]) -> Options:
 
 def _read_seeds(options: Options) -> UrlList:
     if options.urls:
-        return read_url_list(options.urls)
+        return read_url_list(options.urls, options.url_column)
+    if options.url_column:
+        raise ArgumentError("url_column names a column of urls, so give that file instead of start.")
     if options.start:
         return UrlList(list(options.start), [])
     opening = "There is no audit to resume; give" if options.resume else "Give"
     raise ArgumentError(f"{opening} a start URL (start=https://example.org/) or a file of URLs (urls=FILE).")
+
+
+def _read_new_traffic(options: Options, folder: OutputFolder | None) -> TrafficExport | None:
+    """Read the file, unless it is not here and the audit has its figures already."""
+    if not options.traffic:
+        return None
+    if not Path(options.traffic).expanduser().exists():
+        record = begun_audit(options, folder)
+        if record and record.options.get("traffic") == options.traffic:
+            return None
+    return read_traffic(options.traffic)

@@ -25,6 +25,13 @@ def resumed_options(asked: Options, given: Mapping[str, Any], folder: OutputFold
     return _merge(stored, located, given) if stored else located
 
 
+def begun_audit(options: Options, folder: OutputFolder | None) -> AuditRecord | None:
+    """The audit that a run would resume or join, if it is there already."""
+    if options.resume and folder and folder.holds_audit:
+        return _find_through(folder, options)[1]
+    return _find_in_db(options)
+
+
 def _find_through(folder: OutputFolder, asked: Options) -> tuple[Options, AuditRecord | None]:
     """The folder's audit, and the options with the `db` and `audit` that the folder points to."""
     pointer = folder.pointer()

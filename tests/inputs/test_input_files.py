@@ -7,15 +7,6 @@ A, B, C = "https://a.test/a", "https://a.test/b,c", "https://a.test/thé;v=1"
 URLS = [A, B, "https://a.test/th%C3%A9;v=1"]
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content):
-        (path := tmp_path / "list.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return str(path)
-
-    return save
-
-
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "text",

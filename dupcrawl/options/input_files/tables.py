@@ -1,4 +1,4 @@
-"""Read a text file as rows of cells."""
+"""Read a text file, a workbook's sheets or a zip file's members as rows of cells."""
 
 import csv
 import io
@@ -10,10 +10,13 @@ from typing import NamedTuple
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl.errors import ArgumentError
+from dupcrawl.options.input_files.archives import ZIP_START, is_workbook, read_sheets, unpack
 from dupcrawl.options.input_files.separators import SCHEME, find_separator
 
 # How .xlsx (a zip file), .xls and gzip files begin.
-_BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+_BINARY_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+# Not the "._Pages.csv" that macOS packs beside each file.
+_TEXT_MEMBER = re.compile(r"(?:.*/)?[^./][^/]*\.(?:csv|tsv|txt)", re.IGNORECASE)
 _XML_OR_JSON_STARTS = ("<?xml", "<urlset", "[{", '{"', '["')
 _OPENING = 200
 # Latin letters in UTF-16 have a zero as every other byte.
@@ -37,38 +40,70 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     """The rows that hold something. A file of one column has no separator."""
 
+    name: str  # for messages: the file, and which of its sheets or members
     rows: list[Row]
     separator: str | None
     encoding: str
 
 
 def read_table(path: str) -> Table:
-    """Read a file, whatever its encoding, separator and line ends. Comments and empty rows are left out."""
-    encoding, text = _read_text(path)
-    lines = ["" if _COMMENT.match(line) else line for line in re.split(r"\r\n?|\n", text)]
-    separator = find_separator(lines)
-    try:
-        rows = [Row(line, list(map(_unwrap, cells))) for line, cells in _split(lines, separator)]
-    except csv.Error as error:
-        raise ArgumentError(f"{path} cannot be read as a table: {error}.") from error
-    return Table([row for row in rows if any(row.cells)], separator, encoding)
+    """Read a text file, whatever its encoding, separator and line ends. Comments and empty rows are left out."""
+    return _text_table(path, read_bytes(path))
 
 
-def _read_text(path: str) -> tuple[str, str]:
-    """The file's encoding and its text. A file of another kind gets a message that names the kind."""
+def read_tables(path: str) -> list[Table]:
+    """Read a text file's one table, a workbook's sheets, or the text files in a zip file."""
+    data = read_bytes(path)
+    if not data.startswith(ZIP_START):
+        return [_text_table(path, data)]
+    members = unpack(path, data)
+    if is_workbook(members):
+        sheets = read_sheets(path, data, members)
+        return [_sheet_table(f"the sheet {sheet.name!r} of {path}", sheet.rows) for sheet in sheets]
+    names = list(filter(_TEXT_MEMBER.fullmatch, members))
+    if not names:
+        raise ArgumentError(f"{path} is neither an xlsx workbook nor a zip of CSV files: save it as xlsx or CSV.")
+    return [_text_table(f"{name} in {path}", members[name]) for name in names]
+
+
+def read_bytes(path: str) -> bytes:
     try:
-        data = Path(path).expanduser().read_bytes()
+        return Path(path).expanduser().read_bytes()
     except OSError as error:
         raise ArgumentError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(name: str, data: bytes) -> tuple[str, str]:
+    """A file's encoding and its text."""
     if data.startswith(_BINARY_STARTS):
-        raise ArgumentError(f"{path} is a workbook or an archive: save it as CSV or plain text.")
+        raise ArgumentError(f"{name} is a workbook or an archive that cannot be read here: save it as CSV or text.")
     encoding, text = html_to_unicode(None, data)
     opening = text[:_OPENING]
     if opening.count("\0") > _UTF_16_ZERO_SHARE * len(opening):
-        raise ArgumentError(f"{path} seems to be in UTF-16 without a byte order mark (BOM): save it in UTF-8 encoding.")
-    if text.lstrip().startswith(_XML_OR_JSON_STARTS):
-        raise ArgumentError(f"{path} is XML or JSON, not a list: give a sitemap's URL as start, or one URL a line.")
+        raise ArgumentError(f"{name} seems to be in UTF-16 without a byte order mark (BOM): save it in UTF-8 encoding.")
     return encoding, text.replace("\0", "")
+
+
+def _text_table(name: str, data: bytes) -> Table:
+    encoding, text = decode(name, data)
+    if text.lstrip().startswith(_XML_OR_JSON_STARTS):
+        raise ArgumentError(f"{name} is XML or JSON, not a table: save it as CSV, or give a sitemap's URL as start.")
+    lines = ["" if _COMMENT.match(line) else line for line in re.split(r"\r\n?|\n", text)]
+    separator = find_separator(lines)
+    try:
+        return Table(name, _filled(_split(lines, separator)), separator, encoding)
+    except csv.Error as error:
+        raise ArgumentError(f"{name} cannot be read as a table: {error}.") from error
+
+
+def _sheet_table(name: str, cells: list[list[str]]) -> Table:
+    rows = (Row(line, row) for line, row in enumerate(cells, 1))
+    return Table(name, _filled(rows), separator=None, encoding="utf-8")
+
+
+def _filled(rows: Iterator[Row]) -> list[Row]:
+    unwrapped = (Row(line, list(map(_unwrap, cells))) for line, cells in rows)
+    return [row for row in unwrapped if any(row.cells)]
 
 
 def _split(lines: list[str], separator: str | None) -> Iterator[Row]:

@@ -2,23 +2,25 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.options.input_files.separators import SCHEME, URL_HEADING
-from dupcrawl.options.input_files.tables import Row, Table, read_table
+from dupcrawl.options.input_files.headings import (
+    UrlTest,
+    count_urls_by_column,
+    heading_row,
+    name_lines,
+    require_even_rows,
+)
+from dupcrawl.options.input_files.separators import SCHEME
+from dupcrawl.options.input_files.tables import Row, Table, read_tables
+from dupcrawl.options.input_files.url_columns import Choice, choose_column, named_column, url_columns
 from dupcrawl.urls import resolve
 
 _BARE_URL = re.compile(r"(?:(?:[\w-]+\.)+[^\W\d_]{2,}|localhost|[0-9]+(?:\.[0-9]+){3})(?::[0-9]+)?(?:[/?]\S*)?")
 _SPACE_BEFORE_URL = re.compile(r"\s+(?=https?://)")
-_HEADING_ROWS = 10
-_LINES_NAMED = 10
-
-_UrlTest = Callable[[str], object]
 
 
 class UrlList(NamedTuple):
@@ -26,73 +28,72 @@ class UrlList(NamedTuple):
     warnings: list[str]
 
 
-def read_url_list(path: str) -> UrlList:
-    """Read the URLs in the column that is headed as theirs, or else holds most of them."""
-    table = read_table(path)
-    looks_like_url = _url_test(path, table.rows)
-    _require_even_rows(path, table)
-    rows = table.rows
-    if len(rows) == 1:
-        # A single row of URLs is a list too.
-        rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells if looks_like_url(cell)]
-    urls_by_column = Counter(at for row in rows for at, cell in enumerate(row.cells) if looks_like_url(cell))
-    column = _url_column(rows, urls_by_column)
-    urls, skipped = _read_column(rows, column)
+def read_url_list(path: str, url_column: str | None = None) -> UrlList:
+    """Read the URLs of one column, in the sheet or member that has most URLs."""
+    tables = read_tables(path)
+    looks_like_url = _url_test(path, tables)
+    tables = _tables_with_urls(tables, looks_like_url)
+    if url_column:
+        table, choice = _find_named_column(tables, url_column, looks_like_url)
+        require_even_rows(table)
+    else:
+        require_even_rows(tables[0])
+        table = _as_column(tables[0], looks_like_url)
+        choice = choose_column(table, looks_like_url)
+    headings = heading_row(table.rows, looks_like_url)
+    urls, skipped = _read_column(_without_titles(table.rows, headings), choice.column)
     if not urls:
-        raise ArgumentError(f"{path} holds no valid URL.")
+        raise ArgumentError(f"{table.name} holds no valid URL.")
 
     warnings = []
     if skipped:
-        lines = ", ".join(map(str, skipped[:_LINES_NAMED]))
-        warnings.append(f"{len(skipped)} rows of the URL list hold no valid URL and were skipped (lines {lines}).")
-    if len(urls_by_column) > 1:
-        warnings.append(f"The URL list has URLs in {len(urls_by_column)} columns; only column {column + 1} was read.")
+        warnings.append(
+            f"{len(skipped)} rows of the URL list hold no valid URL and were skipped ({name_lines(skipped)})."
+        )
+    if len(tables) > 1:
+        warnings.append(f"The URL list has {len(tables)} tables with URLs; only {table.name} was read.")
+    warnings.extend(choice.warnings)
     warnings.extend(_guesses(table, urls, looks_like_url))
     return UrlList(urls, warnings)
 
 
-def _url_test(path: str, rows: list[Row]) -> _UrlTest:
+def _url_test(path: str, tables: list[Table]) -> UrlTest:
     """How to know a URL in this file: by its scheme or, if no cell has one, by its host."""
     for test in (SCHEME.match, _BARE_URL.fullmatch):
-        if any(test(cell) for row in rows for cell in row.cells):
+        if any(test(cell) for table in tables for row in table.rows for cell in row.cells):
             return test
     raise ArgumentError(f"{path} holds no URL: each must be whole, like https://example.org/page.")
 
 
-def _require_even_rows(path: str, table: Table) -> None:
-    """Refuse a table in which a separator inside a URL, without quotation marks, has cut that URL short."""
-    if table.separator not in (",", ";"):
-        return
-    width = _usual_width(table.rows)
-    if width <= 1:
-        return
-    for line, cells in table.rows:
-        after_urls = [following for cell, following in pairwise(cells) if SCHEME.match(cell)]
-        if any(cells[width:]) and any(map(_may_be_rest_of_url, after_urls)):
-            raise ArgumentError(
-                f"Line {line} of {path} has more columns than the others: if its URL holds {table.separator!r}, "
-                "put the URL in quotation marks."
-            )
+def _tables_with_urls(tables: list[Table], looks_like_url: UrlTest) -> list[Table]:
+    """The tables that hold URLs, the one with the longest column of them first."""
+    longest = [max(count_urls_by_column(table.rows, looks_like_url).values(), default=0) for table in tables]
+    order = sorted(range(len(tables)), key=lambda at: -longest[at])
+    return [tables[at] for at in order if longest[at]]
 
 
-def _usual_width(rows: list[Row]) -> int:
-    """The number of columns in the headings; without headings, the commonest number."""
-    first_url_row = next((at for at, row in enumerate(rows) if any(map(SCHEME.match, row.cells))), 0)
-    headings = rows[:first_url_row]
-    if headings:
-        return max(len(row.cells) for row in headings)
-    widths = Counter(len(row.cells) for row in rows)
-    return max(widths, key=lambda width: (widths[width], -width))
+def _as_column(table: Table, looks_like_url: UrlTest) -> Table:
+    """A single row of URLs is a list too."""
+    if len(table.rows) > 1:
+        return table
+    line, cells = table.rows[0]
+    return table._replace(rows=[Row(line, [cell]) for cell in cells if looks_like_url(cell)])
 
 
-def _may_be_rest_of_url(cell: str) -> bool:
-    return bool(cell) and " " not in cell and "://" not in cell
+def _find_named_column(tables: list[Table], name: str, looks_like_url: UrlTest) -> tuple[Table, Choice]:
+    for table in tables:
+        column = named_column(table, name)
+        if column is not None and any(_url_in(row.cell(column)) for row in table.rows):
+            return table, Choice(column, [])
+    found = ", ".join(map(str, url_columns(tables[0], looks_like_url)))
+    raise ArgumentError(f"url_column names {name!r}, but {tables[0].name} has its URLs in {found}.")
 
 
-def _url_column(rows: list[Row], urls_by_column: Counter[int]) -> int:
-    """The column to read: one that is headed as URLs, then the fullest, then the first."""
-    headed = {at for row in rows[:_HEADING_ROWS] for at, cell in enumerate(row.cells) if URL_HEADING.fullmatch(cell)}
-    return min(urls_by_column, key=lambda at: (at not in headed, -urls_by_column[at], at))
+def _without_titles(rows: list[Row], headings: Row) -> list[Row]:
+    """Above a row of several headings, even a URL is a title. In a plain list it is not."""
+    if sum(map(bool, headings.cells)) > 1:
+        return [row for row in rows if row.line > headings.line]
+    return rows
 
 
 def _read_column(rows: list[Row], column: int) -> tuple[list[str], list[int]]:
@@ -116,7 +117,7 @@ def _url_in(cell: str) -> str | None:
     return None
 
 
-def _guesses(table: Table, urls: list[str], looks_like_url: _UrlTest) -> Iterator[str]:
+def _guesses(table: Table, urls: list[str], looks_like_url: UrlTest) -> Iterator[str]:
     """A warning for each way in which the URLs may differ from those that the user meant."""
     first_cells = table.rows[0].cells
     if table.separator in (",", ";", "|") and len(first_cells) > 1 and looks_like_url(first_cells[0]):
