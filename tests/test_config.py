@@ -79,6 +79,7 @@ def test_paths_are_relative_to_the_file(config, tmp_path):
         ('deny = "\\bprint"', "single quotation marks"),
         ('traffic = "C:\\Users\\me.csv"', "line 2.*single quotation marks"),
         ("allow = /blog/", "not valid TOML.*line 2"),
+        ("depth =\xa03", "no-break spaces"),
         ("max_pages = 1\nmax-pages = 2", "set twice"),
         ("config = 'other.toml'", "cannot name another"),
         ("fail_on = 'critical, soft_44'", "did you mean soft_404"),

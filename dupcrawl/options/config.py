@@ -11,6 +11,7 @@ from dupcrawl.options.table import Options, Use, option_named
 
 # What parts the values of an option that takes several.
 _JOINERS = {"start": " ", "ignore_params": ",", "fail_on": ",", "content": ", ", "ignore": ", ", "headers": "\n"}
+_WORD_PROCESSOR_MARKS = "\xa0“”„‘’"
 _BACKSLASH_ADVICE = "put a path or an expression with backslashes in single quotation marks"
 
 
@@ -49,14 +50,21 @@ def _options_table(path: str) -> dict[str, Any]:
     try:
         document = tomllib.loads("\n".join(text.splitlines()))
     except tomllib.TOMLDecodeError as error:
-        advice = _BACKSLASH_ADVICE if "\\" in text else 'write one option a line, like start = "https://example.org/"'
-        raise ArgumentError(f"{path} is not valid TOML: {error}; {advice}.") from None
+        raise ArgumentError(f"{path} is not valid TOML: {error}; {_syntax_advice(text)}.") from None
     tools = document.get("tool")
     if isinstance(tools, dict) and isinstance(tools.get("dupcrawl"), dict):
         return dict(tools["dupcrawl"])
     if list(document) == ["dupcrawl"] and isinstance(document["dupcrawl"], dict):
         return document["dupcrawl"]
     return document
+
+
+def _syntax_advice(text: str) -> str:
+    if any(mark in text for mark in _WORD_PROCESSOR_MARKS):
+        return "replace curly quotation marks and no-break spaces with plain ones"
+    if "\\" in text:
+        return _BACKSLASH_ADVICE
+    return 'write one option a line, like start = "https://example.org/"'
 
 
 def _checked(name: str, value: Any, folder: Path) -> str:

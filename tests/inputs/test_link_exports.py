@@ -110,7 +110,9 @@ def with_broken_sheet():
     [
         (workbook(Links=[[A]])[:-100], "damaged"),
         (with_broken_sheet(), "damaged"),
-        (with_far_cell(), "spans over 20,000,000 cells"),
+        (with_far_cell(), "10,000,000 cells"),
+        (zipped({"list.csv": A + "\n" * 2_000_001}), "2,000,000 rows"),
+        (workbook(Links=[[A, "x" * 30_000]] * 9_000), "unpacks to over 256 MiB"),
         (workbook(Empty=[]), "holds no URL"),
         (zipped({"word/document.xml": A}), "neither an xlsx workbook nor a zip of CSV"),
         (zipped({"list.csv": A}, ZIP_BZIP2), "unpack it first"),

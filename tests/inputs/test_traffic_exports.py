@@ -90,6 +90,14 @@ def test_an_export_that_search_console_may_have_cut_gets_a_warning(saved, rows):
     assert ["exactly 1,000 rows" in warning for warning in export.warnings] == [True] * (rows == 1000)
 
 
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [(f"URL,Clicks\n{A}e\u0301,1", "NFD"), (f"URL,Clicks\n{A}é,1".encode("cp1252"), "not in UTF-8")],
+)
+def test_a_doubtful_spelling_is_told(saved, content, warning):
+    assert warning in read_traffic(saved(content)).warnings[0]
+
+
 def test_skipped_rows_are_named(saved):
     export = read_traffic(saved(f"{PAGES}https://[,1,1,1%,1\nTotal,1235,1234577,,\n"))
     assert export.figures == FIGURES

@@ -75,7 +75,7 @@ def find_figure_columns(name: str, headings: Row, rows: list[Row], url_column: i
 def _number_columns(headings: Row, rows: list[Row]) -> list[_Column]:
     """The columns in which most cells that hold something hold a number."""
     columns = []
-    for at in range(max(len(row.cells) for row in rows)):
+    for at in range(max(len(headings.cells), len(rows[0].cells))):
         cells = [row.cell(at) for row in rows if any(map(str.isalnum, row.cell(at)))]
         numbers = [cell for cell in cells if _is_number(cell)]
         if numbers and 2 * len(numbers) >= len(cells):

@@ -3,20 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.options.input_files.archives import ZIP_START, is_workbook, read_sheets, unpack
+from dupcrawl.options.input_files.archives import ZIP_START, is_workbook, read_sheets, text_members, unpack
 from dupcrawl.options.input_files.separators import SCHEME, find_separator
 
 # How .xlsx (a zip file), .xls and gzip files begin.
 _BINARY_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
-# Not the "._Pages.csv" that macOS packs beside each file.
-_TEXT_MEMBER = re.compile(r"(?:.*/)?[^./][^/]*\.(?:csv|tsv|txt)", re.IGNORECASE)
 _XML_OR_JSON_STARTS = ("<?xml", "<urlset", "[{", '{"', '["')
 _OPENING = 200
 # Latin letters in UTF-16 have a zero as every other byte.
@@ -60,10 +60,19 @@ def read_tables(path: str) -> list[Table]:
     if is_workbook(members):
         sheets = read_sheets(path, data, members)
         return [_sheet_table(f"the sheet {sheet.name!r} of {path}", sheet.rows) for sheet in sheets]
-    names = list(filter(_TEXT_MEMBER.fullmatch, members))
-    if not names:
-        raise ArgumentError(f"{path} is neither an xlsx workbook nor a zip of CSV files: save it as xlsx or CSV.")
-    return [_text_table(f"{name} in {path}", members[name]) for name in names]
+    return [_text_table(f"{name} in {path}", content) for name, content in text_members(path, members).items()]
+
+
+def spelling_warnings(subject: str, table: Table, urls: Collection[str]) -> Iterator[str]:
+    """A warning for each way in which the file may spell its URLs otherwise than the site does."""
+    if not table.encoding.startswith("utf") and _has_accented_url(table):
+        yield f"{subject} is not in UTF-8 and was read as {table.encoding}; check URLs with accents."
+    if not all(unicodedata.is_normalized("NFC", unquote(url)) for url in urls):
+        yield f"{subject} has URLs with accents as separate characters (NFD), which were taken that way."
+
+
+def _has_accented_url(table: Table) -> bool:
+    return any(not cell.isascii() and "/" in cell for row in table.rows for cell in row.cells)
 
 
 def read_bytes(path: str) -> bytes:

@@ -8,7 +8,7 @@ from dupcrawl.model import Traffic
 from dupcrawl.options.input_files.figure_columns import find_figure_columns, read_count
 from dupcrawl.options.input_files.headings import count_urls_by_column, heading_row, name_lines, require_even_rows
 from dupcrawl.options.input_files.separators import SCHEME
-from dupcrawl.options.input_files.tables import Row, Table, read_tables
+from dupcrawl.options.input_files.tables import Row, Table, read_tables, spelling_warnings
 from dupcrawl.urls import resolve
 
 # Each warning about traffic begins so, by which a stored one is known when the figures are replaced.
@@ -47,7 +47,7 @@ def read_traffic(path: str) -> TrafficExport:
     if not figures:
         raise ArgumentError(f"{pages.table.name} holds no valid URL.")
 
-    warnings = []
+    warnings = list(spelling_warnings(WARNING_OPENING, pages.table, figures))
     skipped = sorted(pages.lines_without_url + invalid_lines)
     if skipped:
         warnings.append(f"{WARNING_OPENING} has rows without a valid URL, which were skipped ({name_lines(skipped)}).")

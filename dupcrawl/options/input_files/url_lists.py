@@ -1,10 +1,8 @@
 """Read a list of URLs: one a line, or a column of another tool's export."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.input_files.headings import (
@@ -15,7 +13,7 @@ from dupcrawl.options.input_files.headings import (
     require_even_rows,
 )
 from dupcrawl.options.input_files.separators import SCHEME
-from dupcrawl.options.input_files.tables import Row, Table, read_tables
+from dupcrawl.options.input_files.tables import Row, Table, read_tables, spelling_warnings
 from dupcrawl.options.input_files.url_columns import Choice, choose_column, named_column, url_columns
 from dupcrawl.urls import resolve
 
@@ -122,7 +120,4 @@ def _guesses(table: Table, urls: list[str], looks_like_url: UrlTest) -> Iterator
     first_cells = table.rows[0].cells
     if table.separator in (",", ";", "|") and len(first_cells) > 1 and looks_like_url(first_cells[0]):
         yield f"The URL list has no heading row, and {table.separator!r} was taken to end each URL."
-    if not table.encoding.startswith("utf") and any("%" in url for url in urls):
-        yield f"The URL list is not in UTF-8 and was read as {table.encoding}; check URLs with accents."
-    if not all(unicodedata.is_normalized("NFC", unquote(url)) for url in urls):
-        yield "URLs in the list have accents as separate characters (NFD), and were requested that way."
+    yield from spelling_warnings("The URL list", table, urls)
