@@ -45,8 +45,12 @@ def test_a_crawl_export_is_read_by_its_addresses(saved, other):
     assert "column 2 ('Address')" in listed.warnings[0]
 
 
+def test_a_note_below_the_urls_is_no_heading(saved):
+    assert read_url_list(saved(f"{A}\nPages\nto be continued")).urls == [A]
+
+
 def test_a_row_without_its_url_is_no_heading(saved):
-    listed = read_url_list(saved(f"{A}\tTea\nbroken\tMilk\n{B}\tSugar"))
+    listed = read_url_list(saved(f"{A}\t\nbroken\tMilk\n{B}\tSugar"))
     assert listed.urls == [A, B]
     assert "lines 2" in listed.warnings[0]
 

@@ -24,6 +24,7 @@ _NUMBER = re.compile(r"[-+<]?[\d,.'’٬٫\s]*\d\s*[%٪KkM]?|%[\d,.]+")
 _DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c"))
 _COLUMNS_OF_A_COMPARISON = 4
+_ROWS_SAMPLED = 5_000
 
 
 class FigureColumns(NamedTuple):
@@ -54,7 +55,8 @@ def read_count(cell: str) -> int | None:
 
 
 def find_figure_columns(name: str, headings: Row, rows: list[Row], url_column: int) -> FigureColumns:
-    numbers = _number_columns(headings, rows)
+    step = 1 + len(rows) // _ROWS_SAMPLED
+    numbers = _number_columns(headings, rows[::step])
     after_url = [column for column in numbers if column.at > url_column]
     headed = [column for column in numbers if column.is_headed(_CLICKS) and not column.is_headed(_RATE)]
     headed = [column for column in headed if not column.is_headed(_OTHER_FIGURE)]

@@ -11,6 +11,7 @@ from dupcrawl.options.input_files.tables import Row, Table
 
 HEADING_ROWS = 20
 _LINES_NAMED = 10
+_HEADING_WORD = re.compile(r"^(?:top )?(?:urls?|address|pages?|source|target|destination|clicks)$| url$", re.IGNORECASE)
 
 UrlTest = Callable[[str], object]
 
@@ -27,15 +28,15 @@ def heading_row(rows: list[Row], looks_like_url: UrlTest) -> Row:
 
     def is_below_titles_only(at: int) -> bool:
         """False for a row that merely lacks its URL, among others like it."""
-        widths_above = [_count_filled(row) for row, is_url_row in zip(rows[:at], has_url, strict=False) if is_url_row]
-        return _names_urls(rows[at]) or max(widths_above, default=0) < _count_worded(rows[at])
+        return not any(has_url[:at]) or any(map(_HEADING_WORD.search, rows[at].cells))
 
     def likelihood(at: int) -> tuple[bool, bool, int]:
         row = rows[at]
         is_all_words = _count_worded(row) == _count_filled(row)
         return _names_urls(row), is_all_words and has_url[at + 1], _count_worded(row)
 
-    candidates = [at for at in range(table_start) if not has_url[at] and is_below_titles_only(at)]
+    above_urls = [at for at in range(table_start) if not has_url[at] and any(has_url[at:])]
+    candidates = list(filter(is_below_titles_only, above_urls))
     if not candidates:
         return Row(0, [])
     return rows[max(candidates, key=likelihood)]

@@ -77,7 +77,7 @@ def choose_column(table: Table, looks_like_url: UrlTest) -> Choice:
             raise _ambiguous(table, targets[0], targets[1])
         return Choice(targets[0].at, [])
 
-    chosen = min(columns, key=lambda column: (not column.is_headed_as_urls, column.is_source, -column.urls))
+    chosen = max(columns, key=lambda column: (column.is_headed_as_urls, column.is_target, column.urls))
     if targets or not chosen.is_headed_as_urls:
         _refuse_linking_pages(table, chosen, columns)
     if len(columns) == 1:
