@@ -1,23 +1,60 @@
-"""What a URL's parameters do, as far as their names tell: turn the page, set its size, or name an item."""
+"""What a URL's parameters do, as far as their names tell, and how a list's later pages are addressed."""
 
 import re
+from enum import Enum, auto
 
-from dupcrawl.urls import parameter_name
+from dupcrawl.urls import parameter_name, split
+
+
+class Role(Enum):
+    PAGE_SIZE = auto()
+    PAGER = auto()
+    TRACKING = auto()  # a campaign, a referrer or a session
+    SORTING = auto()
+    FILTER = auto()
+    LANGUAGE = auto()
+    ITEM = auto()
+    UNKNOWN = auto()
+
 
 # A name may have a prefix, as in product_page, list.page and tx_news[page].
 _PREFIX = r"(?:.*[_\[.-])?"
-_PAGE_NUMBER = re.compile(
-    rf"{_PREFIX}(?:p|pg|pn|paged?|pagenum(?:ber)?|pageno|page_(?:num(?:ber)?|no)|seite|pagina)\]?"
+_OFFSET = "offset|start|from|skip|limitstart|cursor|after|before"
+_SESSION = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
+_CAMPAIGN = (
+    r"(?:utm|mc|pk|mtm|hsa)_\w+|\w*clid|[gw]braid|_ga|_gl|_hs\w+|igshid|srsltid|mkt_tok"
+    r"|ref|ref_?src|referr?er|source|src|campaign|aff(?:iliate)?(?:_?id)?|trk|tracking"
 )
-_PAGE_SIZE = re.compile(rf"{_PREFIX}per[_-]?page\]?")
-_OFFSET = re.compile(r"offset|start|from|skip|limitstart|cursor|after|before")
-_ITEM = re.compile(
-    r"(?:.*_)?(?:[pn]|item|product|article|post|page|topic|thread|news|doc)?id"
-    r"|sku|item|product|article|post|story|topic|thread|slug|title|t"
-)
-_FIRST_PAGE_NUMBERS = ("", "0", "1")
-_FIRST_OFFSETS = ("", "0")
+# The first that fits counts.
+_ROLES = {
+    Role.PAGE_SIZE: rf"{_PREFIX}(?:per[_-]?page|page[_-]?(?:size|limit|length)|items[_-]?(?:on|per)[_-]?page|limit)\]?",
+    Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
+    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|.*page.*|{_OFFSET}",
+    Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
+    Role.FILTER: r"(?:.*[_\[.-])?(?:filters?|facets?)\b.*|filter_.*|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
+    Role.LANGUAGE: r"lang(?:uage)?|locale|hl|lng",
+    Role.ITEM: (
+        r"(?:.*_)?(?:[pn]|item|product|article|post|topic|thread|news|doc)?id"
+        r"|sku|item|product|article|post|story|topic|thread|slug|title|t"
+    ),
+}
+_ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+_LONGEST_NAME = 100
 _NUMBERED_PAGE = re.compile(r"\bpaged?[=/-]?\d")
+_PAGE_IN_PATH = re.compile(r"[/_-](?:page|seite|pagina)[/_-]?([0-9]+)(?=/?$|\.\w+$)", re.IGNORECASE)
+_FIRST_PAGE_NUMBERS = ("", "0", "1")
+
+
+def role_of(name: str) -> Role:
+    name = name[:_LONGEST_NAME].lower()
+    return next((role for role, pattern in _ROLE_PATTERNS.items() if pattern.fullmatch(name)), Role.UNKNOWN)
+
+
+def has_tracking(url: str) -> bool:
+    """Whether a campaign, a referrer or a session is named in the query, or after a `;` in the path."""
+    parts = split(url)
+    pairs = [*parts.parameters, *parts.path_parameters]
+    return any(role_of(parameter_name(pair)) == Role.TRACKING for pair in pairs)
 
 
 def is_pager_link(href: str) -> bool:
@@ -25,14 +62,21 @@ def is_pager_link(href: str) -> bool:
     return _NUMBERED_PAGE.search(href) is not None
 
 
-def selects_other_content(pair: str) -> bool:
-    """Whether `name=value` asks for a later page of a list, or for another item."""
-    name = parameter_name(pair).lower()
-    value = pair.partition("=")[2]
-    if _PAGE_SIZE.fullmatch(name):
-        return False
-    if _PAGE_NUMBER.fullmatch(name):
-        return value not in _FIRST_PAGE_NUMBERS
-    if _OFFSET.fullmatch(name):
-        return value not in _FIRST_OFFSETS
-    return _ITEM.fullmatch(name) is not None
+def is_later_page(url: str) -> bool:
+    """Whether the URL asks for a list's second page or a later one."""
+    parts = split(url)
+    numbers = [pair.partition("=")[2] for pair in parts.parameters if _is_pager(pair)]
+    numbers += _PAGE_IN_PATH.findall(parts.path)
+    return any(number not in _FIRST_PAGE_NUMBERS for number in numbers)
+
+
+def without_pager(url: str) -> str:
+    """The address of the list that a page belongs to, apart from a trailing slash."""
+    parts = split(url)
+    query = "&".join(pair for pair in parts.parameters if not _is_pager(pair))
+    path = _PAGE_IN_PATH.sub("", parts.path)
+    return parts._replace(path=path or "/", query=query).url
+
+
+def _is_pager(pair: str) -> bool:
+    return role_of(parameter_name(pair)) == Role.PAGER

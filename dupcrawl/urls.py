@@ -18,6 +18,7 @@ _AUTHORITY = re.compile(r"(?:.*@)?(\[[^\]]*\]|[^:]*)(?::([0-9]{0,5}))?", re.DOTA
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
 _NEEDS_ATTENTION = re.compile(r"%[0-9a-fA-F]{2}|%|[^A-Za-z0-9\-._~!$&'()*+,;=:@/?\[\]%]+")
 _UNRESERVED = re.compile(r"[A-Za-z0-9\-._~]")
+_PATH_PARAMETER = re.compile(r";([^;/=]+=[^;/]*)")
 _LINE_BREAKS = dict.fromkeys(map(ord, "\t\n\r"))
 _PADDING = "".join(map(chr, range(33)))
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -46,6 +47,15 @@ class Parts(NamedTuple):
     def parameters(self) -> list[str]:
         """The `name=value` pairs as they are spelled, in order."""
         return self.query.split("&") if self.query else []
+
+    @property
+    def path_parameters(self) -> list[str]:
+        """The `name=value` pairs after a `;` in the path, where Java servers put a session."""
+        return _PATH_PARAMETER.findall(self.path) if ";" in self.path else []
+
+    @property
+    def bare_path(self) -> str:
+        return _PATH_PARAMETER.sub("", self.path) if ";" in self.path else self.path
 
 
 def split(url: str) -> Parts:
@@ -162,3 +172,14 @@ def path_and_query(url: str) -> str:
 
 def without_query(url: str) -> str:
     return url.partition("?")[0]
+
+
+def without_parameter(url: str, name: str) -> str:
+    parts = split(url)
+    path = _PATH_PARAMETER.sub(lambda found: "" if parameter_name(found[1]) == name else found[0], parts.path)
+    query = "&".join(pair for pair in parts.parameters if parameter_name(pair) != name)
+    return parts._replace(path=path, query=query).url
+
+
+def has_doubled_slash(url: str) -> bool:
+    return "//" in split(url).path

@@ -11,6 +11,7 @@ from dupcrawl.model import Outcome, Visit
 from dupcrawl.urls import without_query
 
 LEAST_SHARE = 0.5  # of a page's text that its canonical target must hold
+_NOT_READ = (Outcome.TOO_LARGE, Outcome.BLOCKED)
 _SERVED = (Outcome.PAGE, Outcome.NOT_HTML)
 
 
@@ -23,6 +24,7 @@ class CanonicalCheck:
     target: Visit | None  # None if it was not fetched
     landing: Visit | None  # the target, or where it redirects to
     loops: bool
+    is_blocked: bool  # robots.txt keeps Googlebot from the target or its landing
     share: float | None = None  # of the page's shingles that the landing holds
 
     @property
@@ -31,7 +33,8 @@ class CanonicalCheck:
 
     @property
     def is_unverified(self) -> bool:
-        return self.target is None or self.target.outcome == Outcome.TOO_LARGE
+        """Whether the target was not read, although a search engine may read it."""
+        return not self.is_blocked and (self.target is None or self.target.outcome in _NOT_READ)
 
     @property
     def mismatches(self) -> bool:
@@ -44,6 +47,8 @@ class CanonicalCheck:
     @property
     def is_sound(self) -> bool:
         """Whether a search engine can follow it. A target that was not read gets the benefit of the doubt."""
+        if self.is_blocked:
+            return False
         if self.target is None or self.is_unverified:
             return True
         if self.target.outcome not in _SERVED:
@@ -64,7 +69,8 @@ def check_canonicals(site: Site, corpus: Corpus) -> Canonicals:
         url = page.canonical
         if url:
             loops = _runs_in_circles(site, page.url, known_loops)
-            canonicals[page] = CanonicalCheck(page, url, site.visits.get(url), site.landing(url), loops)
+            is_blocked = url != page.url and not site.closed_to_googlebot.isdisjoint((url, site.final_url(url)))
+            canonicals[page] = CanonicalCheck(page, url, site.visits.get(url), site.landing(url), loops, is_blocked)
     _measure_shares(site, corpus, canonicals)
     return canonicals
 
@@ -78,11 +84,11 @@ def sound_target(canonicals: Canonicals, page: Visit) -> str | None:
 
 
 def next_hop(site: Site, url: str) -> str | None:
-    """Where a search engine is sent from `url`, by a redirect or a canonical."""
+    """Where a search engine is sent from `url`, by a redirect or by a canonical that does not redirect back."""
     visit = site.visits.get(url)
     if visit is None:
         return None
-    if visit.names_other_canonical:
+    if visit.names_other_canonical and site.named_url(visit) != url:
         return visit.canonical
     return visit.location
 

@@ -1,21 +1,25 @@
-"""Everything that the closing stage has worked out, as the rules and the outputs ask for it."""
+"""Everything that the closing stage has worked out, as the rules, the tasks and the outputs ask for it."""
 
-from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from dupcrawl.analysis.accepted import Accepted
-from dupcrawl.analysis.canonicals import Canonicals, sound_target
-from dupcrawl.analysis.clusters import FINDING_CODES, Cluster, ClusterKind
+from dupcrawl.analysis.borrowed_text import Borrowing
+from dupcrawl.analysis.canonicals import Canonicals
+from dupcrawl.analysis.clusters import Cluster, ClusterKind, Clusters, Resolution
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.hreflang import Hreflangs
+from dupcrawl.analysis.language_codes import language_of, plain_code
 from dupcrawl.analysis.links import Links
-from dupcrawl.analysis.probes import not_found_texts
+from dupcrawl.analysis.parameter_effects import ParameterEffects
+from dupcrawl.analysis.preferred_url import UrlChooser
+from dupcrawl.analysis.relinking import Relinking
+from dupcrawl.analysis.rivalry import Rivalry
+from dupcrawl.analysis.sections import Sections
+from dupcrawl.analysis.shared_values import SharedValues
 from dupcrawl.analysis.similarity.compare import Similarity, Source
-from dupcrawl.analysis.url_differences import INDEX_FILE
 from dupcrawl.model import Visit
-from dupcrawl.urls import site_of, split
 
 
 class SimilarPage(NamedTuple):
@@ -28,40 +32,60 @@ class Facts:
     site: Site
     links: Links
     canonicals: Canonicals
+    hreflangs: Hreflangs
+    sections: Sections
+    rivalry: Rivalry
+    chooser: UrlChooser
     similarity: Similarity
-    clusters: list[Cluster]
+    clusters: Clusters
+    partners: dict[ClusterKind, dict[int, tuple[int, float]]]  # in a group: each text's closest other, and how close
+    borrowings: dict[Visit, Borrowing]
     accepted: Accepted
 
-    @cached_property
+    @property
     def exact(self) -> dict[Visit, Cluster]:
-        return {
-            member: cluster
-            for cluster in self.clusters
-            if cluster.kind == ClusterKind.EXACT
-            for member in cluster.members
-        }
+        return self.clusters.by_kind[ClusterKind.EXACT]
+
+    @property
+    def near(self) -> dict[Visit, Cluster]:
+        return self.clusters.by_kind[ClusterKind.NEAR]
 
     @cached_property
-    def near(self) -> dict[Visit, Cluster]:
-        return {
-            member: cluster
-            for cluster in self.clusters
-            if cluster.kind == ClusterKind.NEAR
-            for member in cluster.members
-        }
+    def parameters(self) -> ParameterEffects:
+        return ParameterEffects(self.site)
+
+    @cached_property
+    def relinking(self) -> Relinking:
+        return Relinking(self.site, self.links, self.sections)
+
+    @cached_property
+    def titles(self) -> SharedValues:
+        return SharedValues(self.site, self._competing, self.hreflangs.intended, lambda page: page.title)
+
+    @cached_property
+    def descriptions(self) -> SharedValues:
+        return SharedValues(self.site, self._competing, self.hreflangs.intended, lambda page: page.description)
+
+    @cached_property
+    def _competing(self) -> list[Visit]:
+        return [page for page in self.site.pages if self.rivalry.competes(page)]
 
     def url_of_text(self, text: int) -> str:
         """The page that best stands for a text."""
         first = self.site.holders[text][0]
-        preferred = self.site.visits.get(self.exact[first].preferred_url) if first in self.exact else None
-        return preferred.url if preferred and self.exact.get(preferred) is self.exact[first] else first.url
+        kept = self.exact[first].kept if first in self.exact else []
+        return kept[0].url if kept else first.url
 
-    def partner(self, page: Visit) -> SimilarPage | None:
-        """A page with another text at or above the threshold, and how similar it is."""
-        if page not in self.near:
+    def partner(self, page: Visit, kind: ClusterKind = ClusterKind.NEAR) -> SimilarPage | None:
+        """A page with another text in this page's cluster or group of that kind, and how close the two are."""
+        if page not in self.clusters.by_kind[kind]:
             return None
         text = self.site.text_numbers[page]
-        return SimilarPage(self.url_of_text(self.similarity.partners[text]), float(self.similarity.similarities[text]))
+        if kind == ClusterKind.NEAR:
+            other, similarity = self.similarity.partners[text], self.similarity.similarities[text]
+        else:
+            other, similarity = self.partners[kind][text]
+        return SimilarPage(self.url_of_text(other), float(similarity))
 
     def closest_source(self, page: Visit) -> SimilarPage | None:
         """The most similar of the texts that hold part of this page's."""
@@ -82,53 +106,26 @@ class Facts:
     def sources(self, page: Visit) -> list[Source]:
         return [] if self.site.is_thin(page) else self.similarity.sources_of(self.site.text_numbers[page])
 
-    def soft_404_proof(self, page: Visit) -> str | None:
-        """The probe for a missing page that gave this page's text."""
-        if not self._not_found_texts:
-            return None
-        proof = self._not_found_texts.get((site_of(page.url), self.site.fingerprint(page) or ""))
-        return proof if proof and not self._is_home(page) else None
+    def keeper(self, page: Visit, cluster: Cluster) -> str | None:
+        """The URL that a member gives way to, or its own if it is kept. A cluster of soft 404s keeps none."""
+        if not cluster.kept:
+            return cluster.preferred_url if cluster.is_consolidated else None
+        if len(cluster.kept) == 1:
+            return cluster.kept[0].url
+        return max(cluster.kept, key=lambda kept: self._closeness(page, kept)).url
 
-    def competitors(self, cluster: Cluster) -> list[Visit]:
-        """The members of an open cluster that still compete with its preferred URL."""
-        if not cluster.is_open:
-            return []
-        return [member for member in cluster.members if self._competes(member, cluster)]
+    def preferred_url(self, page: Visit) -> str | None:
+        """The keeper in the closest of a page's clusters and groups that is unresolved, else in the closest."""
+        clusters = self.clusters.of(page)
+        unresolved = [cluster for cluster in clusters if cluster.resolution == Resolution.NONE]
+        return self.keeper(page, (unresolved or clusters)[0]) if clusters else None
 
-    def _competes(self, member: Visit, cluster: Cluster) -> bool:
-        if member.url == cluster.preferred_url or member.noindex or sound_target(self.canonicals, member):
-            return False
-        if self.accepted.reason(member.url, FINDING_CODES[cluster.kind]):
-            return False
-        if cluster.kind == ClusterKind.NEAR and member in self.exact:
-            # An exact copy is its exact cluster's matter.
-            return self.exact[member].preferred_url == member.url
-        return True
-
-    @cached_property
-    def shared_titles(self) -> dict[Visit, list[Visit]]:
-        return self._sharing(lambda page: page.title)
-
-    @cached_property
-    def shared_descriptions(self) -> dict[Visit, list[Visit]]:
-        return self._sharing(lambda page: page.description)
-
-    def _sharing(self, value_of: Callable[[Visit], str | None]) -> dict[Visit, list[Visit]]:
-        """For each indexable page whose value a different text has too: one page for each text with that value."""
-        texts: dict[str, dict[str | None, list[Visit]]] = defaultdict(dict)
-        for page in self.site.pages:
-            if not page.noindex and (value := value_of(page)):
-                texts[value.casefold()].setdefault(self.site.fingerprint(page), []).append(page)
-        sharing = {}
-        for by_text in (by_text.values() for by_text in texts.values() if len(by_text) > 1):
-            one_for_each = [pages[0] for pages in by_text]
-            sharing.update({page: one_for_each for pages in by_text for page in pages})
-        return sharing
-
-    @cached_property
-    def _not_found_texts(self) -> dict[tuple[str, str], str]:
-        return not_found_texts(self.site)
-
-    def _is_home(self, page: Visit) -> bool:
-        parts = split(page.url)
-        return INDEX_FILE.sub("", parts.path) == "/" or self.site.final_url(f"{parts.origin}/") == page.url
+    def _closeness(self, page: Visit, kept: Visit) -> tuple[bool, ...]:
+        """Sorts first the kept URL that the page is or names, and then the one in its language."""
+        return (
+            kept is page,
+            kept.url == self.site.named_url(page),
+            self.sections.language_section(kept.url) == self.sections.language_section(page.url),
+            plain_code(kept.language) == plain_code(page.language),
+            language_of(kept.language) == language_of(page.language),
+        )

@@ -1,21 +1,27 @@
 """The site's internal links."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.similarity.corpus import Ints, joined
+from dupcrawl.model import Outcome, Visit
+from dupcrawl.store.crawl_data import CrawlData
 
 # A link is one integer: the number of its target in the upper half, and that of its source in the lower.
 _HALF = 32
 _LOWER_HALF = (1 << _HALF) - 1
+_PAGES_CACHED = 512
 
 
 class Links:
     """How many other pages link to each URL, and which do for the URLs that may need their links changed."""
 
-    def __init__(self, site: Site, outlinks: Iterable[tuple[int, Ints]]) -> None:
+    def __init__(self, site: Site, store: CrawlData) -> None:
+        self._site = site
+        self._keys_linked_from = lru_cache(_PAGES_CACHED)(store.links)
         self._urls = list(site.visits)
         self._numbers = {url: number for number, url in enumerate(self._urls)}
         keys = np.array([visit.key for visit in site.visits.values()], np.int64)
@@ -23,9 +29,11 @@ class Links:
         by_key = np.argsort(keys)
         sorted_keys = keys[by_key]
         is_traced = self._may_need_relinking(site)
+        broken = [visit for visit in site.visits.values() if visit.outcome == Outcome.HTTP_ERROR or visit in site.soft_404s]
+        self._broken_keys = {visit.key for visit in broken}
         self._counts = np.zeros(len(keys), np.int64)
         links = []
-        for source_key, target_keys in outlinks:
+        for source_key, target_keys in store.all_links():
             places = np.searchsorted(sorted_keys, target_keys) % len(keys)
             is_other_row = (sorted_keys[places] == target_keys) & (target_keys != source_key)
             targets = by_key[places[is_other_row]]
@@ -46,9 +54,18 @@ class Links:
             return 0
         return int(self._counts[self._numbers[url]])
 
-    def sources(self, url: str, most: int | None = None) -> list[str]:
-        """The pages that link to an exact duplicate, or to a page that names another canonical."""
+    def sources(self, url: str) -> Iterator[str]:
+        """The pages that link to an exact duplicate, or to a page that names another canonical, in URL order."""
         target = self._numbers[url]
         start, end = np.searchsorted(self._links, [target << _HALF, (target + 1) << _HALF])
-        sources = self._links[start:end][:most] & _LOWER_HALF
-        return [self._urls[number] for number in sources.tolist()]
+        return (self._urls[link & _LOWER_HALF] for link in self._links[start:end])
+
+    def leads(self, source: Visit, target: Visit) -> bool:
+        """Whether one page links to another, under any URL that has its text."""
+        keys = self._keys_linked_from(source.key)
+        spellings = self._site.holders[self._site.text_numbers[target]] if target in self._site.text_numbers else [target]
+        return bool(np.isin([page.key for page in spellings], keys).any())
+
+    def broken_on(self, page: Visit) -> int:
+        """How many of a page's links end in an error or a soft 404."""
+        return len(self._broken_keys.intersection(self._keys_linked_from(page.key).tolist()))

@@ -1,7 +1,7 @@
 """Unlinked variants that are worth trying, and what their answers mean."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypedDict
 
@@ -12,6 +12,8 @@ from dupcrawl.urls import is_domain, key_of, site_of, split
 MISSING = "missing_page"
 _UNKNOWN_PARAMETER = "dupcrawl_probe=1"
 _PAGES_TRIED = 2
+_SECTIONS_TRIED = 4
+_FEWEST_IN_SECTION = 2
 
 
 class Probe(NamedTuple):
@@ -31,7 +33,7 @@ class ProbeResult(TypedDict):
 
 
 def plan_probes(outcomes: Iterable[tuple[str, Outcome]]) -> list[Probe]:
-    """At most 12 a site, chosen by hash so that the order of the crawl does not matter."""
+    """At most 16 a site, chosen by hash so that the order of the crawl does not matter."""
     fetched: set[str] = set()
     pages = defaultdict(list)
     for url, outcome in outcomes:
@@ -45,7 +47,10 @@ def plan_probes(outcomes: Iterable[tuple[str, Outcome]]) -> list[Probe]:
 def _variants(urls: list[str]) -> Iterator[Probe]:
     home = min(urls, key=lambda url: (len(url.split("/", 3)[3]), not url.startswith("https:"), url))
     parts = split(home)
-    yield Probe(f"{parts.origin}/dupcrawl-probe-{key_of(site_of(home)) & 0xFFFFFFFF:08x}", MISSING, home)
+    missing_name = f"dupcrawl-probe-{key_of(site_of(home)) & 0xFFFFFFFF:08x}"
+    yield Probe(f"{parts.origin}/{missing_name}", MISSING, home)
+    for section in _largest_sections(urls):
+        yield Probe(section + missing_name, MISSING, section)
     # One explicit port cannot speak both http and https.
     if parts.host == parts.authority:
         yield Probe(parts._replace(scheme="http" if parts.scheme == "https" else "https").url, "scheme", home)
@@ -65,18 +70,20 @@ def _variants(urls: list[str]) -> Iterator[Probe]:
             yield Probe(parts._replace(path=_other_case(parts.path)).url, "letter_case", url)
 
 
+def _largest_sections(urls: list[str]) -> list[str]:
+    """Top folders, which other software may serve, with its own answer for a missing page."""
+    sizes: Counter[str] = Counter()
+    for parts in map(split, urls):
+        folder, _, below = parts.path[1:].partition("/")
+        if folder and below:
+            sizes[f"{parts.origin}/{folder}/"] += 1
+    sections = [section for section in sizes if sizes[section] >= _FEWEST_IN_SECTION]
+    return heapq.nsmallest(_SECTIONS_TRIED, sections, key=lambda section: (-sizes[section], section))
+
+
 def _other_case(path: str) -> str:
     letters = [at for at, char in enumerate(path) if char.isalpha() and "%" not in path[max(0, at - 2) : at]]
     return path[: letters[0]] + path[letters[0]].swapcase() + path[letters[0] + 1 :] if letters else path
-
-
-def not_found_texts(site: Site) -> dict[tuple[str, str], str]:
-    """The probe that shows each site's text for a page that does not exist, by site and fingerprint."""
-    return {
-        (site_of(probe.url), fingerprint): probe.url
-        for probe in site.probes
-        if probe.probe and probe.probe[0] == MISSING and (fingerprint := site.fingerprint(probe))
-    }
 
 
 def are_joined(a: Visit, b: Visit) -> bool:
