@@ -183,3 +183,8 @@ def without_parameter(url: str, name: str) -> str:
 
 def has_doubled_slash(url: str) -> bool:
     return "//" in split(url).path
+
+
+def is_relative(reference: str) -> bool:
+    """Whether a link leaves out its scheme or its host."""
+    return not reference.strip().lower().startswith(("http://", "https://"))

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from dupcrawl.analysis.cross_site_copies import Copy
 from dupcrawl.analysis.probes import ProbeResult
+from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json
 from dupcrawl.tasks.causes import Cause
 
@@ -39,6 +40,9 @@ class ContentFields(TypedDict):
     similar_url: str | None
     similar_url_similarity: float | None
     near_search_bounded: bool | None
+    page_type: str | None
+    language: str | None
+    description: str | None
 
 
 class PageRow(ContentFields):
@@ -54,6 +58,8 @@ class PageRow(ContentFields):
     inlinks: int
     copies: list[Copy]
     findings: list[FindingRow]
+    clicks: int | None
+    impressions: int | None
 
 
 class ClusterRow(TypedDict):
@@ -115,12 +121,13 @@ class Summary(TypedDict):
     verdict: str
     error: str | None
     incomplete_because: list[str]
+    left_out: dict[str, int]
     findings: list[FindingRow]
     counts: Counts
     causes: list[Cause]
     traps: list[Trap]
     probes: list[ProbeResult]
-    selectors: list[Json]
+    selectors: list[LearnedSelector]
     options: Json
     warnings: list[str]
     seconds: Seconds

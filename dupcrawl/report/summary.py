@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
+from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json, Outcome, Severity
 from dupcrawl.report.formats import (
     SCHEMA_VERSION,
@@ -36,6 +37,7 @@ class Coverage(NamedTuple):
     gaps: list[str]  # the reasons why the audit is partial
     warnings: list[str]
     traps: list[Trap]
+    left_out: dict[str, int]  # how many URLs each of allow, deny, depth, robots and traps kept from being fetched
 
 
 class Run(NamedTuple):
@@ -43,7 +45,7 @@ class Run(NamedTuple):
 
     audit: str
     options: Json
-    selectors: list[Json]
+    selectors: list[LearnedSelector]
     crawl_seconds: float
 
 
@@ -114,6 +116,7 @@ def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Covera
         verdict=_verdict(counts, coverage),
         error=None,
         incomplete_because=coverage.gaps,
+        left_out=coverage.left_out,
         findings=[finding_row(finding) for finding in findings.of_sites],
         counts=counts,
         causes=causes,
@@ -142,6 +145,7 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         verdict="incomplete",
         error=error,
         incomplete_because=[error],
+        left_out={},
         findings=[],
         counts=Tally().counts([]),
         causes=[],

@@ -1,26 +1,41 @@
 """An audit's finished rows, for analysts' queries."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import orjson
 
-from dupcrawl.model import Json
 from dupcrawl.store.audits import now
 from dupcrawl.store.crawl_data import CrawlData
 
+Record = Mapping[str, Any]
+
 _RESULT_FIELDS = (
-    *("page_url", "final_url", "content_text_length", "exact_content_fingerprint", "duplicate_cluster_id"),
-    *("duplicate_cluster_size", "duplicate_urls", "canonical_url", "duplicate_content_is_consolidated"),
-    *("near_duplicate_cluster_id", "outcome", "status", "findings"),
+    "page_url",
+    "final_url",
+    "content_text_length",
+    "exact_content_fingerprint",
+    "duplicate_cluster_id",
+    "duplicate_cluster_size",
+    "duplicate_urls",
+    "canonical_url",
+    "duplicate_content_is_consolidated",
+    "near_duplicate_cluster_id",
+    "outcome",
+    "status",
+    "findings",
 )
 _CLUSTER_FIELDS = ("cluster_id", "kind", "size", "resolution", "actionable", "preferred_url", "causes", "urls")
+# An escaped backslash is matched too, so that the "u0000" after one is left alone.
 _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
 
 def publish(
-    pages: CrawlData, rows: Callable[[], Iterable[tuple[int | None, Json]]], clusters: list[Json], summary: Json
+    pages: CrawlData,
+    rows: Callable[[], Iterable[tuple[int | None, Record]]],
+    clusters: Sequence[Record],
+    summary: Record,
 ) -> None:
     """Replace the results in one transaction. `rows` gives each row with its text's id, anew after an outage."""
     database, audit = pages.database, pages.audit_id
@@ -41,11 +56,11 @@ def publish(
     database.run(write)
 
 
-def record_failure(pages: CrawlData, summary: Json) -> None:
+def record_failure(pages: CrawlData, summary: Record) -> None:
     pages.database.run(lambda: _finish(pages, summary))
 
 
-def _finish(pages: CrawlData, summary: Json) -> None:
+def _finish(pages: CrawlData, summary: Record) -> None:
     pages.database.execute(
         "UPDATE audits SET status = ?, finished_at = ?, summary = ? WHERE id = ?",
         (summary["status"], now(), _cell(summary), pages.audit_id),
@@ -53,8 +68,10 @@ def _finish(pages: CrawlData, summary: Json) -> None:
 
 
 def _cell(value: Any) -> Any:
+    """A value as its column takes it: lists and objects as JSON, without the NUL that JSONB cannot hold."""
     if not isinstance(value, list | dict):
         return value
     encoded = orjson.dumps(value).decode()
-    # JSONB cannot hold a NUL.
-    return _ESCAPED_NUL.sub(lambda found: found[1] or "\ufffd", encoded) if "\\u0000" in encoded else encoded
+    if "\\u0000" not in encoded:
+        return encoded
+    return _ESCAPED_NUL.sub(lambda found: found[1] or "\ufffd", encoded)
