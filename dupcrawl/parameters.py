@@ -31,7 +31,7 @@ _ROLES = {
     Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
     Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|.*page.*|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
-    Role.FILTER: r"(?:.*[_\[.-])?(?:filters?|facets?)\b.*|filter_.*|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
+    Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
     Role.LANGUAGE: r"lang(?:uage)?|locale|hl|lng",
     Role.ITEM: (
         r"(?:.*_)?(?:[pn]|item|product|article|post|topic|thread|news|doc)?id"

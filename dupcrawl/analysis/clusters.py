@@ -77,6 +77,10 @@ class Clusters:
         """Closest first."""
         return [by_page[page] for by_page in self.by_kind.values() if page in by_page]
 
+    def id_of(self, page: Visit, kind: ClusterKind) -> str | None:
+        cluster = self.by_kind[kind].get(page)
+        return cluster.id if cluster else None
+
     def of_kinds(self, kinds: tuple[ClusterKind, ...]) -> list[Cluster]:
         return [cluster for cluster in self.all if cluster.kind in kinds]
 
@@ -173,7 +177,9 @@ def _candidates(members: list[Visit], closer: Clusters) -> list[Visit]:
     own = set(members)
 
     def gives_way(member: Visit) -> bool:
-        return any(cluster.kept and cluster.kept[0] in own and member not in cluster.kept for cluster in closer.of(member))
+        return any(
+            cluster.kept and cluster.kept[0] in own and member not in cluster.kept for cluster in closer.of(member)
+        )
 
     return [member for member in members if not gives_way(member)] or members
 

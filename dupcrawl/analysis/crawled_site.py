@@ -108,9 +108,6 @@ class Site:
         """A page's own links, and those that sitemaps give for it."""
         return [*page.hreflangs, *self.sitemap_hreflangs.get(page.url, ())]
 
-    def alternates(self, url: str) -> set[str]:
-        return {link.url for link in self.hreflangs(self.visits[url])} if url in self.visits else set()
-
     def clicks(self, url: str) -> int:
         if self.traffic is None or url not in self.traffic:
             return 0

@@ -19,6 +19,7 @@ from dupcrawl.analysis.rivalry import Rivalry
 from dupcrawl.analysis.sections import Sections
 from dupcrawl.analysis.shared_values import SharedValues
 from dupcrawl.analysis.similarity.compare import Similarity, Source
+from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.model import Visit
 
 
@@ -37,6 +38,7 @@ class Facts:
     rivalry: Rivalry
     chooser: UrlChooser
     similarity: Similarity
+    overlap: TextOverlap
     clusters: Clusters
     partners: dict[ClusterKind, dict[int, tuple[int, float]]]  # in a group: each text's closest other, and how close
     borrowings: dict[Visit, Borrowing]

@@ -60,6 +60,8 @@ class Hreflangs:
 
     def code_of(self, url: str) -> str | None:
         """The code that a page gives itself, else the one that its alternates give it."""
+        if url not in self.links:
+            return None
         for source in (url, *sorted(self.intended.of(url))):
             for code, targets in self._named.get(source, {}).items():
                 if url in targets and code != X_DEFAULT:

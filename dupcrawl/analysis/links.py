@@ -29,7 +29,9 @@ class Links:
         by_key = np.argsort(keys)
         sorted_keys = keys[by_key]
         is_traced = self._may_need_relinking(site)
-        broken = [visit for visit in site.visits.values() if visit.outcome == Outcome.HTTP_ERROR or visit in site.soft_404s]
+        broken = [
+            visit for visit in site.visits.values() if visit.outcome == Outcome.HTTP_ERROR or visit in site.soft_404s
+        ]
         self._broken_keys = {visit.key for visit in broken}
         self._counts = np.zeros(len(keys), np.int64)
         links = []
@@ -63,7 +65,9 @@ class Links:
     def leads(self, source: Visit, target: Visit) -> bool:
         """Whether one page links to another, under any URL that has its text."""
         keys = self._keys_linked_from(source.key)
-        spellings = self._site.holders[self._site.text_numbers[target]] if target in self._site.text_numbers else [target]
+        spellings = (
+            self._site.holders[self._site.text_numbers[target]] if target in self._site.text_numbers else [target]
+        )
         return bool(np.isin([page.key for page in spellings], keys).any())
 
     def broken_on(self, page: Visit) -> int:

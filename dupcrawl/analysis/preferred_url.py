@@ -45,7 +45,9 @@ class UrlChooser:
             candidates = leaders
         if len(candidates) > 1:
             reasons.append("comes first in alphabetical order")
-        return Preference(candidates[0].url, f"It {_listed(reasons or ['is the one that its exact copies give way to'])}.")
+        return Preference(
+            candidates[0].url, f"It {_listed(reasons or ['is the one that its exact copies give way to'])}."
+        )
 
     def _criteria(self, members: list[Visit]) -> dict[str, Narrow]:
         site = self._site

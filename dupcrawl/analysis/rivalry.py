@@ -38,7 +38,10 @@ class Rivalry:
         return {
             page
             for page in competing
-            if any(other is not page and not told_already(page, other) and self._is_rival(page, other) for other in competing)
+            if any(
+                other is not page and not told_already(page, other) and self._is_rival(page, other)
+                for other in competing
+            )
         }
 
     def is_shown_by(self, page: Visit, listing: Visit) -> bool:

@@ -36,5 +36,7 @@ class SharedValues:
         if not sharers:
             return []
         own_text, alternates = self._site.fingerprint(page), self._alternates.of(page.url)
-        others = (other for other in sharers if other.url not in alternates and self._site.fingerprint(other) != own_text)
+        others = (
+            other for other in sharers if other.url not in alternates and self._site.fingerprint(other) != own_text
+        )
         return [other.url for other in islice(others, most)]

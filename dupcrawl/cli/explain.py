@@ -35,7 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> int:
     folder = OutputFolder(parsed.folder)
-    options = Options.restored(read_summary(folder.path)["options"])
+    summary = read_summary(folder.path)
+    tasks = summary.get("tasks", [])  # the first release had none
+    options = Options.restored(summary["options"])
     db = Options().updated({"db": parsed.db or given_options({}, {}).get("db")}).db
     store, _ = folder.open_audit(db)
     with closing(store.database):
@@ -47,9 +49,9 @@ def run(parsed: argparse.Namespace) -> int:
             return 0
         final_url = row["final_url"]
         if row["outcome"] == Outcome.REDIRECT and final_url in site.visits:
-            say([*verdict_lines(row), ""], sys.stdout)
+            say([*verdict_lines(row, tasks), ""], sys.stdout)
             row = read_row(folder.path, final_url)
-        say(verdict_lines(row), sys.stdout)
+        say(verdict_lines(row, tasks), sys.stdout)
         if row["outcome"] == Outcome.PAGE:
             say(_text_lines(row, site, store, options, parsed.full), sys.stdout)
     return 0

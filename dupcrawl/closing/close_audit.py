@@ -1,20 +1,11 @@
 """The closing stage: from the stored crawl to the finished audit."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from dupcrawl.analysis.accepted import Accepted
-from dupcrawl.analysis.canonicals import check_canonicals
-from dupcrawl.analysis.clusters import ClusterBuilder
-from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.links import Links
-from dupcrawl.analysis.page_types import find_listings
-from dupcrawl.analysis.shells import find_shells
-from dupcrawl.analysis.similarity.compare import compare_texts
-from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.analysis.similarity.executor import open_executor
 from dupcrawl.closing.coverage import assess, require_pages
+from dupcrawl.closing.gather_facts import Announce, gather_facts
 from dupcrawl.closing.load import load_site
 from dupcrawl.closing.outputs import Results, write_outputs
 from dupcrawl.closing.reextract import settle_texts
@@ -26,8 +17,7 @@ from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import Run
 from dupcrawl.rules.judging import judge
 from dupcrawl.store.crawl_data import CrawlData
-
-Announce = Callable[[str], object]
+from dupcrawl.tasks.plan import make_plan
 
 
 def close_audit(store: CrawlData, name: str, options: Options, out: Path, announce: Announce) -> Summary:
@@ -47,21 +37,13 @@ def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, annou
     with open_executor(options.dask) as executor:
         announce("Learning the site's template")
         learned = settle_texts(site, store, Stages.of(options), executor)
-        site.shells = find_shells(site)
-        site.listings = find_listings(site, store, executor)
-        announce("Comparing texts")
-        corpus = Corpus.of(site.distinct_texts(), store, executor)
-        similarity = compare_texts(corpus, options.threshold, scratch, sources_for_all=site.is_several)
-        announce("Checking canonicals and links")
-        canonicals = check_canonicals(site, corpus)
+        facts = gather_facts(site, store, options, executor, scratch, announce)
 
-    links = Links(site, store.all_links())
-    accepted = Accepted(options.accept)
-    clusters = ClusterBuilder(site, links, canonicals, accepted).build(similarity.groups)
-    facts = Facts(site, links, canonicals, similarity, clusters, accepted)
     findings = judge(facts)
+    announce("Working out what to change")
+    plan = make_plan(facts, findings)
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
     run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
-    return Results(facts, findings, coverage, run)
+    return Results(facts, findings, plan, coverage, run)

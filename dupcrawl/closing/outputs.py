@@ -9,59 +9,62 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from dupcrawl.analysis.clusters import CLUSTER_KINDS, GROUP_KINDS
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Json
 from dupcrawl.report.exports.fixes_csv import write_fixes
 from dupcrawl.report.exports.server_rules import apache_rules, nginx_rules
-from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, NGINX, PAGES, REPORT, SUMMARY
-from dupcrawl.report.formats import Summary
+from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, NGINX, PAGES, REPORT, SUMMARY
+from dupcrawl.report.formats import PageRow, Summary
 from dupcrawl.report.html.render import Report
-from dupcrawl.report.rows import PageRows, cluster_row, finding_row, text_id_of_row
+from dupcrawl.report.rows import PageRows, cluster_row, finding_row, group_row, text_id_of_row
 from dupcrawl.report.summary import Coverage, Run, Tally, summarize
 from dupcrawl.rules.judging import Findings
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.results import publish
-from dupcrawl.tasks.fixes import FixList
-from dupcrawl.tasks.redirects import plan_redirects
+from dupcrawl.tasks.plan import Plan
 
 
 class Results(NamedTuple):
     facts: Facts
     findings: Findings
+    plan: Plan
     coverage: Coverage
     run: Run
 
 
 def write_outputs(out: Path, results: Results, store: CrawlData, started: float) -> Summary:
-    facts, findings = results.facts, results.findings
-    clusters = [cluster_row(cluster) for cluster in facts.clusters]
-    redirects = plan_redirects(facts)
+    facts, findings, plan = results.facts, results.findings, results.plan
+    clusters = [cluster_row(cluster, facts) for cluster in facts.clusters.of_kinds(CLUSTER_KINDS)]
+    groups = [group_row(group) for group in facts.clusters.of_kinds(GROUP_KINDS)]
+    rows = PageRows(facts, findings, plan, store)
     tally, report = Tally(), Report()
 
     def text_of(url: str) -> str:
         text_id = text_id_of_row(facts, url)
         return "" if text_id is None else store.texts([text_id])[text_id]
 
-    def written_rows() -> Iterator[tuple[int | None, Json]]:
-        for row in read_lines(out / PAGES):
+    def stored_rows() -> Iterator[tuple[int | None, PageRow]]:
+        # The file is quicker to read than the rows are to make again, unless a pipeline has taken over a column.
+        for row in rows if rows.has_user_fields else read_lines(out / PAGES):
             yield text_id_of_row(facts, row["page_url"]), row
 
     with staged(out, *FILES) as paths:
         with paths[PAGES].open("wb") as pages:
-            for row in PageRows(facts, findings, store):
-                pages.write(json_line(row))
+            for row in rows:
+                pages.write(json_line(rows.as_written(row)))
                 tally.add(row)
                 report.add(row)
         tally.add_findings([finding_row(finding) for finding in findings.of_sites])
-        summary = summarize(facts, findings, tally.counts(clusters), results.coverage, results.run)
+        summary = summarize(facts, findings, plan, tally.counts(clusters), results.coverage, results.run)
         paths[CLUSTERS].write_bytes(b"".join(map(json_line, clusters)))
-        write_fixes(paths[FIXES], FixList(facts, findings, redirects))
-        paths[NGINX].write_text(nginx_rules(list(redirects.values())), "utf-8")
-        paths[APACHE].write_text(apache_rules(list(redirects.values())), "utf-8")
+        paths[GROUPS].write_bytes(b"".join(map(json_line, groups)))
+        summary["warnings"] += write_fixes(paths[FIXES], plan.fixes())
+        paths[NGINX].write_text(nginx_rules(plan.redirects), "utf-8")
+        paths[APACHE].write_text(apache_rules(plan.redirects), "utf-8")
         paths[REPORT].write_text(report.render(summary, clusters, text_of), "utf-8")
         summary["seconds"]["analysis"] = round(time.monotonic() - started, 2)
         paths[SUMMARY].write_bytes(json_document(summary))
-    publish(store, written_rows, clusters, summary)
+    publish(store, stored_rows, clusters, groups, summary)
     return summary
 
 

@@ -132,6 +132,8 @@ class _Recheck:
                 return now.other_canonical is None or (not self._is_list and self._saw_target(now.other_canonical))
             case Basis.LINKING_PAGES:
                 return now.other_canonical is None or self._saw(evidence["linked_from"])
+            case Basis.ALTERNATES:
+                return self._saw(link["url"] for link in evidence["links"] if link["url"] in self._old.pages)
             case Basis.MISSING_PAGE_PROBE:
                 return now.fingerprint != before.fingerprint or self._probed_missing_page(key.page_url)
             case _:

@@ -2,10 +2,11 @@
 
 PAGES = "pages.jsonl"
 CLUSTERS = "clusters.jsonl"
+GROUPS = "groups.jsonl"
 SUMMARY = "summary.json"
 REPORT = "report.html"
 FIXES = "fixes.csv"
 NGINX = "redirects.nginx.conf"
 APACHE = "redirects.apache.conf"
 # The summary comes last: once it is there, so is the rest.
-FILES = (PAGES, CLUSTERS, FIXES, NGINX, APACHE, REPORT, SUMMARY)
+FILES = (PAGES, CLUSTERS, GROUPS, FIXES, NGINX, APACHE, REPORT, SUMMARY)

@@ -9,6 +9,13 @@ from dupcrawl.model import Json
 from dupcrawl.tasks.causes import Cause
 
 SCHEMA_VERSION = 1
+# A user's pipeline may have set a field of such a name before dupcrawl had one, and then the user's wins.
+YIELDING_FIELDS = frozenset(
+    [
+        *("page_type", "language", "description", "preferred_url", "task_ids"),
+        *("same_body_group_id", "rewritten_group_id", "clicks", "impressions"),
+    ]
+)
 
 
 class FindingRow(TypedDict):
@@ -43,6 +50,9 @@ class ContentFields(TypedDict):
     page_type: str | None
     language: str | None
     description: str | None
+    preferred_url: str | None
+    same_body_group_id: str | None
+    rewritten_group_id: str | None
 
 
 class PageRow(ContentFields):
@@ -58,6 +68,7 @@ class PageRow(ContentFields):
     inlinks: int
     copies: list[Copy]
     findings: list[FindingRow]
+    task_ids: list[str]
     clicks: int | None
     impressions: int | None
 
@@ -76,6 +87,47 @@ class ClusterRow(TypedDict):
     actionable: bool
     accepted_because: str | None
     unverified_targets: list[str]
+
+
+class GroupRow(TypedDict):
+    """A line of `groups.jsonl`."""
+
+    group_id: str
+    kind: str
+    size: int
+    urls: list[str]
+    resolution: str
+    preferred_url: str
+    preferred_because: str
+    actionable: bool
+    accepted_because: str | None
+
+
+class TaskExample(TypedDict):
+    url: str
+    preferred_url: str | None
+
+
+class RuleRow(TypedDict):
+    match: str
+    replace: str
+    pairs: int
+    exceptions: int
+
+
+class TaskRow(TypedDict):
+    """An entry of the summary's `tasks`."""
+
+    task_id: str
+    severity: str
+    cause: str
+    title: str
+    why: str
+    action: str
+    urls: int
+    clicks: int | None
+    examples: list[TaskExample]
+    rule: RuleRow | None
 
 
 class ClusterCount(TypedDict):
@@ -124,6 +176,7 @@ class Summary(TypedDict):
     left_out: dict[str, int]
     findings: list[FindingRow]
     counts: Counts
+    tasks: list[TaskRow]
     causes: list[Cause]
     traps: list[Trap]
     probes: list[ProbeResult]

@@ -1,19 +1,32 @@
-"""The lines of `pages.jsonl` and `clusters.jsonl`."""
+"""The lines of `pages.jsonl`, `clusters.jsonl` and `groups.jsonl`, and the summary's tasks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import cast
 
-from dupcrawl.analysis.clusters import Cluster
+from dupcrawl.analysis.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.cross_site_copies import CopyFinder
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import differences
 from dupcrawl.model import Finding, Outcome, Traffic, Visit
-from dupcrawl.report.formats import ClusterRow, ContentFields, FindingRow, PageRow
+from dupcrawl.report.formats import (
+    YIELDING_FIELDS,
+    ClusterRow,
+    ContentFields,
+    FindingRow,
+    GroupRow,
+    PageRow,
+    RuleRow,
+    TaskExample,
+    TaskRow,
+)
 from dupcrawl.rules.judging import Findings
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
+from dupcrawl.tasks.plan import Plan
+from dupcrawl.tasks.task import Task
 
 URLS_IN_A_ROW = 100
+_TASK_EXAMPLES = 5
 _ROWS_AT_ONCE = 200
 _NO_TRAFFIC = Traffic(clicks=0, impressions=0)
 _NO_CONTENT = cast(ContentFields, dict.fromkeys(ContentFields.__annotations__))
@@ -35,8 +48,10 @@ def finding_row(finding: Finding) -> FindingRow:
     )
 
 
-def cluster_row(cluster: Cluster) -> ClusterRow:
-    causes = {cause for member in cluster.members for cause in differences(member.url, cluster.preferred_url)}
+def cluster_row(cluster: Cluster, facts: Facts) -> ClusterRow:
+    causes = {
+        cause for member in cluster.members for cause in facts.parameters.differences(member.url, cluster.preferred_url)
+    }
     return ClusterRow(
         cluster_id=cluster.id,
         kind=cluster.kind.value,
@@ -52,23 +67,58 @@ def cluster_row(cluster: Cluster) -> ClusterRow:
     )
 
 
+def group_row(group: Cluster) -> GroupRow:
+    return GroupRow(
+        group_id=group.id,
+        kind=group.kind.value,
+        size=len(group.members),
+        urls=[member.url for member in group.members],
+        resolution=group.resolution.value,
+        preferred_url=group.preferred_url,
+        preferred_because=group.preferred_because,
+        actionable=group.is_open,
+        accepted_because=group.accepted_because,
+    )
+
+
+def task_row(task: Task) -> TaskRow:
+    rule = task.rule
+    examples = islice(task.urls.items(), _TASK_EXAMPLES)
+    return TaskRow(
+        task_id=task.id,
+        severity=task.severity.value,
+        cause=task.cause,
+        title=task.advice.title,
+        why=task.advice.why,
+        action=task.advice.action,
+        urls=len(task.urls),
+        clicks=task.clicks,
+        examples=[TaskExample(url=visit.url, preferred_url=kept) for visit, kept in examples],
+        rule=rule and RuleRow(match=rule.match, replace=rule.replace, pairs=rule.pairs, exceptions=rule.exceptions),
+    )
+
+
 class PageRows:
     """A row for each URL, in order. Texts are read from the store a few at a time."""
 
-    def __init__(self, facts: Facts, findings: Findings, store: CrawlData) -> None:
+    def __init__(self, facts: Facts, findings: Findings, plan: Plan, store: CrawlData) -> None:
         self._facts = facts
         self._findings = findings
+        self._plan = plan
         self._store = store
         self._copy_finder = CopyFinder(facts, store.links)
         self._user_fields = sorted({name for visit in facts.site.visits.values() for name in visit.extra or ()})
+
+    @property
+    def has_user_fields(self) -> bool:
+        return bool(self._user_fields)
 
     def __iter__(self) -> Iterator[PageRow]:
         for visits in batched(self._facts.site.visits.values(), _ROWS_AT_ONCE):
             text_ids = {visit: text_id_of_row(self._facts, visit.url) for visit in visits}
             texts = self._store.texts(text_id for text_id in text_ids.values() if text_id is not None)
             for visit, text_id in text_ids.items():
-                row = self._row(visit, "" if text_id is None else texts[text_id])
-                yield self._with_user_fields(row, visit)
+                yield self._row(visit, "" if text_id is None else texts[text_id])
 
     def _row(self, visit: Visit, text: str) -> PageRow:
         site = self._facts.site
@@ -94,6 +144,7 @@ class PageRows:
             "inlinks": self._facts.links.count(visit.url),
             "copies": self._copy_finder.copies_of(visit),
             "findings": [finding_row(finding) for finding in self._findings.of_urls[visit]],
+            "task_ids": self._plan.task_ids.get(visit, []),
             "clicks": traffic.clicks if traffic else None,
             "impressions": traffic.impressions if traffic else None,
         }
@@ -128,12 +179,15 @@ class PageRows:
             page_type="listing" if page in facts.site.listings else "content",
             language=page.language,
             description=page.description,
+            preferred_url=facts.preferred_url(page),
+            same_body_group_id=facts.clusters.id_of(page, ClusterKind.SAME_BODY),
+            rewritten_group_id=facts.clusters.id_of(page, ClusterKind.REWRITTEN),
         )
 
-    def _with_user_fields(self, row: PageRow, visit: Visit) -> PageRow:
-        """Every row gets each field that a pipeline set on any item, so that all rows have the same columns."""
+    def as_written(self, row: PageRow) -> Mapping[str, object]:
+        """The row with each field that a pipeline set on any item, so that all rows have the same columns."""
         if not self._user_fields:
             return row
-        values = visit.extra or {}
-        added = {name: values.get(name) for name in self._user_fields if name not in row}
-        return cast(PageRow, {**row, **added})
+        values = self._facts.site.visits[row["page_url"]].extra or {}
+        added = {name: values.get(name) for name in self._user_fields if name in YIELDING_FIELDS or name not in row}
+        return {**row, **added}

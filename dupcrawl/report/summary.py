@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.clusters import CLUSTER_KINDS
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
 from dupcrawl.content.learning.sampling import LearnedSelector
@@ -20,14 +20,15 @@ from dupcrawl.report.formats import (
     Summary,
     Trap,
 )
-from dupcrawl.report.rows import finding_row
+from dupcrawl.report.rows import finding_row, task_row
 from dupcrawl.report.wording import counted
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.tasks.causes import rank_causes
+from dupcrawl.tasks.plan import Plan
 from dupcrawl.version import VERSION
 
 PAGE_CLASSES = ("unique", "handled", "exact", "near", "shared", "thin")
-_CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "shared_content": "shared"}
+_CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "same_body": "near", "shared_content": "shared"}
 EXIT_FAILED, EXIT_FINDINGS, EXIT_PARTIAL = 1, 3, 4
 
 
@@ -95,15 +96,14 @@ class Tally:
             outcomes={outcome.value: self._outcomes[outcome] for outcome in Outcome},
             classes={name: self._classes[name] for name in PAGE_CLASSES},
             clusters={
-                kind.value: ClusterCount(open=kinds[kind, True], handled=kinds[kind, False]) for kind in ClusterKind
+                kind.value: ClusterCount(open=kinds[kind, True], handled=kinds[kind, False]) for kind in CLUSTER_KINDS
             },
             findings=by_code,
             actionable=by_severity,
         )
 
 
-def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Coverage, run: Run) -> Summary:
-    causes = rank_causes(facts)
+def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, coverage: Coverage, run: Run) -> Summary:
     unused = [
         f"The accepted finding {entry.code} on {entry.pattern} matched nothing."
         for entry in sorted(facts.accepted.unused)
@@ -119,7 +119,8 @@ def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Covera
         left_out=coverage.left_out,
         findings=[finding_row(finding) for finding in findings.of_sites],
         counts=counts,
-        causes=causes,
+        tasks=[task_row(task) for task in plan.tasks],
+        causes=rank_causes(facts, findings),
         traps=coverage.traps,
         probes=describe_probes(facts.site),
         selectors=run.selectors,
@@ -148,6 +149,7 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         left_out={},
         findings=[],
         counts=Tally().counts([]),
+        tasks=[],
         causes=[],
         traps=[],
         probes=[],

@@ -47,9 +47,10 @@ _RESOLUTIONS = {
     "canonical": "Canonical tags lead search engines to one URL.",
     "noindex": "At most one of these pages may be indexed.",
     "hreflang": "These pages name each other as language or country versions.",
-    "none": "The text is too short to count as a duplicate; these pages are listed as thin.",
+    "none": "These pages do not compete with each other, or have too little text to tell.",
 }
 _CAUSES = {"scheme": "http and https", "host": "host name"}
+_LEFT_OUT_BY = {"robots": "robots.txt", "traps": "trap detection"}
 _SHARES = ("share", "shared_ratio", "similarity")
 _LABELS = {
     "url": "closest page",
@@ -74,6 +75,14 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
+def describe_left_out(counts: dict[str, int]) -> str | None:
+    """`12 URLs left out: 9 by robots.txt, 3 by deny`."""
+    if not counts:
+        return None
+    parts = ", ".join(f"{count:,} by {_LEFT_OUT_BY.get(reason, reason)}" for reason, count in counts.items())
+    return f"{counted(sum(counts.values()), 'URL')} left out: {parts}"
+
+
 def cause_label(cause: str) -> str:
     if cause.startswith(PARAMETER):
         return f"parameter {cause.removeprefix(PARAMETER)}"
@@ -94,6 +103,8 @@ def describe_evidence(evidence: Json, shorten: Callable[[str], str] = str) -> It
         if name == "declarations":
             ignored = f", ignored: {value['ignored_because']}" if value["ignored_because"] else ""
             return f'"{shorten(value["href"])}" ({value["source"]}{ignored})'
+        if name == "links":
+            return f"{value['code']} {shorten(value['url'])} ({value['problem']})"
         if name == "sources":
             return f"{shorten(value['url'])} ({percent(value['share'])})"
         if isinstance(value, list):

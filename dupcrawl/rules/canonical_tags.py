@@ -1,9 +1,10 @@
 """Findings about how a page declares its canonical (RFC 6596, and Google's guide to consolidating URLs)."""
 
-from dupcrawl.analysis.clusters import Resolution
+from dupcrawl.analysis.clusters import CLUSTER_KINDS, Resolution
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Declaration, Severity, Visit
 from dupcrawl.rules.rule import Basis, Hit, rule
+from dupcrawl.urls import is_relative
 
 _SHOWN = 10
 
@@ -43,11 +44,12 @@ def canonical_ignored(page: Visit, facts: Facts) -> Hit | None:
 def canonical_missing(page: Visit, facts: Facts) -> Hit | None:
     if page.noindex or page.canonical:
         return None
-    clusters = [c for c in (facts.exact.get(page), facts.near.get(page)) if c and c.resolution == Resolution.NONE]
+    clusters = [cluster for cluster in facts.clusters.of(page) if cluster.kind in CLUSTER_KINDS]
+    clusters = [cluster for cluster in clusters if cluster.resolution == Resolution.NONE]
     if not clusters:
         return None
     evidence = {"cluster_id": clusters[0].id, "preferred_url": clusters[0].preferred_url}
-    return Hit(evidence, any(cluster.is_open for cluster in clusters))
+    return Hit(evidence, any(page in cluster.contenders for cluster in clusters))
 
 
 @rule(
@@ -56,9 +58,7 @@ def canonical_missing(page: Visit, facts: Facts) -> Hit | None:
     Basis.PAGE_ALONE,
 )
 def canonical_relative(page: Visit, facts: Facts) -> Hit | None:
-    return _naming(
-        [found for found in page.counting_declarations if not found.href.lower().startswith(("http://", "https://"))]
-    )
+    return _naming([declared for declared in page.counting_declarations if is_relative(declared.href)])
 
 
 @rule(Severity.NOTICE, "The canonical has a fragment, which is ignored.", Basis.PAGE_ALONE)

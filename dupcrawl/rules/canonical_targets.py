@@ -1,11 +1,10 @@
 """Findings about what a page's canonical points at."""
 
+from dupcrawl.analysis.canonical_variants import is_view_of
 from dupcrawl.analysis.canonicals import CanonicalCheck, next_hop
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Outcome, Severity, Visit
-from dupcrawl.parameters import selects_other_content
 from dupcrawl.rules.rule import Basis, Hit, rule
-from dupcrawl.urls import split
 
 _HOPS_SHOWN = 10
 
@@ -39,8 +38,7 @@ def canonical_to_noindex(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
     Basis.CANONICAL_TARGET,
 )
 def canonical_to_blocked(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
-    landing = _landing(canonical)
-    return Hit({"target": canonical.url}) if landing and landing.outcome == Outcome.BLOCKED else None
+    return Hit({"target": canonical.url}) if canonical.is_blocked else None
 
 
 @rule(Severity.WARNING, "The canonical target names another canonical.", Basis.CANONICAL_TARGET)
@@ -61,14 +59,15 @@ def canonical_loop(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
 
 @rule(
     Severity.WARNING,
-    "The canonical target holds under half of this page's text.",
+    "The canonical points to a page with less than half of this page's text.",
     Basis.CANONICAL_TARGET,
 )
 def canonical_mismatch(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
-    if not canonical.mismatches:
+    if not canonical.mismatches or canonical.page in facts.site.script_redirects:
         return None
     return Hit(
-        {"target": canonical.url, "share": round(canonical.share or 0, 4)}, not _only_sorts_or_filters(canonical)
+        {"target": canonical.url, "share": round(canonical.share or 0, 4)},
+        not is_view_of(canonical.page, canonical.url, facts.site),
     )
 
 
@@ -97,7 +96,7 @@ def canonical_unlinked(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
 
 
 def _landing(canonical: CanonicalCheck) -> Visit | None:
-    return None if canonical.is_self else canonical.landing
+    return None if canonical.landing is canonical.page else canonical.landing
 
 
 def _path(canonical: CanonicalCheck, facts: Facts) -> list[str]:
@@ -105,12 +104,3 @@ def _path(canonical: CanonicalCheck, facts: Facts) -> list[str]:
     while len(path) < _HOPS_SHOWN and len(set(path)) == len(path) and (hop := next_hop(facts.site, path[-1])):
         path.append(hop)
     return path
-
-
-def _only_sorts_or_filters(canonical: CanonicalCheck) -> bool:
-    """Whether the page is its target with added parameters, none of which asks for a later page or another item."""
-    if not canonical.differs_only_by_query:
-        return False
-    of_page = set(split(canonical.page.url).parameters)
-    of_target = set(split(canonical.url).parameters)
-    return of_target < of_page and not any(map(selects_other_content, of_page - of_target))

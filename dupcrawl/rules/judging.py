@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Finding, Visit
-from dupcrawl.rules import canonical_tags, canonical_targets, duplicates, site_wide, sitemaps_and_links
+from dupcrawl.model import Finding, Json, Visit
+from dupcrawl.rules import canonical_tags, canonical_targets, duplicates, hreflang, site_wide, sitemaps_and_links
 from dupcrawl.rules.rule import Hit, Rule, rules_in
 
-_PAGE_RULES = rules_in(duplicates, canonical_tags)
+_PAGE_RULES = rules_in(duplicates, canonical_tags, hreflang)
 _CANONICAL_RULES = rules_in(canonical_targets)
 _URL_RULES = rules_in(sitemaps_and_links)
 _SITE_RULES = rules_in(site_wide)
@@ -20,8 +20,11 @@ class Findings:
     of_urls: dict[Visit, tuple[Finding, ...]]
     of_sites: list[Finding]
 
-    def actionable(self, visit: Visit) -> list[Finding]:
-        return [finding for finding in self.of_urls[visit] if finding.actionable]
+    def is_actionable(self, visit: Visit, code: str) -> bool:
+        return any(finding.actionable for finding in self.of_urls[visit] if finding.code == code)
+
+    def evidence(self, visit: Visit, code: str) -> Json:
+        return next(finding.evidence for finding in self.of_urls[visit] if finding.code == code)
 
 
 def judge(facts: Facts) -> Findings:

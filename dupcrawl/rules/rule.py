@@ -20,6 +20,7 @@ class Basis(Enum):
     CANONICAL_TARGET = auto()
     LINKS_TO_TARGET = auto()
     LINKING_PAGES = auto()
+    ALTERNATES = auto()
     SITEMAP = auto()
     MISSING_PAGE_PROBE = auto()
     MIRRORED_PAIRS = auto()

@@ -1,7 +1,9 @@
-"""Findings about sitemaps and links that point at a URL which gives way to another."""
+"""Findings about sitemaps and links that point at a URL which is not to be indexed."""
+
+from itertools import islice
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Severity, Visit
+from dupcrawl.model import Outcome, Severity, Visit
 from dupcrawl.rules.rule import Basis, Hit, rule
 
 _SOURCES_SHOWN = 20
@@ -9,7 +11,7 @@ _SOURCES_SHOWN = 20
 
 @rule(
     Severity.WARNING,
-    "A sitemap lists this URL, though it redirects, is noindex or names another canonical.",
+    "A sitemap lists this URL, though it redirects, fails, is blocked or noindex, or names another canonical.",
     Basis.SITEMAP,
 )
 def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
@@ -19,18 +21,28 @@ def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
         "redirects": visit.location,
         "noindex": visit.noindex,
         "canonical": visit.names_other_canonical,
+        "blocked": visit.url in facts.site.closed_to_googlebot,
+        "error": visit.outcome == Outcome.HTTP_ERROR and not visit.is_challenge,
     }
     because = [state for state, holds in states.items() if holds]
     return Hit({"sitemap": facts.site.sitemaps[visit.url][0], "because": because}) if because else None
 
 
-@rule(
-    Severity.NOTICE,
-    "Internal links point here, though this page names another canonical.",
-    Basis.LINKING_PAGES,
-)
+@rule(Severity.NOTICE, "Internal links point here, though this page names another canonical.", Basis.LINKING_PAGES)
 def linked_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
-    if not visit.names_other_canonical or not (count := facts.links.count(visit.url)):
+    count = facts.links.count(visit.url)
+    if not visit.names_other_canonical or not count:
         return None
-    sources = facts.links.sources(visit.url, _SOURCES_SHOWN)
-    return Hit({"canonical_url": visit.canonical, "inlinks": count, "linked_from": sources})
+    sources = list(islice(facts.links.sources(visit.url), _SOURCES_SHOWN))
+    evidence = {"canonical_url": visit.canonical, "inlinks": count, "linked_from": sources}
+    return Hit(evidence, _needs_work(visit, facts))
+
+
+def _needs_work(page: Visit, facts: Facts) -> bool:
+    """Either the canonical is wrong, or some link can go to it without taking anything from a visitor."""
+    canonical = facts.canonicals[page]
+    if not canonical.is_sound:
+        return True
+    if canonical.mismatches:
+        return False
+    return next(facts.relinking.sources(page, canonical.url), None) is not None

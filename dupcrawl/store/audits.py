@@ -13,6 +13,7 @@ from dupcrawl.store.database import Database
 from dupcrawl.store.sqlite import SQLite
 
 RUNNING = "running"
+RESULT_TABLES = ("results", "clusters", "groups")
 _CRAWL_TABLES = {
     "frontier": "key, state, worker, reason, url, kind, depth, hops, listed, stale, root",
     "counters": "key, value",
@@ -98,7 +99,7 @@ def delete_audit(database: Database, audit: AuditRecord) -> None:
     def delete() -> None:
         if database.lock_holders(audit.id):
             raise AuditError(f"The audit {audit.name!r} is still running; stop its jobs first.")
-        for table in (*_CRAWL_TABLES, "results", "clusters"):
+        for table in (*_CRAWL_TABLES, *RESULT_TABLES):
             database.execute(f"DELETE FROM {table} WHERE audit_id = ?", (audit.id,))
         database.execute("DELETE FROM audits WHERE id = ?", (audit.id,))
 

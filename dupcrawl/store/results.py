@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from dupcrawl.store.audits import now
+from dupcrawl.store.audits import RESULT_TABLES, now
 from dupcrawl.store.crawl_data import CrawlData
 
 Record = Mapping[str, Any]
@@ -25,8 +25,16 @@ _RESULT_FIELDS = (
     "outcome",
     "status",
     "findings",
+    "page_type",
+    "preferred_url",
+    "task_ids",
+    "same_body_group_id",
+    "rewritten_group_id",
+    "clicks",
+    "impressions",
 )
 _CLUSTER_FIELDS = ("cluster_id", "kind", "size", "resolution", "actionable", "preferred_url", "causes", "urls")
+_GROUP_FIELDS = ("group_id", "kind", "size", "resolution", "actionable", "preferred_url", "urls")
 # An escaped backslash is matched too, so that the "u0000" after one is left alone.
 _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
@@ -35,22 +43,24 @@ def publish(
     pages: CrawlData,
     rows: Callable[[], Iterable[tuple[int | None, Record]]],
     clusters: Sequence[Record],
+    groups: Sequence[Record],
     summary: Record,
 ) -> None:
     """Replace the results in one transaction. `rows` gives each row with its text's id, anew after an outage."""
     database, audit = pages.database, pages.audit_id
 
     def write() -> None:
-        for table in ("results", "clusters"):
+        for table in RESULT_TABLES:
             database.execute(f"DELETE FROM {table} WHERE audit_id = ?", (audit,))
         database.insert(
             f"results (audit_id, text_key, {', '.join(_RESULT_FIELDS)})",
             ((audit, text_id, *(_cell(row[name]) for name in _RESULT_FIELDS)) for text_id, row in rows()),
         )
-        database.insert(
-            f"clusters (audit_id, {', '.join(_CLUSTER_FIELDS)})",
-            ((audit, *(_cell(cluster[name]) for name in _CLUSTER_FIELDS)) for cluster in clusters),
-        )
+        for table, fields, records in (("clusters", _CLUSTER_FIELDS, clusters), ("groups", _GROUP_FIELDS, groups)):
+            database.insert(
+                f"{table} (audit_id, {', '.join(fields)})",
+                ((audit, *(_cell(record[name]) for name in fields)) for record in records),
+            )
         _finish(pages, summary)
 
     database.run(write)

@@ -1,17 +1,17 @@
 """Root causes across the open clusters, ranked by the URLs they affect."""
 
-from collections import Counter, defaultdict
-from math import comb
+from collections import defaultdict
 from typing import TypedDict
 
-from dupcrawl.analysis.clusters import Cluster, ClusterKind
-from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.clusters import CLUSTER_KINDS, FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import DIFFERENT_PATH, PARAMETER, differences
+from dupcrawl.analysis.url_differences import DIFFERENT_PATH, PARAMETER
 from dupcrawl.model import Visit
-from dupcrawl.tasks import advice
-from dupcrawl.tasks.advice import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES, SOFT_404
-from dupcrawl.urls import parameter_name, site_of, split
+from dupcrawl.rules.judging import Findings
+from dupcrawl.tasks.advice import causes as advice
+from dupcrawl.tasks.advice.causes import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES, SOFT_404
+from dupcrawl.tasks.copies import is_same_edition
+from dupcrawl.urls import site_of
 
 _EXAMPLES = 5
 
@@ -38,44 +38,47 @@ class Cause(TypedDict):
     evidence: ParameterEvidence | None
 
 
-def causes_of(facts: Facts, member: Visit, cluster: Cluster) -> set[str]:
-    """Why a competing member exists. The deepest reason hides the spelling: no parameter rule mends another path."""
+def rank_causes(facts: Facts, findings: Findings) -> list[Cause]:
+    affected: dict[str, dict[str, Cluster]] = defaultdict(dict)
+    for cluster in facts.clusters.of_kinds(CLUSTER_KINDS):
+        for member in cluster.members if cluster.is_open else ():
+            if _is_stray(member, cluster, facts, findings):
+                for cause in _causes_of(member, cluster, facts):
+                    affected[cause].setdefault(member.url, cluster)
+    ranked = sorted(affected, key=lambda cause: (-len(affected[cause]), cause))
+    return [_described(cause, affected[cause], facts) for cause in ranked]
+
+
+def _is_stray(member: Visit, cluster: Cluster, facts: Facts, findings: Findings) -> bool:
+    """Whether a member still competes with the URL to keep. An exact copy is its exact cluster's matter."""
+    if member.url == cluster.preferred_url or not facts.rivalry.competes(member):
+        return False
+    if cluster.kind == ClusterKind.NEAR and member in facts.exact and facts.exact[member].preferred_url != member.url:
+        return False
+    return findings.is_actionable(member, FINDING_CODES[cluster.kind])
+
+
+def _causes_of(member: Visit, cluster: Cluster, facts: Facts) -> set[str]:
+    """Why a stray member exists. The deepest reason hides the spelling: no parameter rule mends another path."""
     preferred = facts.site.visits[cluster.preferred_url]
-    if facts.soft_404_proof(member):
+    if member in facts.site.soft_404s:
         return {SOFT_404}
     if site_of(member.url) != site_of(preferred.url):
         return {OTHER_SITE}
-    if _is_other_language(facts.site, member, preferred):
+    if not is_same_edition(member, preferred, facts):
         return {OTHER_LANGUAGE}
-    found = differences(member.url, preferred.url)
+    found = facts.parameters.differences(member.url, preferred.url)
     if DIFFERENT_PATH in found:
         return {DIFFERENT_PATH if cluster.kind == ClusterKind.EXACT else SIMILAR_PAGES}
     return found
 
 
-def _is_other_language(site: Site, page: Visit, other: Visit) -> bool:
-    if page.url in site.alternates(other.url) or other.url in site.alternates(page.url):
-        return True
-    return bool(page.language and other.language) and page.language != other.language
-
-
-def rank_causes(facts: Facts) -> list[Cause]:
-    affected: dict[str, dict[str, Cluster]] = defaultdict(dict)
-    for cluster in facts.clusters:
-        for member in facts.competitors(cluster):
-            for cause in causes_of(facts, member, cluster):
-                affected[cause].setdefault(member.url, cluster)
-    names = {cause.removeprefix(PARAMETER) for cause in affected if cause.startswith(PARAMETER)}
-    evidence = _parameter_evidence(facts.site, names)
-    ranked = sorted(affected, key=lambda cause: (-len(affected[cause]), cause))
-    return [_described(cause, affected[cause], evidence) for cause in ranked]
-
-
-def _described(cause: str, clusters: dict[str, Cluster], by_parameter: dict[str, ParameterEvidence]) -> Cause:
+def _described(cause: str, clusters: dict[str, Cluster], facts: Facts) -> Cause:
     evidence = None
     if cause.startswith(PARAMETER):
         name = cause.removeprefix(PARAMETER)
-        evidence = by_parameter[name]
+        effect = facts.parameters.of(name)
+        evidence = ParameterEvidence(pairs=effect.pairs, same_content=effect.same_content)
         wording = advice.for_parameter(name, **evidence)
     else:
         wording = advice.FOR_CAUSE[cause]
@@ -88,20 +91,3 @@ def _described(cause: str, clusters: dict[str, Cluster], by_parameter: dict[str,
         examples=[Example(url=url, preferred_url=clusters[url].preferred_url) for url in list(clusters)[:_EXAMPLES]],
         evidence=evidence,
     )
-
-
-def _parameter_evidence(site: Site, names: set[str]) -> dict[str, ParameterEvidence]:
-    """Of the pairs of pages that differ only by a parameter, how many have the same text. Counted, never listed."""
-    texts: dict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)
-    for page in site.pages:
-        parts = split(page.url)
-        for name in names.intersection(map(parameter_name, parts.parameters)):
-            rest = parts._replace(query="&".join(pair for pair in parts.parameters if parameter_name(pair) != name))
-            texts[name, rest.url][site.fingerprint(page)] += 1
-    evidence = {name: ParameterEvidence(pairs=0, same_content=0) for name in names}
-    for (name, url), counts in texts.items():
-        if (without := site.visits.get(url)) and without.reading:
-            counts[site.fingerprint(without)] += 1
-        evidence[name]["pairs"] += comb(counts.total(), 2)
-        evidence[name]["same_content"] += sum(comb(count, 2) for count in counts.values())
-    return evidence

@@ -16,13 +16,11 @@ from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.responses import read_answer
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, Visit, VisitRecord
 from dupcrawl.options.table import Options
-from dupcrawl.report.rows import PageRows, cluster_row, finding_row
+from dupcrawl.report.rows import PageRows, cluster_row, finding_row, task_row
 from dupcrawl.store import audits
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.sqlite import SQLite
 from dupcrawl.tasks.causes import rank_causes
-from dupcrawl.tasks.fixes import FixList
-from dupcrawl.tasks.redirects import plan_redirects
 from dupcrawl.urls import resolve, site_of
 from tests.support.sites import Reply
 
@@ -50,6 +48,7 @@ class Judged:
     clusters: list
     site_findings: list
     causes: list
+    tasks: list
     fixes: list
     redirects: dict
 
@@ -91,15 +90,15 @@ def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), **given):
     store = CrawlData(database, audits.ensure_audit(database, "offline", options.shown()).id)
     database.run(lambda: store.add(records, notes))
     with TemporaryDirectory() as scratch:
-        facts, findings, *_ = evaluate(store, "offline", options, Path(scratch), lambda step: None)
-    redirects = plan_redirects(facts)
+        facts, findings, plan, *_ = evaluate(store, "offline", options, Path(scratch), lambda step: None)
     return Judged(
-        rows={row["page_url"]: row for row in as_paths(list(PageRows(facts, findings, store)))},
-        clusters=as_paths([cluster_row(cluster) for cluster in facts.clusters]),
+        rows={row["page_url"]: row for row in as_paths(list(PageRows(facts, findings, plan, store)))},
+        clusters=as_paths([cluster_row(cluster, facts) for cluster in facts.clusters.all]),
         site_findings=as_paths([finding_row(finding) for finding in findings.of_sites]),
-        causes=as_paths(rank_causes(facts)),
-        fixes=as_paths([fix._asdict() for fix in FixList(facts, findings, redirects)]),
-        redirects={as_paths(source): as_paths(redirect._asdict()) for source, redirect in redirects.items()},
+        causes=as_paths(rank_causes(facts, findings)),
+        tasks=as_paths([task_row(task) for task in plan.tasks]),
+        fixes=as_paths([fix._asdict() for fix in plan.fixes()]),
+        redirects={as_paths(redirect.source): as_paths(redirect._asdict()) for redirect in plan.redirects},
     )
 
 

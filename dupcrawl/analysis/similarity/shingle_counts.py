@@ -19,6 +19,7 @@ from dupcrawl.analysis.similarity.shuffle import Shuffle, hash_bounds, open_shuf
 # How many texts hold a shingle, and the positions of the first and the last of them.
 _TOTAL = np.dtype([("count", "u4"), ("first", "u4"), ("last", "u4")])
 _TALLY = np.dtype([("hash", "u8"), *_TOTAL.descr])
+_NO_POSITION = np.iinfo(np.uint32).max
 _RANGE_SHINGLES = 2 * PARTITION_SHINGLES
 
 
@@ -30,6 +31,7 @@ class Partition:
     ids: Ints
     first_position: int
     is_long: Ints
+    is_counted: bool = True  # if not, its texts only learn the totals of the others
 
     @property
     def positions(self) -> Ints:
@@ -92,6 +94,8 @@ def _tally(partition: Partition) -> Ints:
     tallies["count"] = run_lengths(starts, len(hashes))
     tallies["first"] = np.minimum.reduceat(holders, starts)
     tallies["last"] = np.maximum.reduceat(holders, starts)
+    if not partition.is_counted:
+        tallies["count"], tallies["first"], tallies["last"] = 0, _NO_POSITION, 0
     return tallies
 
 

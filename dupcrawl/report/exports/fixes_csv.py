@@ -5,11 +5,24 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dupcrawl.report.exports.cells import cell
-from dupcrawl.tasks.fixes import Fix
+from dupcrawl.tasks.task import Action, Fix
+
+MOST_LINK_ROWS = 1_000_000
 
 
-def write_fixes(path: Path, fixes: Iterable[Fix]) -> None:
+def write_fixes(path: Path, fixes: Iterable[Fix]) -> list[str]:
+    """Write the file, and return a warning if it leaves links out. Each task keeps a row in any case."""
+    links, left_out, task_id = 0, 0, None
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
         writer.writerow(Fix._fields)
-        writer.writerows(map(cell, fix) for fix in fixes)
+        for fix in fixes:
+            links += fix.action == Action.LINK
+            if fix.action == Action.LINK and links > MOST_LINK_ROWS and fix.task_id == task_id:
+                left_out += 1
+            else:
+                writer.writerow(map(cell, fix))
+            task_id = fix.task_id
+    if not left_out:
+        return []
+    return [f"fixes.csv has rows for the first {MOST_LINK_ROWS:,} links to change, and leaves out {left_out:,} more."]

@@ -5,6 +5,7 @@ can therefore never bring a request back to one.
 """
 
 import re
+from urllib.parse import unquote
 
 from dupcrawl.tasks.redirects import Redirect
 from dupcrawl.urls import split, without_query
@@ -12,8 +13,15 @@ from dupcrawl.urls import split, without_query
 _HEADER = """\
 # Redirects written by dupcrawl, for exact duplicates that differ only in how the URL is spelled.
 # Include this file in each {place} that serves these hosts, before other rewrite rules.
+# They answer only GET and HEAD, so that forms keep working.
 # Behind a proxy that ends TLS, the proxy must send X-Forwarded-Proto: https.
 """
+# A browser turns a form's POST into a GET when it is redirected.
+_METHODS = "(?:GET|HEAD)"
+# Behind several proxies the header is a list, and the first entry is the visitor's.
+_FORWARDED_HTTPS = r"(?i:https)\s*(?:,|$)"
+# Browsers send these bare or escaped, whichever way the link had them, or always the one way.
+_EITHER_SPELLING = "'|{}^`[]\\"
 
 
 def nginx_rules(redirects: list[Redirect]) -> str:
@@ -21,27 +29,30 @@ def nginx_rules(redirects: list[Redirect]) -> str:
     if redirects:
         lines += [
             "set $dupcrawl_scheme $scheme;",
-            'if ($http_x_forwarded_proto = "https") { set $dupcrawl_scheme "https"; }',
-            'set $dupcrawl_url "$dupcrawl_scheme://$http_host$request_uri";',
+            f'if ($http_x_forwarded_proto ~ "^{_FORWARDED_HTTPS}") {{ set $dupcrawl_scheme "https"; }}',
+            # $host is set under HTTP/3 too. It has no port.
+            'set $dupcrawl_request "$request_method $dupcrawl_scheme://$host$request_uri";',
         ]
     for redirect in redirects:
-        pattern = f"^{split(redirect.source).scheme}://{_host_pattern(redirect)}{_request_pattern(redirect)}$"
-        lines.append(
-            f'if ($dupcrawl_url ~ "{pattern}") {{ return 301 "{without_query(redirect.target)}$is_args$args"; }}'
-        )
+        source = split(redirect.source)
+        pattern = f"^{_METHODS} {source.scheme}://{_literal(source.host)}{_request_pattern(redirect)}$"
+        target = without_query(redirect.target)
+        lines.append(f'if ($dupcrawl_request ~ "{pattern}") {{ return 301 "{target}$is_args$args"; }}')
     return "\n".join(lines) + "\n"
 
 
 def apache_rules(redirects: list[Redirect]) -> str:
-    lines = [_HEADER.format(place="virtual host"), *(["RewriteEngine On"] if redirects else [])]
+    lines = [_HEADER.format(place="virtual host")]
+    if redirects:
+        lines.append("RewriteEngine On")
     for redirect in redirects:
         negation = "" if redirect.source.startswith("https:") else "!"
         target = without_query(redirect.target).replace("%", r"\%")
         lines += [
             "",
-            f'RewriteCond "%{{THE_REQUEST}}" "^\\S+ {_request_pattern(redirect)} HTTP/"',
+            f'RewriteCond "%{{THE_REQUEST}}" "^{_METHODS} {_request_pattern(redirect)} HTTP/"',
             f'RewriteCond "%{{HTTP_HOST}}" "^{_host_pattern(redirect)}$"',
-            f'RewriteCond "%{{HTTPS}}:%{{HTTP:X-Forwarded-Proto}}" "{negation}^on:|:https$"',
+            f'RewriteCond "%{{HTTPS}}:%{{HTTP:X-Forwarded-Proto}}" "{negation}^(?:on:|[a-z]*:{_FORWARDED_HTTPS})"',
             f'RewriteRule "^" "{target}" [R=301,L,NE]',
         ]
     return "\n".join(lines) + "\n"
@@ -55,16 +66,20 @@ def _host_pattern(redirect: Redirect) -> str:
 
 def _request_pattern(redirect: Redirect) -> str:
     parts = split(redirect.source)
-    query = r"(?:\?\S*)?" if redirect.any_query else _literal(f"?{parts.query}" if parts.query else "")
-    return _literal(parts.path) + query
+    if redirect.any_query:
+        return _literal(parts.path) + r"(?:\?\S*)?"
+    return _literal(f"{parts.path}?{parts.query}" if parts.query else parts.path)
 
 
 def _literal(text: str) -> str:
-    """A pattern for exactly this text, in characters that mean nothing to either server's configuration."""
+    """A pattern for this text as a client may spell it, in characters that mean nothing to either server."""
+    return re.sub(r"%[0-9A-F]{2}|[^A-Za-z0-9/_=&:-]", _spellings, text)
 
-    def spell(found: re.Match[str]) -> str:
-        if found[0].startswith("%"):
-            return f"%(?i:{found[0][1:]})"
-        return r"\." if found[0] == "." else f"\\x{ord(found[0]):02x}"
 
-    return re.sub(r"%[0-9A-F]{2}|[^A-Za-z0-9/_=&:-]", spell, text)
+def _spellings(found: re.Match[str]) -> str:
+    char = unquote(found[0])
+    if char in _EITHER_SPELLING:
+        return f"(?:\\x{ord(char):02x}|%(?i:{ord(char):02X}))"
+    if found[0].startswith("%"):
+        return f"%(?i:{found[0][1:]})"
+    return r"\." if char == "." else f"\\x{ord(char):02x}"

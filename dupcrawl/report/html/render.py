@@ -48,7 +48,7 @@ class Report:
                 sites=first_few(list(dict.fromkeys(map(site_of, starts)))),
                 date=time.strftime("%d %B %Y").lstrip("0"),
                 verdict=overview.verdict(summary),
-                fixes=list(overview.fixes(summary, listings.facts)),
+                fixes=list(overview.fixes(summary)),
                 findings=overview.findings_by_gravity(summary),
                 has_shared=bool(digest.shared),
                 has_copies=bool(digest.copies),

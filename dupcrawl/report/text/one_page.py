@@ -5,17 +5,17 @@ from itertools import groupby
 
 from dupcrawl.content.extraction import Block
 from dupcrawl.model import Outcome
-from dupcrawl.report.formats import PageRow
+from dupcrawl.report.formats import PageRow, TaskRow
 from dupcrawl.report.shortening import clipped
 from dupcrawl.report.summary import page_class
+from dupcrawl.report.text.terminal import task_headline
 from dupcrawl.report.wording import CLASSES, counted, describe_evidence, percent
-from dupcrawl.tasks.advice import FOR_FINDING
 
 _COPIES_SHOWN = 10
 _DROPPED_LENGTH = 200
 
 
-def verdict_lines(row: PageRow) -> Iterator[str]:
+def verdict_lines(row: PageRow, tasks: list[TaskRow]) -> Iterator[str]:
     yield row["page_url"]
     yield from (f"  {label + ':':<14}{value}" for label, value in _facts(row))
     yield from ("", "Findings:" if row["findings"] else "No findings.")
@@ -23,8 +23,14 @@ def verdict_lines(row: PageRow) -> Iterator[str]:
         state = finding["severity"] if finding["actionable"] else "HANDLED"
         yield f"  {state} {finding['code']}: {finding['message']}"
         yield from (f"    {fact}" for fact in describe_evidence(finding["evidence"]))
-        if finding["actionable"]:
-            yield f"    To fix: {FOR_FINDING[finding['code']]}"
+    # A user's pipeline may have put anything into this field.
+    own_ids = row.get("task_ids") if isinstance(row.get("task_ids"), list) else ()
+    own_tasks = [task for task in tasks if task["task_id"] in (own_ids or ())]
+    if own_tasks:
+        yield from ("", "Tasks:")
+    for task in own_tasks:
+        yield f"  {task['task_id']} {task_headline(task)}"
+        yield f"    {task['action']}"
 
 
 def _facts(row: PageRow) -> Iterator[tuple[str, str]]:
@@ -43,6 +49,8 @@ def _page_facts(row: PageRow) -> Iterator[tuple[str, str]]:
     yield "Title", row["title"] or "none"
     yield "Text", f"{words}, {characters}"
     yield "Canonical", row["canonical_url"] or "none"
+    if row.get("preferred_url"):
+        yield "URL to keep", "this one" if row["preferred_url"] == row["page_url"] else str(row["preferred_url"])
     yield "Indexable", "yes" if row["indexable"] else "no"
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TextIO
 
 from dupcrawl.report.file_names import REPORT, SUMMARY
-from dupcrawl.report.formats import Summary
+from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.shortening import clipped
-from dupcrawl.report.wording import counted
+from dupcrawl.report.wording import counted, describe_left_out
+from dupcrawl.tasks.plan import FIRST_TASKS
 
-_CAUSES_SHOWN = 3
 _WARNINGS_SHOWN = 5
 _WARNING_LENGTH = 300
 
@@ -26,17 +26,26 @@ def say(lines: Iterable[str], stream: TextIO) -> None:
 
 
 def summary_lines(summary: Summary, out: Path) -> Iterator[str]:
-    counts = summary["counts"]
-    for warning in summary["warnings"][:_WARNINGS_SHOWN]:
+    warnings, counts, tasks = summary["warnings"], summary["counts"], summary["tasks"]
+    for warning in warnings[:_WARNINGS_SHOWN]:
         yield f"Warning: {clipped(warning, _WARNING_LENGTH)}"
-    if len(summary["warnings"]) > _WARNINGS_SHOWN:
-        yield f"{counted(len(summary['warnings']) - _WARNINGS_SHOWN, 'more warning')} in {out / SUMMARY}"
+    if len(warnings) > _WARNINGS_SHOWN:
+        yield f"{counted(len(warnings) - _WARNINGS_SHOWN, 'more warning')} in {out / SUMMARY}"
     classes = ", ".join(f"{count:,} {name}" for name, count in counts["classes"].items() if count)
     yield f"{counted(counts['pages'], 'page')} of {counted(counts['urls'], 'URL')}: {classes}."
+    extent = "; ".join(filter(None, [f"{summary['status']} audit", describe_left_out(summary["left_out"])]))
     to_fix = ", ".join(f"{count:,} {severity.lower()}" for severity, count in counts["actionable"].items())
-    yield f"Verdict: {summary['verdict'].upper()} ({summary['status']} audit). Findings to act on: {to_fix}."
-    for finding in (finding for finding in summary["findings"] if finding["actionable"]):
-        yield f"  {finding['evidence']['site']}: {finding['message']}"
-    for number, cause in enumerate(summary["causes"][:_CAUSES_SHOWN], 1):
-        yield f"  {number}. {cause['title']} ({counted(cause['urls'], 'URL')}). {cause['action']}"
+    yield f"Verdict: {summary['verdict'].upper()} ({extent}). Findings to act on: {to_fix}."
+    for number, task in enumerate(tasks[:FIRST_TASKS], 1):
+        yield f"  {number}. {task_headline(task)}"
+        yield f"     {task['action']}"
+    if len(tasks) > FIRST_TASKS:
+        yield f"  The report has {counted(len(tasks) - FIRST_TASKS, 'more task')}."
     yield f"Report: {(out / REPORT).resolve()}"
+
+
+def task_headline(task: TaskRow) -> str:
+    extent = [counted(task["urls"], "URL") if task["urls"] else "the whole site"]
+    if task["clicks"] is not None:
+        extent.append(counted(task["clicks"], "click"))
+    return f"{task['severity']}: {task['title']} ({', '.join(extent)})"

@@ -1,0 +1,33 @@
+"""Findings about a page's language and country versions."""
+
+from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.facts import Facts
+from dupcrawl.analysis.language_codes import language_of
+from dupcrawl.model import Severity, Visit
+from dupcrawl.rules.rule import Basis, Hit, rule
+
+_LINKS_SHOWN = 10
+
+
+@rule(Severity.WARNING, "An hreflang link of this page does not work, so search engines ignore it.", Basis.ALTERNATES)
+def hreflang_invalid(page: Visit, facts: Facts) -> Hit | None:
+    faults = facts.hreflangs.faults(page)
+    if not faults or not facts.site.stands_for_itself(page):
+        return None
+    links = [{"code": link.code, "url": link.url, "problem": fault.value} for link, fault in faults[:_LINKS_SHOWN]]
+    return Hit({"links": links})
+
+
+@rule(Severity.NOTICE, "This page is declared as a translation, but has the text of another language.", Basis.CLUSTER)
+def untranslated(page: Visit, facts: Facts) -> Hit | None:
+    hreflangs = facts.hreflangs
+    if page.url not in hreflangs.links or facts.site.is_thin(page) or page in facts.site.shells:
+        return None
+    for cluster in facts.clusters.of(page):
+        original = cluster.preferred_url
+        if cluster.kind == ClusterKind.REWRITTEN or original not in hreflangs.working.of(page.url):
+            continue
+        code, original_code = hreflangs.code_of(page.url), hreflangs.code_of(original)
+        if code and original_code and language_of(code) != language_of(original_code):
+            return Hit({"cluster_id": cluster.id, "code": code, "preferred_url": original})
+    return None
