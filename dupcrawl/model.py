@@ -92,6 +92,18 @@ class Traffic(NamedTuple):
     impressions: int
 
 
+# A page is a listing if teasers are over this share of its text.
+LISTING_SHARE = 0.5
+
+
+class Teaser(NamedTuple):
+    """A part of a page's text that seems to present another page."""
+
+    url: str
+    share: float  # of the page's text, with the teasers beside it that were not sampled
+    quote: str = ""  # if any, it is a teaser only if the other page has these words
+
+
 class Reading(NamedTuple):
     """What the stage functions made of a page."""
 
@@ -101,6 +113,7 @@ class Reading(NamedTuple):
     marks: bytes = b""
     matched: tuple[str, ...] = ()
     is_shell: bool = False
+    teasers: tuple[Teaser, ...] = ()  # a sample, and only if they are most of the text
 
 
 class Text(NamedTuple):

@@ -1,11 +1,65 @@
-"""Which pages are listings."""
+"""Which pages are listings: mostly the teasers or whole texts of pages that they link to."""
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.similarity.executor import Executor
-from dupcrawl.model import Visit
+from dupcrawl.content.normalization import normalize
+from dupcrawl.model import LISTING_SHARE, Outcome, Teaser, Visit
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.database import batched
+
+_QUOTES_PER_TASK = 200
+
+# The id of a text, and some words that it may hold.
+Quote = tuple[int, str]
 
 
 def find_listings(site: Site, store: CrawlData, executor: Executor) -> set[Visit]:
-    """Not built yet: every page counts as content."""
-    return set()
+    """Check the teasers that extraction noted against the pages that they link to."""
+    teasers = {
+        page: _teasers_of_other_pages(site, page) for page in site.pages if page.reading and page.reading.teasers
+    }
+    doubtful = (teaser for found in teasers.values() for teaser in found if teaser.quote)
+    quotes = sorted({quote for teaser in doubtful if (quote := _quote(site, teaser))})
+    tasks = ((store, batch) for batch in batched(quotes, _QUOTES_PER_TASK))
+    proven = {quote for found in executor.map(_find_quotes, tasks) for quote in found}
+
+    def is_borne_out(teaser: Teaser) -> bool:
+        return not teaser.quote or _quote(site, teaser) in proven or _quotes_description(site, teaser)
+
+    return {
+        page
+        for page, found in teasers.items()
+        if sum(teaser.share for teaser in found if is_borne_out(teaser)) > LISTING_SHARE
+    }
+
+
+def _teasers_of_other_pages(site: Site, page: Visit) -> list[Teaser]:
+    """Leave out links to other sites, to files, and to the page itself under any of its addresses."""
+    found = []
+    for teaser in page.reading.teasers if page.reading else ():
+        target = site.landing(teaser.url)
+        if teaser.url not in site.scope or target is page:
+            continue
+        if target and target.outcome == Outcome.NOT_HTML:
+            continue
+        if target and target.url == site.named_url(page):
+            continue
+        found.append(teaser)
+    return found
+
+
+def _quote(site: Site, teaser: Teaser) -> Quote | None:
+    """What to look for, and in which text. None if the linked page was not read."""
+    target = site.landing(teaser.url)
+    text = site.text(target) if target and target.outcome == Outcome.PAGE else None
+    return (text.id, teaser.quote) if text else None
+
+
+def _find_quotes(store: CrawlData, quotes: list[Quote]) -> list[Quote]:
+    texts = store.texts(text_id for text_id, _ in quotes)
+    return [(text_id, words) for text_id, words in quotes if normalize(words) in texts[text_id]]
+
+
+def _quotes_description(site: Site, teaser: Teaser) -> bool:
+    target = site.landing(teaser.url)
+    return target is not None and teaser.quote in (target.description or "")

@@ -111,7 +111,8 @@ class Stages:
                 text=page[TEXT],
             )
         text_id = text.id if text else None
-        return Reading(text_id, self.recipe, found.layout, found.marks, found.matched, found.is_shell), text
+        reading = Reading(text_id, self.recipe, found.layout, found.marks, found.matched, found.is_shell, found.teasers)
+        return reading, text
 
     def read(self, html: bytes, url: str) -> tuple[Reading, Text | None]:
         page: PageItem = {"page_url": url, "tree": parse(html)}

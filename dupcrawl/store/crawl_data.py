@@ -16,6 +16,7 @@ from dupcrawl.model import (
     Note,
     Outcome,
     Reading,
+    Teaser,
     Text,
     TextFacts,
     Topic,
@@ -186,13 +187,16 @@ def _as_json(value: Any) -> Any:
 
 
 def _encode_reading(reading: Reading) -> bytes:
-    return orjson.dumps(reading._asdict(), default=bytes.hex)
+    stored = reading._asdict()
+    stored["marks"] = reading.marks.hex()
+    return orjson.dumps(stored, default=list)
 
 
 def _decode_reading(encoded: bytes) -> Reading:
     stored = orjson.loads(encoded)
     stored["marks"] = bytes.fromhex(stored["marks"])
     stored["matched"] = tuple(stored["matched"])
+    stored["teasers"] = tuple(Teaser(*teaser) for teaser in stored.get("teasers", ()))
     return Reading(**stored)
 
 

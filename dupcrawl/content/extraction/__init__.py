@@ -11,8 +11,10 @@ from dupcrawl.content.extraction.positions import layout_of
 from dupcrawl.content.extraction.regions import Region, enclosing_keys, find_regions, pack
 from dupcrawl.content.extraction.single_page import clean, outline_page
 from dupcrawl.content.extraction.site_template import Learned, drop_template, find_container
+from dupcrawl.content.extraction.teasers import find_teasers
 from dupcrawl.content.extraction.visible_text import body_of, read
 from dupcrawl.content.parsing.html import Tree, parse
+from dupcrawl.model import Teaser
 
 _MOUNT_POINTS = "#root,#app,#__next,#__nuxt,#___gatsby,#svelte,app-root,[ng-app],[data-reactroot]"
 _WAITING = re.compile(r"loading|javascript|please wait", re.I)
@@ -41,6 +43,7 @@ class Extraction:
     marks: bytes = b""
     matched: tuple[str, ...] = ()
     is_shell: bool = False
+    teasers: tuple[Teaser, ...] = ()
 
 
 class Block(NamedTuple):
@@ -63,7 +66,8 @@ def extract(tree: Tree, url: str, hints: ExtractionHints) -> Extraction:
     """Find a page's own text."""
     verdict = _judge(tree, url, hints)
     text = _text(verdict.page)
-    return Extraction(text, verdict.layout, verdict.marks, verdict.matched, is_shell=_is_shell(tree, text))
+    teasers = find_teasers(verdict.page, tree, url)
+    return Extraction(text, verdict.layout, verdict.marks, verdict.matched, _is_shell(tree, text), teasers)
 
 
 def extract_text(html: str) -> str:
@@ -113,6 +117,8 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
     matched = ("ignore",) if ignored else ()
     if chosen:
         page = read(body_of(tree), ignored, verbatim=True, chosen=chosen)
+        page.measure()
+        page.heading = next((box for box in page.boxes if box.tag == "h1" and page.size(box)), None)
         return _Verdict(page, "matches the content selector", layout, b"", ("content", *matched))
     if ignored:
         page = outline_page(tree, url, ignored)

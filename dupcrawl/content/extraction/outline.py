@@ -72,6 +72,8 @@ class Outline:
     named: list[Box] = field(default_factory=list)
     # By line: the kinds that its inline elements are named as, and how many characters those hold.
     inline: dict[int, tuple[int, int]] = field(default_factory=dict)
+    # By line: where its first link leads.
+    hrefs: dict[int, str] = field(default_factory=dict)
     # Elements that were never read: the line they stand before, and why.
     skipped: list[tuple[int, LexborNode, str]] = field(default_factory=list)
     heading: Box | None = None
@@ -107,6 +109,9 @@ class Outline:
 
     def size(self, box: Box) -> int:
         return self._sizes[box.end] - self._sizes[box.start]
+
+    def size_between(self, start: int, end: int) -> int:
+        return self._sizes[end] - self._sizes[start]
 
     def links(self, box: Box) -> int:
         return self._links[box.end] - self._links[box.start]

@@ -99,6 +99,7 @@ class _Walk:
         self.page = Outline(boxes=[self.box])
         # The line so far, and how many of its characters are in links and in named inline elements.
         self.pieces: list[str] = []
+        self.href = ""
         self.link_chars = 0
         self.named_chars = 0
         self.named_kinds = 0
@@ -201,6 +202,8 @@ class _Walk:
 
         if display == _LINK:
             self.open_links += 1
+            if not self.link_chars:
+                self.href = attributes.get("href") or ""
         recorded = kinds & _RECORDED_INLINE
         if recorded:
             self.open_named += 1
@@ -268,6 +271,8 @@ class _Walk:
             page = self.page
             if "  " in line or "\t" in line:
                 line = " ".join(line.split())
+            if self.link_chars and self.href:
+                page.hrefs[len(page.lines)] = self.href
             if self.named_chars:
                 page.inline[len(page.lines)] = (self.named_kinds, self.named_chars)
             page.lines.append(line.replace("\n", " "))
