@@ -34,6 +34,12 @@ def states_fact(page: Outline, box: Box) -> bool:
     return any(is_fact(page, at) for at in range(box.start, box.end) if not page.reasons[at])
 
 
+def count_prices(page: Outline, start: int, end: int) -> int:
+    """How many of the kept lines `start:end` are short and give a price."""
+    lines = (page.lines[at] for at in range(start, end) if not page.reasons[at])
+    return sum(1 for line in lines if len(line) < LONGEST_FACT and phrases.PRICE.search(line))
+
+
 def is_offer(page: Outline, box: Box) -> bool:
     """Whether a box is a fact with a link or two, such as a price and "Buy now", and no list of other products."""
     if not states_fact(page, box):

@@ -5,10 +5,11 @@ Whether they are is settled after the crawl, when the linked pages are known.
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from dupcrawl.content.extraction import phrases
 from dupcrawl.content.extraction.genre import is_paginated
+from dupcrawl.content.extraction.key_details import count_prices
 from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
 from dupcrawl.content.parsing.html import Tree
 from dupcrawl.model import LISTING_SHARE, Teaser
@@ -17,15 +18,18 @@ from dupcrawl.urls import resolve
 # Sizes in characters.
 _QUOTE = 40
 _PHRASE = 60
-_PRICE_LINE = 60
+_PICTURED_OFFER = 200  # what a name and a price count for, since they come with a picture
 _SUMMARY = 600
 _LONG_EXCERPT = 1200
 
 _WHOLLY_LINKED = 0.9
 _SAMPLED_TEASERS = 5
 _LINES_OF_ONE_ITEM = 8
+_LINES_OF_OFFER = 30
 _OPENING_LINES = 2
 _MOST_RELATED_ITEMS = 12
+_LINES_BEFORE_PRICE = 20
+_MOST_OWN_PRICES = 3
 _LIST_ITEMS = ("li", "tr", "article")
 
 
@@ -45,24 +49,37 @@ def find_teasers(page: Outline, tree: Tree, page_url: str) -> tuple[Teaser, ...]
     page.measure()
     heading = _own_heading(page, tree)
     items = [item for item in _Search(page, heading).items() if not item.href.startswith("#")]
-    text_size = page.size(page.body) - (page.size(heading) if heading else 0)
-    teased = sum(page.size_between(item.start, item.end) for item in items)
-    if teased <= LISTING_SHARE * text_size or _has_own_price(page, items):
+    if not items:
+        return ()
+    is_product = _has_own_price(page, items)
+    if is_product and len(items) <= _MOST_RELATED_ITEMS:
+        return ()
+    sizes = {item: page.size_between(item.start, item.end) for item in items}
+    own_size = page.size(page.body) - sum(sizes.values()) - (page.size(heading) if heading else 0)
+    if not is_product:
+        sizes.update({item: _PICTURED_OFFER for item in items if _is_small_offer(page, item)})
+    total = own_size + sum(sizes.values())
+    if own_size >= (1 - LISTING_SHARE) * total:
         return ()
 
-    count = min(len(items), _SAMPLED_TEASERS)
     base = _base_url(tree, page_url)
     teasers = []
-    for part in range(count):
-        # The largest of each run of items stands for the run.
-        run = items[part * len(items) // count : (part + 1) * len(items) // count]
-        sizes = {item: page.size_between(item.start, item.end) for item in run}
-        item = max(sizes, key=sizes.__getitem__)
+    for run in _split(items, _SAMPLED_TEASERS):
+        item = max(run, key=sizes.__getitem__)
         url = resolve(item.href, base)
         if url:
-            quote = _quote(page, item) if item.needs_proof else ""
-            teasers.append(Teaser(url, round(sum(sizes.values()) / text_size, 3), quote))
+            share = sum(sizes[other] for other in run) / total
+            teasers.append(Teaser(url, round(share, 3), _quote(page, item) if item.needs_proof else ""))
     return tuple(teasers)
+
+
+def _split(items: list[_Item], most_runs: int) -> list[list[_Item]]:
+    count = min(len(items), most_runs)
+    return [items[run * len(items) // count : (run + 1) * len(items) // count] for run in range(count)]
+
+
+def _is_small_offer(page: Outline, item: _Item) -> bool:
+    return page.size_between(item.start, item.end) < _PICTURED_OFFER and count_prices(page, item.start, item.end) > 0
 
 
 def _own_heading(page: Outline, tree: Tree) -> Box | None:
@@ -112,6 +129,8 @@ class _Search:
             return self._summary(box.start, self._end_of_section(box), box.start)
         if box.tag != "pre" and page.links(box) >= max(1, page.prose(box)):
             return self._bare_links(box)
+        if self._is_offer(box) and self._has_like_neighbour(box) and not self._is_list_of_offers(box):
+            return self._offer(box)
         if box.line_count > 1 and (title := self._only_title(box)):
             return self._under_plain_title(box, title)
         return self._opening_with_link(box)
@@ -124,7 +143,9 @@ class _Search:
         if self.page.prose_between(box.start, title.start) >= _PHRASE:
             return None
         end = self._end_of_section(box) if box is title else box.end
-        return self._summary(box.start, end, self._longest_link(title))
+        item = self._summary(box.start, end, self._longest_link(title))
+        may_be_poster = " " not in self.page.lines[title.start] and title.tag > "h3"
+        return item._replace(needs_proof=True) if may_be_poster and not self._is_offer(box) else item
 
     def _summary(self, start: int, end: int, linked_line: int) -> _Item:
         """A short summary may be written for the list. A longer text must come from the page that it links to."""
@@ -147,6 +168,25 @@ class _Search:
         if box.line_count > _LINES_OF_ONE_ITEM and box.box_count > _LINES_OF_ONE_ITEM:
             return None
         return _Item(box.start, box.end, self.page.hrefs.get(self._longest_link(box), "#"), needs_proof=False)
+
+    def _is_offer(self, box: Box) -> bool:
+        """Whether a box has a price and next to no prose."""
+        page = self.page
+        if page.size(box) > _SUMMARY or box.line_count > _LINES_OF_OFFER or page.prose(box) > _PICTURED_OFFER:
+            return False
+        return box.line_count > 1 and count_prices(page, box.start, box.end) > 0
+
+    def _is_list_of_offers(self, box: Box) -> bool:
+        return sum(map(self._is_offer, self.page.children(box))) > 1 and self._is_list(box)
+
+    def _offer(self, box: Box) -> _Item | None:
+        link = box.node.css_first('a[href]:not([href^="#"])')
+        if link is None:
+            return None
+        href = self.page.hrefs.get(self._longest_link(box), "#")
+        if href.startswith("#"):
+            href = link.attrs.get("href") or "#"
+        return _Item(box.start, box.end, href, needs_proof=False)
 
     def _only_title(self, box: Box) -> Box | None:
         first = bisect_left(self.title_indexes, box.index)
@@ -203,13 +243,14 @@ class _Search:
 
 
 def _has_own_price(page: Outline, items: list[_Item]) -> bool:
-    """Whether a price stands between the heading and a few items: then this is a product, and they are related ones."""
-    if page.heading is None or len(items) > _MOST_RELATED_ITEMS:
+    """Whether a price of no item follows the heading: then this is a product. A filter has a run of prices."""
+    if page.heading is None:
         return False
     in_items = {at for item in items for at in range(item.start, item.end)}
-    own = (at for at in range(page.heading.end, items[-1].start) if at not in in_items and not page.reasons[at])
-    is_priced = any(len(page.lines[at]) < _PRICE_LINE and phrases.PRICE.search(page.lines[at]) for at in own)
-    return is_priced and not is_paginated(page)
+    after_heading = (at for at in range(page.heading.end, items[-1].start) if not page.reasons[at])
+    own = [at for at in islice(after_heading, _LINES_BEFORE_PRICE) if at not in in_items]
+    prices = sum(count_prices(page, at, at + 1) for at in own)
+    return 0 < prices <= _MOST_OWN_PRICES and not is_paginated(page)
 
 
 def _quote(page: Outline, item: _Item) -> str:
