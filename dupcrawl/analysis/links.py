@@ -1,7 +1,7 @@
 """The site's internal links."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -21,7 +21,8 @@ class Links:
 
     def __init__(self, site: Site, store: CrawlData) -> None:
         self._site = site
-        self._keys_linked_from = lru_cache(_PAGES_CACHED)(store.links)
+        self._store = store
+        self._texts_linked_from = lru_cache(_PAGES_CACHED)(self._find_texts_linked_from)
         self._urls = list(site.visits)
         self._numbers = {url: number for number, url in enumerate(self._urls)}
         keys = np.array([visit.key for visit in site.visits.values()], np.int64)
@@ -63,13 +64,17 @@ class Links:
         return (self._urls[link & _LOWER_HALF] for link in self._links[start:end])
 
     def leads(self, source: Visit, target: Visit) -> bool:
-        """Whether one page links to another, under any URL that has its text."""
-        keys = self._keys_linked_from(source.key)
-        spellings = (
-            self._site.holders[self._site.text_numbers[target]] if target in self._site.text_numbers else [target]
-        )
-        return bool(np.isin([page.key for page in spellings], keys).any())
+        """Whether one page links to another, through a redirect too, under any URL that has its text."""
+        return self._site.fingerprint(target) in self._texts_linked_from(source)
+
+    def _find_texts_linked_from(self, source: Visit) -> set[str | None]:
+        landings = (self._landings.get(key) for key in self._store.links(source.key).tolist())
+        return {self._site.fingerprint(landing) for landing in landings if landing}
+
+    @cached_property
+    def _landings(self) -> dict[int, Visit | None]:
+        return {visit.key: self._site.landing(url) for url, visit in self._site.visits.items()}
 
     def broken_on(self, page: Visit) -> int:
         """How many of a page's links end in an error or a soft 404."""
-        return len(self._broken_keys.intersection(self._keys_linked_from(page.key).tolist()))
+        return len(self._broken_keys.intersection(self._store.links(page.key).tolist()))

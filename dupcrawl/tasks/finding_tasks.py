@@ -55,7 +55,11 @@ class FindingTasks:
         by_code: dict[str, list[Visit]] = defaultdict(list)
         for visit, code in self._open_findings(is_notice=True):
             is_original = code == FINDING_CODES[ClusterKind.REWRITTEN] and visit not in rewritten
-            if visit not in held and not is_original:
+            # Changing the links to the copy gives its canonical a link.
+            goes_with_links = code == "canonical_unlinked" and self.findings.is_actionable(
+                visit, "linked_not_canonical"
+            )
+            if visit not in held and not is_original and not goes_with_links:
                 by_code[code].append(visit)
         return (self._task(code, visits) for code, visits in by_code.items())
 

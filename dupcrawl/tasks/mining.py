@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.parameters import is_pager_link
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.patterns import PATH_KINDS, Kind, Pattern, patterns_of
 from dupcrawl.tasks.substitutions import substitution_for
@@ -67,12 +68,17 @@ def _rank(pattern: Pattern, copies: list[Copy]) -> tuple[float, int, str, str]:
 
 
 def _recurs(pattern: Pattern, copies: list[Copy]) -> bool:
-    if pattern.kind not in PATH_KINDS:
+    if pattern.kind not in PATH_KINDS or is_first_page(pattern):
         return bool(copies)
     is_swap = pattern.kind in (Kind.PREFIX, Kind.SUFFIX) and not is_addition(pattern)
     is_loose = is_swap and not any(copy.is_exact for copy in copies)
     fewest = _FEWEST_ORIGINALS_FOR_SIMILAR_SWAPS if is_loose else _FEWEST_ORIGINALS
     return len({copy.original for copy in copies}) >= fewest
+
+
+def is_first_page(pattern: Pattern) -> bool:
+    """Whether the copies are lists with a page number added, as in /blog/page/1/."""
+    return pattern.kind == Kind.SUFFIX and not pattern.new and is_pager_link(pattern.name)
 
 
 def is_addition(pattern: Pattern) -> bool:

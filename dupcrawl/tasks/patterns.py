@@ -18,7 +18,7 @@ from dupcrawl.analysis.url_differences import (
     TRAILING_SLASH,
     parameter_names,
 )
-from dupcrawl.parameters import Role, role_of
+from dupcrawl.parameters import Role, is_pager_link, role_of
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.urls import site_of, split
 
@@ -39,6 +39,7 @@ class Kind(Enum):
     LANGUAGE = auto()
     OTHER_SITE = auto()  # name: that site
     FULL_TEXT_IN_LIST = auto()
+    OVERLAPPING_LISTS = auto()
     PREFIX = auto()  # /name/* repeats /new/*
     SUFFIX = auto()  # */name repeats */new
     NAME_ENDING = auto()  # *name repeats *, as with -print
@@ -110,6 +111,11 @@ def _path_patterns(copy: Copy, facts: Facts) -> list[Pattern]:
         return [Pattern(Kind.VERSION, new=current.name if current else "")]
     if not cut.old:
         return []
+    are_lists = facts.site.listings.issuperset((copy.page, copy.original))
+    if are_lists and not copy.is_exact and not is_pager_link("/".join(cut.old[:2])):
+        return [Pattern(Kind.OVERLAPPING_LISTS)]
+    if not cut.new and not cut.tail:
+        return [Pattern(Kind.SUFFIX, "/".join(cut.old))]
     ending = _name_ending(cut)
     if ending:
         return [Pattern(Kind.NAME_ENDING, ending)]

@@ -1,6 +1,6 @@
 """Pages whose similarity is known to the shingle."""
 
-from tests.support.sites import article, links, page
+from tests.support.sites import article, links, page, prose
 
 A, B, C = article("a"), article("b"), article("c")
 NEARLY_A = f"{A}<p>Now in green.</p>"
@@ -34,3 +34,19 @@ def titled(title, html):
 
 def described(text):
     return f'<meta name="description" content="{text}">'
+
+
+def listing_of(*paths, heading="Latest", head=""):
+    """A list that prints whole what `article(path, 30)` has at each path."""
+    items = "".join(
+        f'<article><h2><a href="{path}">Notes on {path}</a></h2><p>{prose(path, 30)}</p></article>' for path in paths
+    )
+    return page(f"<h1>{heading}</h1>{items}", head)
+
+
+def posts(*paths):
+    return {path: page(article(path, 30)) for path in paths}
+
+
+def script_redirect(to):
+    return page("Moved", f'<script>location.replace("{to}")</script>' + link_to(f"{{{{origin}}}}{to}"))

@@ -3,14 +3,31 @@
 import pytest
 
 from dupcrawl.rules.judging import RULES
-from tests.judging.pages import NEARLY_A, A, B, alternates, described, link_to, linking, titled, words
+from tests.judging.pages import (
+    NEARLY_A,
+    A,
+    B,
+    C,
+    alternates,
+    described,
+    in_language,
+    link_to,
+    linking,
+    listing_of,
+    posts,
+    script_redirect,
+    titled,
+    words,
+)
 from tests.support.offline import BLOCKED, ORIGIN, UNANSWERED, judged
-from tests.support.sites import NOINDEX, Reply, canonical, page, redirect
+from tests.support.sites import NOINDEX, Reply, article, canonical, links, page, redirect
 
 ACTIONABLE, HANDLED, ABSENT = "actionable", "handled", "absent"
 PDF = Reply(b"%PDF-1.4", type="application/pdf")
 TO_T = page(A, canonical("/t"))
 EN_DE = alternates(en="/x", de="/y")
+EN_GB = alternates(en_US="/x", en_GB="/y")
+BORROWING = {"/x": page(words(0, 103)), "/y": page(words(0, 300))}
 MISSING = {"/nowhere": ("missing_page", "/", page(A))}
 
 
@@ -31,6 +48,26 @@ def with_query(query, state, target="/x"):
     return case(f"?{query} names {target}", state, site, f"/x?{query}")
 
 
+def two_lists(name, state, first, other_first):
+    site = {"/x/": first, "/y": other_first, "/x/page/2/": page(A), "/y?page=3": page(NEARLY_A)}
+    return case(name, state, site, "/x/page/2/")
+
+
+def versioned(name, state, head, other=None, **how):
+    return case(name, state, {"/x": page(A, head), "/y": other or page(B, head)}, **how)
+
+
+def linked(path, state, source, target="/t"):
+    site = {path: page(A, canonical(target)), target: page(A)} | {
+        source: linking(path, seed="a" if source == target else "hub")
+    }
+    return case(f"{path} from {source} instead of {target}", state, site, path)
+
+
+def echo(path):
+    return page(f"<h1>Not here</h1><p>We looked for {path} in vain.</p>")
+
+
 CASES = {
     "exact_duplicate": [
         case("two URLs", ACTIONABLE, {"/x": page(A), "/y": page(A)}),
@@ -42,6 +79,16 @@ CASES = {
         case("the copy is noindex", HANDLED, {"/x": page(A), "/y": page(A, NOINDEX)}),
         case("one of two copies is noindex", ACTIONABLE, {"/x": page(A), "/y": page(A, NOINDEX), "/z": page(A)}),
         case("mutual hreflang", HANDLED, {"/x": page(A, EN_DE), "/y": page(A, EN_DE)}),
+        case(
+            "a star of hreflang",
+            HANDLED,
+            {
+                "/x": page(A, EN_DE + alternates(fr="/z")),
+                "/y": page(A, EN_DE),
+                "/z": page(A, alternates(en="/x", fr="/z")),
+            },
+        ),
+        case("relative hreflang", ACTIONABLE, dict.fromkeys(["/x", "/y"], page(A, EN_DE.replace("{{origin}}", "")))),
         case("one-way hreflang", ACTIONABLE, {"/x": page(A, EN_DE), "/y": page(A)}),
         case("99 characters", HANDLED, dict.fromkeys(["/x", "/y"], page("x" * 99))),
         case("100 characters", ACTIONABLE, dict.fromkeys(["/x", "/y"], page("x" * 100))),
@@ -83,6 +130,11 @@ CASES = {
         case("100 characters", ABSENT, {"/x": page("x" * 100)}),
         case("no text", ACTIONABLE, {"/x": page("")}),
         case("noindex", HANDLED, {"/x": page("Soon", NOINDEX)}),
+        case("canonicalised", HANDLED, {"/x": page("Soon", canonical("/t")), "/t": page("Soon")}),
+        case("a scripted redirect", HANDLED, {"/x": script_redirect("/t"), "/t": page(A)}),
+        case(
+            "a script for a button", ACTIONABLE, {"/x": page("Go<script>go.onclick = () => location = '/t'</script>")}
+        ),
         case("accepted", HANDLED, {"/x": page("Soon")}, accept=[["/*", "thin_content", "ok"]]),
         case("accepted by whole URL", HANDLED, {"/x": page("Soon")}, accept=[[f"{ORIGIN}/x", "*", "ok"]]),
         case("another path is accepted", ACTIONABLE, {"/x": page("Soon")}, accept=[["/", "*", "ok"]]),
@@ -93,11 +145,39 @@ CASES = {
         case("a higher threshold", ABSENT, {"/x": page(words(0, 103)), "/y": page(words(0, 73))}, threshold="0.71"),
         case("only exact copies", ABSENT, {"/x": page(A), "/y": page(A)}),
         case("the other names it", HANDLED, {"/x": page(A), "/y": page(NEARLY_A, canonical("/x"))}),
+        case("noindex among rivals", HANDLED, {"/x": page(A, NOINDEX), "/y": page(A), "/z": page(NEARLY_A)}),
+        case("canonicalised among rivals", HANDLED, {"/x": TO_T, "/t": page(A), "/z": page(NEARLY_A)}),
+        case("its rival is its exact copy", HANDLED, {"/x": page(A), "/y": page(A), "/z": page(NEARLY_A, NOINDEX)}),
+        case("alternates", HANDLED, {"/x": page(A, EN_DE), "/y": page(NEARLY_A, EN_DE)}),
+        case("alternates and a third", ACTIONABLE, {"/x": page(A, EN_DE), "/y": page(A, EN_DE), "/z": page(NEARLY_A)}),
+        case("a list prints it", HANDLED, posts("/x") | {"/tag": listing_of("/x")}),
+        case("it prints a post", ACTIONABLE, posts("/post") | {"/x": listing_of("/post")}),
+        case(
+            "a list prints its twin",
+            ACTIONABLE,
+            posts("/x") | {"/y": page(f"{article('/x', 30)} More."), "/tag": listing_of("/x")},
+        ),
+        two_lists("later pages of different lists", HANDLED, page(B), page(C)),
+        two_lists("later pages of duplicate lists", ACTIONABLE, page(B), page(B)),
+        two_lists("first pages that were not fetched", HANDLED, BLOCKED, BLOCKED),
+        case(
+            "two pages of one list",
+            ACTIONABLE,
+            {"/x": page(B), "/x?page=2": page(A), "/x?page=3": page(NEARLY_A)},
+            "/x?page=2",
+        ),
     ],
     "shared_content": [
         case("70% elsewhere", ACTIONABLE, {"/x": page(words(0, 103)), "/y": page(words(30, 300))}),
         case("69% elsewhere", ABSENT, {"/x": page(words(0, 103)), "/y": page(words(31, 300))}),
         case("in a near cluster", ABSENT, {"/x": page(A), "/y": page(NEARLY_A)}),
+        case("only its own twin has it", ABSENT, {"/x": page(A), "/y": page(NEARLY_A, canonical("/x"))}),
+        case("beside a handled twin", ACTIONABLE, BORROWING | {"/z": page(words(0, 104), NOINDEX)}),
+        case("beside an open cluster", ABSENT, BORROWING | {"/z": page(words(0, 103))}),
+        case("noindex", HANDLED, BORROWING | {"/x": page(words(0, 103), NOINDEX)}),
+        case("the source is noindex", ABSENT, BORROWING | {"/y": page(words(0, 300), NOINDEX)}),
+        case("the source is a listing", ABSENT, posts("/x", "/y", "/z") | {"/tag": listing_of("/x", "/y", "/z")}),
+        case("a listing", HANDLED, posts("/y", "/z") | {"/x": listing_of("/y", "/z")}),
         case("thin", ABSENT, {"/x": page(words(0, 9)), "/y": page(words(0, 300))}),
     ],
     "duplicate_title": [
@@ -105,6 +185,8 @@ CASES = {
         case("another title", ABSENT, {"/x": titled("Tea", page(A)), "/y": titled("Teas", page(B))}),
         case("the same text", ABSENT, {"/x": page(A), "/y": page(A)}),
         case("the other is noindex", ABSENT, {"/x": page(A), "/y": page(B, NOINDEX)}),
+        case("the other is canonicalised", ABSENT, {"/x": page(A), "/y": page(B, link_to("https://b.test/"))}),
+        versioned("alternates", ABSENT, EN_DE),
         case("no title", ABSENT, {"/x": titled("", page(A)), "/y": titled("", page(B))}),
     ],
     "duplicate_description": [
@@ -116,6 +198,33 @@ CASES = {
         case("the probe's text", ACTIONABLE, {"/x": page(A)}, probes=MISSING),
         case("another text", ABSENT, {"/x": page(B)}, probes=MISSING),
         case("another kind of probe", ABSENT, {"/x": page(A)}, probes={"/X": ("letter_case", "/x", page(A))}),
+        case(
+            "it echoes its URL",
+            ACTIONABLE,
+            {"/x-1": echo("/x-1")},
+            "/x-1",
+            probes={"/nowhere": ("missing_page", "/", echo("/nowhere"))},
+        ),
+        case(
+            "it says more",
+            ABSENT,
+            {"/x": echo("/x and tea")},
+            probes={"/nowhere": ("missing_page", "/", echo("/nowhere"))},
+        ),
+        case(
+            "a section's own",
+            ACTIONABLE,
+            {"/a/x": page(A)},
+            "/a/x",
+            probes={"/a/nowhere": ("missing_page", "/a/", page(A))},
+        ),
+        case(
+            "a section's start",
+            ABSENT,
+            {"/a/": page(A)},
+            "/a/",
+            probes={"/a/nowhere": ("missing_page", "/a/", page(A))},
+        ),
         case("the home page", ABSENT, {"/": page(A)}, "/", probes=MISSING),
         case("its index file", ABSENT, {"/index.html": page(A)}, "/index.html", probes=MISSING),
         case("where the home page leads", ABSENT, {"/": redirect("/x"), "/x": page(A)}, probes=MISSING),
@@ -187,6 +296,7 @@ CASES = {
     "canonical_loop": [
         with_target("it names the page", ACTIONABLE, page(A, canonical("/x"))),
         with_target("a circle further on", ACTIONABLE, page(A, canonical("/u")), **{"/u": TO_T}),
+        with_target("it redirects back", ABSENT, redirect("/x")),
         with_target("a chain that ends", ABSENT, page(A, canonical("/u")), **{"/u": page(A, canonical("/u"))}),
         declaring("itself", ABSENT, canonical("/x")),
     ],
@@ -199,6 +309,33 @@ CASES = {
         with_target("an error", ABSENT, Reply(status=404)),
         *(with_query(query, HANDLED) for query in ("sort=up", "per_page=50", "utm_source=mail")),
         *(with_query(query, ACTIONABLE) for query in ("page=2", "list[page]=2", "offset=20", "id=5", "cat_id=5")),
+        *(with_query(query, ACTIONABLE) for query in ("page=1", "currentPage=2", "lang=de", "tx[news]=5")),
+        *(with_query(query, HANDLED) for query in ("page_size=9", "order=asc", "filter[size]=9", "sid=1")),
+        case(
+            "unknown on a listing",
+            HANDLED,
+            posts("/y", "/z") | {"/x?wood=oak": listing_of("/y", "/z", head=canonical("/x")), "/x": page(B)},
+            "/x?wood=oak",
+        ),
+        case(
+            "an item on a listing",
+            ACTIONABLE,
+            posts("/y", "/z") | {"/x?cat_id=1": listing_of("/y", "/z", head=canonical("/x")), "/x": page(B)},
+            "/x?cat_id=1",
+        ),
+        case(
+            "a pager that changes nothing",
+            HANDLED,
+            dict.fromkeys(["/t?sort=a", "/t?sort=a&page=1"], TO_T) | {"/t": page(B)},
+            "/t?sort=a&page=1",
+        ),
+        case(
+            "another language",
+            ACTIONABLE,
+            {"/t?sort=a": in_language("de", TO_T), "/t": in_language("en", page(B))},
+            "/t?sort=a",
+        ),
+        case("a scripted redirect", ABSENT, {"/x": script_redirect("/t"), "/t": page(A)}),
         with_query("sort=up&page=2", ACTIONABLE),
         with_query("page=2&sort=up", HANDLED, "/x?page=2"),
         with_query("sort=up", ACTIONABLE, "/x?sort=down"),
@@ -225,6 +362,9 @@ CASES = {
         case("a redirect", ACTIONABLE, {"/x": redirect("/t"), "/t": page(A)}, sitemap=["/x"]),
         case("noindex", ACTIONABLE, {"/x": page(A, NOINDEX)}, sitemap=["/x"]),
         case("canonicalised", ACTIONABLE, {"/x": TO_T}, sitemap=["/x"]),
+        case("gone", ACTIONABLE, {"/x": Reply(status=404), "/t": page(A)}, sitemap=["/x"]),
+        case("blocked", ACTIONABLE, {"/x": BLOCKED, "/t": page(A)}, sitemap=["/x"]),
+        case("a file", ABSENT, {"/x": PDF, "/t": page(A)}, sitemap=["/x"]),
         case("self-referencing", ABSENT, {"/x": page(A, canonical("/x"))}, sitemap=["/x"]),
         case("not listed", ABSENT, {"/x": page(A, NOINDEX), "/t": page(B)}, sitemap=["/t"]),
     ],
@@ -232,6 +372,48 @@ CASES = {
         with_target("a link", ACTIONABLE, page(A), **{"/": linking("/x")}),
         with_target("no link", ABSENT, page(A), **{"/": linking("/t")}),
         case("self-referencing", ABSENT, {"/x": page(A, canonical("/x")), "/": linking("/x")}),
+        with_target("only from a noindex page", HANDLED, page(A), **{"/": page(B, NOINDEX, links("/x"))}),
+        with_target("only from its own canonical", HANDLED, linking("/x", seed="a")),
+        with_target("a wrong canonical", ACTIONABLE, linking("/x")),
+        linked("/t?ref=1", ACTIONABLE, "/t"),
+        linked("/t?print=1", HANDLED, "/t"),
+        linked("/t?print=1", ACTIONABLE, "/"),
+        linked("/t?sort=up", HANDLED, "/"),
+        linked("/1.0/t", HANDLED, "/"),
+        linked("/x", HANDLED, "/", target="/a//t"),
+    ],
+    "hreflang_invalid": [
+        versioned("mutual", ABSENT, EN_DE),
+        *(
+            versioned(code, ABSENT, alternates(**{code: "/x"}))
+            for code in ("en_GB", "zh_Hant", "zh_Hans_CN", "x_default")
+        ),
+        *(
+            versioned(code, ACTIONABLE, alternates(**{code: "/x"}))
+            for code in ("en_UK", "eng", "qq", "zh_Abcd", "es_419")
+        ),
+        versioned("relative", ACTIONABLE, EN_DE.replace("{{origin}}", "")),
+        versioned("one code for two URLs", ACTIONABLE, alternates(en="/x") + alternates(en="/y")),
+        versioned("the target disagrees", ACTIONABLE, EN_DE, page(B, alternates(en="/y", de="/x"))),
+        versioned("no return link", ACTIONABLE, EN_DE, page(B)),
+        versioned("a noindex target", ACTIONABLE, EN_DE, page(B, EN_DE + NOINDEX)),
+        versioned("a canonicalised target", ACTIONABLE, EN_DE, page(B, EN_DE + canonical("/z"))),
+        versioned("a missing target", ACTIONABLE, EN_DE, Reply(status=404)),
+        versioned("a blocked target", ACTIONABLE, EN_DE, BLOCKED),
+        versioned("a target without an answer", ABSENT, EN_DE, UNANSWERED),
+        versioned("a target that redirects", ACTIONABLE, EN_DE, redirect("/z")),
+        versioned("an x-default that redirects", ABSENT, alternates(en="/x", x_default="/y"), redirect("/z")),
+        versioned("an x-default without a return link", ABSENT, alternates(en="/x", x_default="/y"), page(B)),
+        versioned("on a noindex page", ABSENT, EN_DE + NOINDEX, page(B)),
+        case("a target that was not fetched", ABSENT, {"/x": page(A, EN_DE)}),
+    ],
+    "untranslated": [
+        versioned("the copy", ACTIONABLE, EN_DE, page(A, EN_DE), prefer="/y"),
+        versioned("the original", ABSENT, EN_DE, page(A, EN_DE)),
+        versioned("translated", ABSENT, EN_DE, prefer="/y"),
+        versioned("not resolved", ABSENT, EN_DE, page(A), prefer="/y"),
+        versioned("another region", ABSENT, EN_GB, page(A, EN_GB), prefer="/y"),
+        case("thin", ABSENT, dict.fromkeys(["/x", "/y"], page("Soon", EN_DE)), prefer="/y"),
     ],
 }
 
@@ -270,6 +452,7 @@ def test_a_finding_on_a_site(code, state, site, path, how):
     assert found == {ACTIONABLE: [True], HANDLED: [False], ABSENT: []}[state]
 
 
-@pytest.mark.parametrize("code", RULES)
+# The two kinds of group have files of their own.
+@pytest.mark.parametrize("code", [code for code in RULES if code not in ("same_body", "rewritten_copy")])
 def test_every_rule_has_cases_on_both_sides(code):
     assert {state for _, state, *_ in (CASES | SITE_CASES)[code]} >= {ACTIONABLE, ABSENT}

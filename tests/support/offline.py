@@ -71,10 +71,24 @@ class Judged:
     @cached_property
     def changes(self):
         """Each fix as its action, URL and target, and where the reference is if it is one."""
-        return {tuple(filter(None, (f["action"], f["url"], f["target"], f["on_page"]))) for f in self.fixes}
+        return set(map(_change, self.fixes))
+
+    def changes_of(self, cause):
+        ids = {task["task_id"] for task in self.tasks if task["cause"] == cause}
+        return {_change(fix) for fix in self.fixes if fix["task_id"] in ids}
+
+    def urls_of(self, task):
+        return [path for path, row in self.rows.items() if task["task_id"] in row["task_ids"]]
+
+    def task_urls(self):
+        return {task["cause"]: self.urls_of(task) for task in self.tasks}
 
 
-def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), **given):
+def _change(fix):
+    return tuple(filter(None, (fix["action"], fix["url"], fix["target"], fix["on_page"])))
+
+
+def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), clicks=None, robots_txt=None, **given):
     """Audit `site`, whose keys are paths or URLs. `probes` maps a URL to its variant, its original and its reply."""
     options = Options().updated({"start": " ".join(sites), **given})
     stages = Stages.of(options)
@@ -85,6 +99,8 @@ def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), **given):
     notes = [Note(Topic.SITE, site_of(f"{origin}/")) for origin in sites]
     if sitemap:
         notes.append(Note(Topic.SITEMAP, whole("/sitemap.xml"), [[whole(path)] for path in sitemap]))
+    if clicks:
+        notes.append(Note(Topic.TRAFFIC, "", [[whole(path), count, 0] for path, count in clicks.items()]))
     database = SQLite(":memory:")
     database.migrate()
     store = CrawlData(database, audits.ensure_audit(database, "offline", options.shown()).id)

@@ -1,5 +1,6 @@
 """What a task says about a pattern of copies."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from dupcrawl.parameters import Role, role_of
 from dupcrawl.tasks.advice import platforms
 from dupcrawl.tasks.advice.naming import listed, pair_of, parameter_forms, path_forms, path_of, short, where
 from dupcrawl.tasks.copies import Copy
+from dupcrawl.tasks.mining import is_first_page
 from dupcrawl.tasks.patterns import TRACKING, Kind, Pattern
 from dupcrawl.tasks.remedies import is_same_page
 from dupcrawl.tasks.substitutions import differing_parameters
@@ -18,6 +20,7 @@ from dupcrawl.urls import site_of, split
 
 _SPLIT = "Search engines show only one URL for a text, perhaps the wrong one, and links to the others count for less."
 _ALIKE = "Search engines tend to show only one of several pages that say the same, and to leave the rest out."
+_NUMBERED_NODE = re.compile(r"/node/[0-9]+$")
 _USE_RULES = "The nginx and Apache files of this audit have the rules."
 _RESPELLING_TITLES = {
     causes.TRAILING_SLASH: "Pages answer both with and without a trailing slash",
@@ -29,7 +32,7 @@ _RESPELLING_TITLES = {
     causes.HOST: "Pages answer both with and without www.",
 }
 _GROUP_TITLES = {
-    ClusterKind.EXACT: "The same text stands at unrelated URLs",
+    ClusterKind.EXACT: "Unrelated URLs have the same text",
     ClusterKind.NEAR: "Pages have nearly the same text",
     ClusterKind.SAME_BODY: "Pages share their main text under different names",
 }
@@ -37,12 +40,17 @@ _GROUP_TITLES = {
 
 def advise_on_copies(pattern: Pattern, copies: list[Copy], rule: UrlRule | None, facts: Facts) -> Advice:
     advice = _Adviser(pattern, copies, facts).advice()
-    return advice._replace(why=f"{advice.why} {_evidence(copies[0], rule)}")
+    return advice._replace(why=f"{advice.why} {_evidence(_clearest(copies), rule)}")
+
+
+def _clearest(copies: list[Copy]) -> Copy:
+    """The best example: an exact copy, with a short URL."""
+    return min(copies, key=lambda copy: (not copy.is_exact, len(copy.page.url)))
 
 
 def _evidence(example: Copy, rule: UrlRule | None) -> str:
     if rule is None:
-        return f"For example, {example.page.url} repeats {example.original.url}."
+        return f"For example, {pair_of(example)}."
     if not rule.exceptions:
         return f"For example, {pair_of(example)}, and no crawled pair of this form differs."
     total = rule.pairs + rule.exceptions
@@ -75,6 +83,8 @@ class _Adviser:
                 return self._other_site()
             case Kind.FULL_TEXT_IN_LIST:
                 return self._full_text_in_lists()
+            case Kind.OVERLAPPING_LISTS:
+                return self._overlapping_lists()
             case Kind.FOLDERS:
                 return self._folders()
             case Kind.PREFIX | Kind.SUFFIX | Kind.NAME_ENDING:
@@ -119,11 +129,7 @@ class _Adviser:
         if all(set(names) & set(_names_in(copy.original.url)) for copy in self.copies):
             return self._values_of_a_parameter(forms)
         if roles == {Role.PAGER} and "=" in forms:
-            action = (
-                f"In the pager, link to the list's own URL instead of {forms}, and name that URL as canonical on "
-                "the listed pages. Later pages must go on naming themselves."
-            )
-            return Advice(f"Lists repeat at {forms}", _SPLIT, action)
+            return _first_page_again(forms)
         if roles <= {Role.SORTING, Role.PAGE_SIZE, Role.FILTER}:
             action = f"Have the lists name their URL without {listed(names)} as canonical. The controls can stay."
             return Advice(f"Sorted or filtered lists repeat the plain list: {forms}", _SPLIT, action)
@@ -168,7 +174,7 @@ class _Adviser:
         folder = self.facts.sections.language_folder(url)
         if folder:
             return folder.path
-        return f"the {declared} version" if declared else "the main section"
+        return f"the main section ({declared})" if declared else "the main section"
 
     def _other_site(self) -> Advice:
         originals = listed(sorted({site_of(copy.original.url) for copy in self.copies}))
@@ -185,6 +191,13 @@ class _Adviser:
         title = f"Lists print their items in full{where(self._urls)}"
         return Advice(title, why, self._with_setting(action, platforms.EXCERPTS))
 
+    def _overlapping_lists(self) -> Advice:
+        action = (
+            "Merge tags or categories that mean the same, and redirect the one that goes. Mark archives that only "
+            "repeat the main list noindex, such as that of a site's only author."
+        )
+        return Advice(f"Lists show the same items as other lists{where(self._urls)}", _ALIKE, action)
+
     def _folders(self) -> Advice:
         copied, kept = path_forms(self.pattern, self.copies)
         first = self.copies[0]
@@ -199,6 +212,8 @@ class _Adviser:
 
     def _affix(self) -> Advice:
         copied, kept = path_forms(self.pattern, self.copies)
+        if is_first_page(self.pattern):
+            return _first_page_again(copied)
         original = "the page that they belong to" if kept in ("*", "/*") else kept
         if not is_same_page(self.pattern) and not self._are_exact:
             action = (
@@ -234,9 +249,18 @@ class _Adviser:
             "No one template is behind these, so decide pair by pair. Where two URLs are one thing, keep one and have "
             "the other redirect to it or name it as canonical. Where they are two things, give each text of its own."
         )
-        if any(copy.page.url.partition("?")[0].rpartition("/")[0].endswith("/node") for copy in self.copies):
+        more = f", and {len(self.copies) - 1:,} more" if len(self.copies) > 1 else ""
+        if any(_NUMBERED_NODE.search(url) for url in self._urls):
             action = self._with_setting(action, platforms.NUMBERED_NODE)
-        return Advice(f"{title}{where(self._urls)}", _ALIKE, action)
+        return Advice(f"{title}: {pair_of(_clearest(self.copies))}{more}", _ALIKE, action)
+
+
+def _first_page_again(form: str) -> Advice:
+    action = (
+        f"In the pager, link to the list's own URL instead of {form}, and name that URL as canonical on the listed "
+        "pages. Later pages must go on naming themselves."
+    )
+    return Advice(f"A list's first page appears again at {form}", _SPLIT, action)
 
 
 def _names_in(url: str) -> list[str]:

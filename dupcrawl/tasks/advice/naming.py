@@ -7,7 +7,7 @@ from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.patterns import Kind, Pattern, segments_of
 from dupcrawl.tasks.substitutions import differing_parameters, idle_values
 from dupcrawl.tasks.url_shapes import commonest_shape
-from dupcrawl.urls import path_and_query
+from dupcrawl.urls import path_and_query, split
 
 _LONGEST = 80
 _MOST_LISTED = 4
@@ -41,10 +41,12 @@ def where(urls: list[str]) -> str:
         return f", at {short(shape.text)}"
     if shape.fits_most:
         return f", mostly at {short(shape.text)}"
-    return f", such as {path_of(urls[0])}"
+    return f", such as {path_of(urls[len(urls) // 2])}"
 
 
 def pair_of(copy: Copy) -> str:
+    if split(copy.page.url).origin != split(copy.original.url).origin:
+        return f"{short(copy.page.url)} repeats {short(copy.original.url)}"
     return f"{path_of(copy.page.url)} repeats {path_of(copy.original.url)}"
 
 
@@ -72,8 +74,9 @@ def path_forms(pattern: Pattern, copies: list[Copy]) -> tuple[str, str]:
 
 
 def _folder_form(urls: list[str]) -> str:
-    """`/collections/*/products/*`: the segments that all paths of the least depth agree on."""
+    """`/collections/FOLDER/products/PAGE`: the segments that all paths of the least depth agree on."""
     paths = [segments_of(url) for url in urls]
     depth = min(map(len, paths))
     columns = zip(*(path for path in paths if len(path) == depth), strict=True)
-    return short("/" + "/".join(column[0] if len(set(column)) == 1 else "*" for column in columns))
+    folders = [column[0] if len(set(column)) == 1 else "FOLDER" for column in columns]
+    return short("/" + "/".join([*folders[:-1], "PAGE"]))

@@ -24,6 +24,7 @@ FOR_HREFLANG = {
 _FOR_KIND = {
     Kind.LANGUAGE: "Translate the text, or have this page and the target name each other with hreflang.",
     Kind.OTHER_SITE: "Decide which is the original, and have the other name it as canonical.",
+    Kind.OVERLAPPING_LISTS: "Merge this list with the target, or mark it noindex.",
     Kind.FULL_TEXT_IN_LIST: "Show only an excerpt of the target on this list.",
 }
 
