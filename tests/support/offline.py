@@ -16,13 +16,11 @@ from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.responses import read_answer
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, Visit, VisitRecord
 from dupcrawl.options.table import Options
-from dupcrawl.report.rows import PageRows, cluster_row, finding_row
+from dupcrawl.report.rows import PageRows, cluster_row, finding_row, task_row
 from dupcrawl.store import audits
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.sqlite import SQLite
 from dupcrawl.tasks.causes import rank_causes
-from dupcrawl.tasks.fixes import FixList
-from dupcrawl.tasks.redirects import plan_redirects
 from dupcrawl.urls import resolve, site_of
 from tests.support.sites import Reply
 
@@ -50,6 +48,7 @@ class Judged:
     clusters: list
     site_findings: list
     causes: list
+    tasks: list
     fixes: list
     redirects: dict
 
@@ -72,10 +71,24 @@ class Judged:
     @cached_property
     def changes(self):
         """Each fix as its action, URL and target, and where the reference is if it is one."""
-        return {tuple(filter(None, (f["action"], f["url"], f["target"], f["on_page"]))) for f in self.fixes}
+        return set(map(_change, self.fixes))
+
+    def changes_of(self, cause):
+        ids = {task["task_id"] for task in self.tasks if task["cause"] == cause}
+        return {_change(fix) for fix in self.fixes if fix["task_id"] in ids}
+
+    def urls_of(self, task):
+        return [path for path, row in self.rows.items() if task["task_id"] in row["task_ids"]]
+
+    def task_urls(self):
+        return {task["cause"]: self.urls_of(task) for task in self.tasks}
 
 
-def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), **given):
+def _change(fix):
+    return tuple(filter(None, (fix["action"], fix["url"], fix["target"], fix["on_page"])))
+
+
+def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), clicks=None, robots_txt=None, **given):
     """Audit `site`, whose keys are paths or URLs. `probes` maps a URL to its variant, its original and its reply."""
     options = Options().updated({"start": " ".join(sites), **given})
     stages = Stages.of(options)
@@ -86,20 +99,22 @@ def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), **given):
     notes = [Note(Topic.SITE, site_of(f"{origin}/")) for origin in sites]
     if sitemap:
         notes.append(Note(Topic.SITEMAP, whole("/sitemap.xml"), [[whole(path)] for path in sitemap]))
+    if clicks:
+        notes.append(Note(Topic.TRAFFIC, "", [[whole(path), count, 0] for path, count in clicks.items()]))
     database = SQLite(":memory:")
     database.migrate()
     store = CrawlData(database, audits.ensure_audit(database, "offline", options.shown()).id)
     database.run(lambda: store.add(records, notes))
     with TemporaryDirectory() as scratch:
-        facts, findings, *_ = evaluate(store, "offline", options, Path(scratch), lambda step: None)
-    redirects = plan_redirects(facts)
+        facts, findings, plan, *_ = evaluate(store, "offline", options, Path(scratch), lambda step: None)
     return Judged(
-        rows={row["page_url"]: row for row in as_paths(list(PageRows(facts, findings, store)))},
-        clusters=as_paths([cluster_row(cluster) for cluster in facts.clusters]),
+        rows={row["page_url"]: row for row in as_paths(list(PageRows(facts, findings, plan, store)))},
+        clusters=as_paths([cluster_row(cluster, facts) for cluster in facts.clusters.all]),
         site_findings=as_paths([finding_row(finding) for finding in findings.of_sites]),
-        causes=as_paths(rank_causes(facts)),
-        fixes=as_paths([fix._asdict() for fix in FixList(facts, findings, redirects)]),
-        redirects={as_paths(source): as_paths(redirect._asdict()) for source, redirect in redirects.items()},
+        causes=as_paths(rank_causes(facts, findings)),
+        tasks=as_paths([task_row(task) for task in plan.tasks]),
+        fixes=as_paths([fix._asdict() for fix in plan.fixes()]),
+        redirects={as_paths(redirect.source): as_paths(redirect._asdict()) for redirect in plan.redirects},
     )
 
 
