@@ -3,25 +3,29 @@
 Only actionable findings count. One is fixed only if NEW_DIR fetched its page again, and the pages it depended on.
 
   dupcrawl diff audit-march audit-april --fail-on critical
+  dupcrawl diff audit-march audit-april --tasks
 """
 
 import argparse
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from dupcrawl.cli.flags import add_config_flag, given_flags
 from dupcrawl.closing.lookup import read_summary, reading_files
 from dupcrawl.closing.outputs import json_document, read_lines
-from dupcrawl.model import Severity
+from dupcrawl.model import Json, Severity
+from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options
-from dupcrawl.report.audit_diff import Changes, Key, Snapshot, cautions, compare
-from dupcrawl.report.file_names import CLUSTERS, PAGES
-from dupcrawl.report.gate import reaches
+from dupcrawl.report.audit_diff import Changes, Key, Snapshot, TaskChange, cautions, compare, compare_tasks
+from dupcrawl.report.file_names import CLUSTERS, GROUPS, PAGES
+from dupcrawl.report.gate import diff_exit_status
 from dupcrawl.report.text.terminal import say
-from dupcrawl.report.wording import counted
-from dupcrawl.rules.judging import RULES
+from dupcrawl.run.preflight import check_fail_on
 
-_LABELS = ("fixed", "new", "still open", "not rechecked")
+_LABELS = {"fixed": "fixed", "new": "new", "open": "still open", "not_rechecked": "not rechecked"}
+_TASK_LINE = "{old:>9}  {new:>9}  {trend:>8}  {title}"
 _URLS_SHOWN = 5
 
 
@@ -31,44 +35,105 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print every finding, under fixed, new, open, not_rechecked"
     )
+    parser.add_argument("--tasks", action="store_true", help="list the tasks instead, with their URLs in each audit")
     parser.add_argument(
-        "--fail-on", "--fail_on", metavar="SEVERITY", help="exit with 3 on a new critical, warning or notice finding"
+        "--fail-on",
+        "--fail_on",
+        metavar="VALUE",
+        help="critical, warning, notice or codes: exit with 3 on such a new finding, or with 4 if NEW_DIR lacks pages",
     )
+    add_config_flag(parser, "fail_on")
 
 
 def run(parsed: argparse.Namespace) -> int:
-    fail_on = Options().updated({"fail_on": parsed.fail_on}).fail_on
+    configured = with_config(given_flags(parsed)).get("fail_on")
+    fail_on = Options().updated({"fail_on": configured if parsed.fail_on is None else parsed.fail_on}).fail_on
+    check_fail_on(fail_on)
     old, new = (_snapshot(Path(folder).expanduser()) for folder in (parsed.old, parsed.new))
     changes = compare(old, new)
     say((f"Warning: {caution}" for caution in cautions(old, new)), sys.stderr)
-    if parsed.json:
-        listed = {name: [key._asdict() for key in keys] for name, keys in changes._asdict().items()}
-        sys.stdout.write(json_document(listed).decode())
+    if parsed.tasks:
+        _show_tasks(compare_tasks(old, new), parsed.json)
     else:
-        say(_lines(changes), sys.stdout)
-    if count := sum(reaches(key.code, RULES[key.code].severity, fail_on) for key in changes.new):
-        say([f"{counted(count, 'new finding')} {'reaches' if count == 1 else 'reach'} fail_on={fail_on}."], sys.stderr)
-        return 3
-    return 0
+        _show_findings(changes, old, new, parsed.json)
+    status, reason = diff_exit_status(old, new, changes.new, fail_on)
+    say(filter(None, [reason]), sys.stderr)
+    return status
 
 
 def _snapshot(folder: Path) -> Snapshot:
     summary = read_summary(folder)
     with reading_files(folder):
-        return Snapshot(summary, read_lines(folder / PAGES), read_lines(folder / CLUSTERS))
+        # The first release wrote neither tasks nor groups.
+        groups = read_lines(folder / GROUPS) if "tasks" in summary else ()
+        return Snapshot(summary, read_lines(folder / PAGES), read_lines(folder / CLUSTERS), groups)
 
 
-def _lines(changes: Changes) -> Iterator[str]:
-    for label, keys in zip(_LABELS, changes, strict=True):
-        if keys:
-            yield from (f"{label.capitalize()}:", *_by_code(keys), "")
-    yield f"Findings: {', '.join(f'{len(keys):,} {label}' for label, keys in zip(_LABELS, changes, strict=True))}."
+def _show_findings(changes: Changes, old: Snapshot, new: Snapshot, as_json: bool) -> None:
+    listed = {
+        "fixed": _entries(changes.fixed, old),
+        "new": _entries(changes.new, new),
+        "open": _entries(changes.open, new),
+        "not_rechecked": _entries(changes.not_rechecked, old),
+    }
+    if as_json:
+        sys.stdout.write(json_document(listed).decode())
+    else:
+        say(_finding_lines(listed), sys.stdout)
 
 
-def _by_code(keys: list[Key]) -> Iterator[str]:
-    for code in sorted(RULES, key=lambda code: list(Severity).index(RULES[code].severity)):
-        if urls := [key.page_url for key in keys if key.code == code]:
-            yield f"  {RULES[code].severity} {code} ({len(urls):,})"
-            yield from (f"    {url}" for url in urls[:_URLS_SHOWN])
-            if len(urls) > _URLS_SHOWN:
-                yield f"    and {len(urls) - _URLS_SHOWN:,} more; --json lists all"
+def _entries(keys: list[Key], audit: Snapshot) -> list[Json]:
+    return [
+        {**key._asdict(), "severity": audit.severities[key.code], "preferred_url": audit.preferred_url(key.page_url)}
+        for key in keys
+    ]
+
+
+def _finding_lines(listed: dict[str, list[Json]]) -> Iterator[str]:
+    for name, entries in listed.items():
+        if entries:
+            yield from (f"{_LABELS[name].capitalize()}:", *_by_code(entries), "")
+    counts = [f"{len(entries):,} {_LABELS[name]}" for name, entries in listed.items()]
+    yield f"Findings: {', '.join(counts)}."
+
+
+def _by_code(entries: list[Json]) -> Iterator[str]:
+    urls_by_kind: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for entry in entries:
+        urls_by_kind[entry["severity"], entry["code"]].append(entry["page_url"])
+    for severity, code in sorted(urls_by_kind, key=lambda kind: (list(Severity).index(Severity(kind[0])), kind[1])):
+        urls = urls_by_kind[severity, code]
+        yield f"  {severity} {code} ({len(urls):,})"
+        yield from (f"    {url}" for url in urls[:_URLS_SHOWN])
+        if len(urls) > _URLS_SHOWN:
+            yield f"    and {len(urls) - _URLS_SHOWN:,} more; --json lists all"
+
+
+def _show_tasks(tasks: list[TaskChange], as_json: bool) -> None:
+    if as_json:
+        sys.stdout.write(json_document([task._asdict() for task in tasks]).decode())
+    else:
+        say(_task_lines(tasks), sys.stdout)
+
+
+def _task_lines(tasks: list[TaskChange]) -> Iterator[str]:
+    if not tasks:
+        yield "Neither audit lists a task."
+        return
+    yield _TASK_LINE.format(old="OLD URLS", new="NEW URLS", trend="", title="TASK")
+    for task in tasks:
+        yield _TASK_LINE.format(old=_count(task.old), new=_count(task.new), trend=_trend(task), title=task.title)
+
+
+def _count(urls: int | None) -> str:
+    return "?" if urls is None else f"{urls:,}"
+
+
+def _trend(task: TaskChange) -> str:
+    if task.old is None or task.new is None or task.old == task.new:
+        return ""
+    if not task.old:
+        return "new"
+    if not task.new:
+        return "gone"
+    return f"{task.new - task.old:+,}"

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never
 
 from dupcrawl.analysis.probes import MISSING, ProbeResult
-from dupcrawl.model import GONE, Json, Outcome, is_temporary_error
-from dupcrawl.options.table import Use, options_for
-from dupcrawl.report.formats import ClusterRow, FindingRow, PageRow, Summary
+from dupcrawl.model import GONE, Json, Outcome, Severity, is_temporary_error
+from dupcrawl.options.table import Options, Use, options_for
+from dupcrawl.report.formats import ClusterRow, FindingRow, GroupRow, PageRow, Summary, TaskRow
 from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Basis
 from dupcrawl.urls import site_of
@@ -32,6 +32,15 @@ class Changes(NamedTuple):
     not_rechecked: list[Key]
 
 
+class TaskChange(NamedTuple):
+    """The URLs of a task in each audit; None in one that was written without tasks."""
+
+    task_id: str
+    title: str
+    old: int | None
+    new: int | None
+
+
 class _Seen(NamedTuple):
     is_answered: bool
     is_page: bool
@@ -46,21 +55,55 @@ class _Seen(NamedTuple):
 class Snapshot:
     """What a comparison needs of one audit's files."""
 
-    def __init__(self, summary: Summary, rows: Iterable[PageRow], clusters: Iterable[ClusterRow]) -> None:
+    def __init__(
+        self, summary: Summary, rows: Iterable[PageRow], clusters: Iterable[ClusterRow], groups: Iterable[GroupRow] = ()
+    ) -> None:
         self.summary = summary
-        self.members = {cluster["cluster_id"]: cluster["urls"] for cluster in clusters}
+        self.has_tasks = "tasks" in summary  # the first release wrote none, and no URL to keep in its rows
+        self.members: dict[str, list[str]] = {}
         self.pages: dict[str, _Seen] = {}
         self.evidence: dict[Key, Json] = {}
+        self.severities: dict[str, str] = {}
+        self.sound_pages: list[str] = []  # indexable, and without any finding above a notice
+        self._preferred_urls: dict[str, str] = {}
+        self._add_clusters(clusters, groups)
         for finding in summary["findings"]:
-            self._add(finding["evidence"]["site"], finding)
+            self._add_finding(finding["evidence"]["site"], finding)
         for row in rows:
-            self.pages[row["page_url"]] = _seen(row)
-            for finding in row["findings"]:
-                self._add(row["page_url"], finding)
+            self._add_row(row)
 
-    def _add(self, url: str, finding: FindingRow) -> None:
+    def preferred_url(self, url: str) -> str | None:
+        """The URL to keep for a page, or for the page that a redirect ends on."""
+        final_url = self.pages[url].final_url if url in self.pages else None
+        return self._preferred_urls.get(final_url) if final_url else None
+
+    def _add_clusters(self, clusters: Iterable[ClusterRow], groups: Iterable[GroupRow]) -> None:
+        by_id: dict[str, ClusterRow | GroupRow] = {}
+        by_id.update((cluster["cluster_id"], cluster) for cluster in sorted(clusters, key=lambda row: row["kind"]))
+        by_id.update((group["group_id"], group) for group in groups)
+        self.members = {name: cluster["urls"] for name, cluster in by_id.items()}
+        # Of a page's exact cluster, near cluster and groups, the first that is unresolved decides.
+        for cluster in sorted(by_id.values(), key=lambda row: not row["actionable"]):
+            for url in cluster["urls"]:
+                self._preferred_urls.setdefault(url, cluster["preferred_url"])
+
+    def _add_row(self, row: PageRow) -> None:
+        url = row["page_url"]
+        self.pages[url] = _seen(row)
+        for finding in row["findings"]:
+            self._add_finding(url, finding)
+        if row["indexable"] and all(finding["severity"] == Severity.NOTICE for finding in row["findings"]):
+            self.sound_pages.append(url)
+        # The row knows better, since it minds the page's language. But a user's pipeline may have taken the field.
+        preferred: object = row.get("preferred_url")
+        is_member = isinstance(preferred, str) and preferred in self._preferred_urls
+        if self.has_tasks and is_member and url in self._preferred_urls:
+            self._preferred_urls[url] = str(preferred)
+
+    def _add_finding(self, url: str, finding: FindingRow) -> None:
         if finding["actionable"]:
             self.evidence[Key(url, finding["code"])] = finding["evidence"]
+            self.severities[finding["code"]] = finding["severity"]
 
 
 def compare(old: Snapshot, new: Snapshot) -> Changes:
@@ -76,12 +119,46 @@ def compare(old: Snapshot, new: Snapshot) -> Changes:
     return changes
 
 
+def compare_tasks(old: Snapshot, new: Snapshot) -> list[TaskChange]:
+    """The new audit's tasks in their order, then those that are gone."""
+    before = {task["task_id"]: task for task in old.summary.get("tasks", [])}
+    now = {task["task_id"]: task for task in new.summary.get("tasks", [])}
+    gone = [task for task_id, task in before.items() if task_id not in now]
+
+    def count_urls(task_id: str, tasks: dict[str, TaskRow], snapshot: Snapshot) -> int | None:
+        if not snapshot.has_tasks:
+            return None
+        return tasks[task_id]["urls"] if task_id in tasks else 0
+
+    return [
+        TaskChange(
+            task_id=task["task_id"],
+            title=task["title"],
+            old=count_urls(task["task_id"], before, old),
+            new=count_urls(task["task_id"], now, new),
+        )
+        for task in (*now.values(), *gone)
+    ]
+
+
+def lost_pages(old: Snapshot, new: Snapshot) -> list[str]:
+    """The old audit's sound pages that the new one has no answer for."""
+    return [url for url in old.sound_pages if url not in new.pages or not new.pages[url].is_answered]
+
+
 def cautions(old: Snapshot, new: Snapshot) -> Iterator[str]:
     if old.pages.keys().isdisjoint(new.pages):
         yield "The two audits have no URL in common, so nothing was rechecked."
     if new.summary["status"] != "complete":
         yield "The new audit is partial; what it did not fetch is not rechecked."
-    if names := _differing(old, new, (option.name for option in options_for(Use.ANALYSIS))):
+    if old.has_tasks != new.has_tasks:
+        yield (
+            "An earlier version wrote one of the audits, without tasks and with fewer kinds of findings; "
+            "dupcrawl analyze brings it up to date."
+        )
+    # Each night may bring another file of traffic.
+    judging = [option.name for option in options_for(Use.ANALYSIS) if option.name != "traffic"]
+    if names := _differing(old, new, judging):
         yield f"The audits differ in {', '.join(names)}, so findings may have changed where the site has not."
 
 
@@ -193,4 +270,6 @@ def _is_answered(row: PageRow) -> bool:
 
 
 def _differing(old: Snapshot, new: Snapshot, names: Iterable[str]) -> list[str]:
-    return [name for name in names if old.summary["options"].get(name) != new.summary["options"].get(name)]
+    """An option that an earlier version lacked counts as having had its default."""
+    before, now = (Options().shown() | snapshot.summary["options"] for snapshot in (old, new))
+    return [name for name in names if before[name] != now[name]]

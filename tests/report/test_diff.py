@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from dupcrawl.report.audit_diff import Snapshot, cautions, compare
+from dupcrawl.cli.main import main
+from dupcrawl.report.audit_diff import Snapshot, cautions, compare, compare_tasks
+from dupcrawl.report.gate import diff_exit_status
 from tests.report.synthetic import ORIGIN, finding, near_cluster, near_rows, row, summary_of
 from tests.support.audits import crawl, dupcrawl, with_home
 from tests.support.sites import Reply, article, canonical, page, prose, redirect, serving
@@ -161,3 +163,92 @@ def test_other_options_are_pointed_out():
     assert [caution.partition(",")[0] for caution in cautions(pair_of_near_duplicates(), strict)] == [
         "The audits differ in threshold"
     ]
+
+
+def test_entries_carry_the_severity_and_the_url_to_keep(audits, capsys):
+    before, after = audits
+    assert main(["diff", str(before.out), str(after.out), "--json"]) == 0
+    changes = json.loads(capsys.readouterr().out.replace(before.origin, ""))
+    assert changes["new"] == [
+        {"page_url": "/fine", "code": "thin_content", "severity": "WARNING", "preferred_url": None}
+    ]
+    for name, section in (("fixed", "mended"), ("open", "left")):
+        copies = [entry for entry in changes[name] if entry["code"] == "exact_duplicate"]
+        assert {(entry["severity"], entry["preferred_url"]) for entry in copies} == {("CRITICAL", f"/{section}/copy")}
+
+
+def test_tasks_are_counted_in_both_audits(audits, capsys):
+    words = ["diff", *(str(audit.out) for audit in audits), "--tasks"]
+    assert main([*words, "--json"]) == 0
+    tasks = json.loads(capsys.readouterr().out)
+    invalid = next(task for task in audits[1].summary["tasks"] if task["cause"] == "canonical_invalid")
+    assert {"task_id": invalid["task_id"], "title": invalid["title"], "old": 2, "new": 1} in tasks
+    assert main([*words, "--fail-on", "thin_content"]) == 3
+    assert ["2", "1", "-1", invalid["title"]] in [line.split(None, 3) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_fail_on_may_come_from_a_config_file_and_must_be_known(audits, tmp_path):
+    (tmp_path / "dupcrawl.toml").write_text("fail_on = 'thin_content'\nthreshold = 0.8")
+    words = ["diff", *(str(audit.out) for audit in audits), "--config", str(tmp_path / "dupcrawl.toml")]
+    assert main(words) == 3
+    assert main([*words, "--fail-on", "soft_404"]) == 0
+    assert main([*words, "--fail-on", "thin"]) == 2
+
+
+def with_tasks(**urls):
+    tasks = [{"task_id": name, "title": name.title(), "urls": count} for name, count in urls.items()]
+    return Snapshot(summary_of(tasks=tasks), [row(A)], [])
+
+
+def as_released(rows, clusters=()):
+    summary = summary_of()
+    del summary["tasks"], summary["options"]["rewrites"]
+    return Snapshot(summary, rows, clusters)
+
+
+def test_tasks_come_and_go():
+    changes = compare_tasks(with_tasks(slash=9, print=4), with_tasks(sort=7, slash=3))
+    assert changes == [("sort", "Sort", 0, 7), ("slash", "Slash", 9, 3), ("print", "Print", 4, 0)]
+
+
+def test_an_audit_without_tasks_has_no_counts_and_no_other_options():
+    old, new = as_released([row(A)]), with_tasks(slash=3)
+    assert compare_tasks(old, new) == [("slash", "Slash", None, 3)]
+    assert [caution[:18] for caution in cautions(old, new)] == ["An earlier version"]
+
+
+def test_the_url_to_keep_is_the_rows_unless_a_pipeline_took_that_field():
+    cluster = near_cluster([A, B])
+
+    def kept(value):
+        return Snapshot(summary_of(), near_rows(cluster, preferred_url=value), [cluster]).preferred_url(B)
+
+    assert kept(B) == B
+    assert {kept(value) for value in (None, 7, "yes", [B], {"url": B}, "https://elsewhere.test/")} == {A}
+    assert as_released(near_rows(cluster, preferred_url=B), [cluster]).preferred_url(B) == A
+
+
+def test_a_group_is_fixed_only_if_its_members_were_seen():
+    group = near_cluster([A, B]) | {"group_id": "body-1", "kind": "same_body"}
+    old = Snapshot(summary_of(), [row(A, finding("same_body", cluster_id="body-1")), row(B)], [], [group])
+    assert old.preferred_url(B) == A
+    assert fate(old, [row(A), row(B)]) == "fixed"
+    assert fate(old, [row(A), row(B, outcome="failed")]) == "not_rechecked"
+
+
+def test_the_gate_fails_an_audit_that_is_partial_or_has_lost_a_fifth_of_the_sound_pages():
+    sound = [row(f"{A}{n}", finding("duplicate_title", also_on=[]) | {"severity": "NOTICE"}) for n in range(10)]
+    others = [row(f"{B}1", finding("exact_duplicate") | {"actionable": False}), row(f"{B}2", indexable=False)]
+    old = Snapshot(summary_of(), sound + others, [])
+
+    def status(rows, fail_on="critical", **summary):
+        new = Snapshot(summary_of(**summary), rows, [])
+        return diff_exit_status(old, new, compare(old, new).new, fail_on)[0]
+
+    assert status(sound[1:]) == 0
+    assert status(sound[2:]) == 4
+    assert status([*sound[2:], row(f"{A}0", outcome="http_error", status=503)]) == 4
+    assert status([*sound[2:], row(f"{A}0", outcome="http_error", status=410)]) == 0
+    assert status(sound, status="partial") == 4
+    assert status([], "never", status="partial") == 0
+    assert status([row(B, finding("exact_duplicate"))], status="partial") == 3
