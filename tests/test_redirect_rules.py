@@ -17,9 +17,9 @@ SERVERS = [(nginx, "redirects.nginx.conf", nginx_rules), (apache, "redirects.apa
 ODD = "é \"{a};b'(c)|#%2[1]+*\\"
 
 
-def get(origin, target, **headers):
+def get(origin, target, method="GET", **headers):
     with closing(http.client.HTTPConnection(urlsplit(origin).netloc)) as connection:
-        connection.request("GET", target, headers={name.replace("_", "-"): value for name, value in headers.items()})
+        connection.request(method, target, headers={name.replace("_", "-"): value for name, value in headers.items()})
         response = connection.getresponse()
         return response.status, response.getheader("Location")
 
@@ -58,13 +58,20 @@ def test_host_scheme_and_query_rules_match_nothing_else(tmp_path, server, write)
         Redirect("http://shop.test/a", "https://shop.test/a", True),
         Redirect("https://www.shop.test/b", "https://shop.test/b", True),
         Redirect("http://shop.test/C?id=$1", "http://shop.test/c?id=$1", False),
+        Redirect("http://shop.test/D?q=it's%7Cx", "http://shop.test/d?q=it's%7Cx", False),
     ]
     (tmp_path / "rules").write_text(write(redirects))
     with public_folder() as root, server(root, tmp_path / "rules") as (origin, _):
         assert get(origin, "/a?x", Host="shop.test") == (301, "https://shop.test/a?x")
         assert get(origin, "/b", Host="WWW.shop.test", X_Forwarded_Proto="https") == (301, "https://shop.test/b")
         assert get(origin, "/C?id=$1", Host="shop.test") == (301, "http://shop.test/c?id=$1")
-        assert get(origin, "/a", Host="shop.test", X_Forwarded_Proto="https") == (404, None)
+        for query in ("q=it's%7Cx", "q=it%27s|x", "q=it%27s%7cx"):
+            assert get(origin, f"/D?{query}", Host="shop.test") == (301, f"http://shop.test/d?{query}")
+        for proto in ("https", "HTTPS", "https, https", "https,http"):
+            assert get(origin, "/a", Host="shop.test", X_Forwarded_Proto=proto) == (404, None)
+        assert get(origin, "/a", Host="shop.test", X_Forwarded_Proto="http, https")[0] == 301
+        assert get(origin, "/a", "HEAD", Host="shop.test")[0] == 301
+        assert get(origin, "/a", "POST", Host="shop.test")[1] is None
         for target, host in (
             ("/a", "shopxtest"),
             ("/a/", "shop.test"),

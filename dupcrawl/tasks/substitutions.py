@@ -57,6 +57,7 @@ _RESPELLINGS = {
     ],
     causes.INDEX_FILE: [
         Substitution(rf"(?i)/{causes.INDEX_NAME}(?:/|{_PATH_END})", "/"),
+        Substitution(rf"(?i)/{causes.INDEX_NAME}{_PATH_END}", ""),
         Substitution(rf"^(/(?:[^?]*/)?){_PATH_END}", r"\1index.html"),
     ],
     causes.EXTENSION: [

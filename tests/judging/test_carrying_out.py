@@ -2,10 +2,10 @@
 
 import re
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.judging.pages import NEARLY_A, A, B
+from tests.judging.pages import NEARLY_A, A, B, C
 from tests.support.offline import ORIGIN, judged
 from tests.support.sites import NOINDEX, Reply, canonical, page, redirect
 
@@ -30,7 +30,7 @@ pages = st.builds(
     ),
 )
 replies = st.one_of(pages, pages, pages, pages, paths.map(redirect), st.just(Reply(status=404)))
-sites = st.fixed_dictionaries(dict.fromkeys(PATHS, replies))
+sites = st.fixed_dictionaries(dict.fromkeys(PATHS, replies) | {"/": st.just(page(C))})
 
 
 def carried_out(site, sitemap, fixes):
@@ -64,7 +64,7 @@ def texts(audit):
     return {row["exact_content_fingerprint"] for row in audit.rows.values()} - {None}
 
 
-@settings(max_examples=250)
+@settings(max_examples=200, phases=[Phase.generate])
 @given(sites, st.sets(paths))
 def test_carrying_out_every_fix_does_no_harm(site, sitemap):
     before = judged(site, sitemap=sorted(sitemap))

@@ -93,7 +93,7 @@ def test_an_hreflang_link_goes_if_the_kept_page_does_not_link_back():
     ],
 )
 def test_a_faulty_canonical_is_given_the_end_of_its_chain_or_the_page_itself(target, more, mended):
-    audit = judged({"/x": page(A, canonical("/t")), "/t": target, **more}, prefer="/t$")
+    audit = judged({"/x": page(A, canonical("/t")), "/t": target, **more})
     assert {fix["target"] for fix in audit.fixes if (fix["action"], fix["url"]) == ("canonical", "/x")} == {mended}
 
 
@@ -114,9 +114,8 @@ def test_the_kept_page_stops_naming_its_copy():
 
 
 def test_a_near_copy_is_not_canonicalised_to_a_page_with_under_half_of_its_text():
-    site = {f"/a?v={n}" if n else "/a": page(words(10 * n, 100 + 10 * n)) for n in range(7)}
-    changes = judged(site).changes_of("parameter:v")
-    assert {("canonical", "/a?v=4", "/a"), ("advice", "/a?v=5", "/a")} <= changes
+    site = {f"/a?v{n}" if n else "/a": page(words(10 * n, 100 + 10 * n)) for n in range(7)}
+    assert {("canonical", "/a?v4", "/a"), ("advice", "/a?v5", "/a")} <= judged(site).changes
 
 
 def test_copies_wait_while_their_language_is_undecided():

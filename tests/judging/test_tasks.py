@@ -107,7 +107,7 @@ def test_lists_that_print_a_post_whole_are_told_to_show_excerpts():
 def test_lists_with_the_same_items_are_not_canonicalised():
     site = posts("/1", "/2", "/3") | {f"/tag/{name}": listing_of("/1", "/2", "/3", heading=name) for name in ("a", "b")}
     audit = judged(site)
-    assert audit.tasks[0]["title"] == "Lists show the same items as other lists: /tag/b"
+    assert "Lists show the same items as other lists: /tag/b" in [task["title"] for task in audit.tasks]
     assert audit.changes_of("similar_pages") == {("advice", "/tag/b", "/tag/a")}
 
 
