@@ -1,7 +1,5 @@
 """Search Console's figures for an audit. They are kept among its notes, so that the file is needed only once."""
 
-import orjson
-
 from dupcrawl.model import Note, Topic, Traffic
 from dupcrawl.options.input_files.traffic_exports import WARNING_OPENING, TrafficExport
 from dupcrawl.options.table import Options
@@ -32,7 +30,7 @@ def replace_traffic(store: CrawlData, export: TrafficExport | None) -> None:
         entries = [[url, *figures] for url, figures in export.figures.items()]
         notes += [Note(Topic.TRAFFIC, export.path, part) for part in batched(entries, _ENTRIES_PER_NOTE)]
         notes += [Note(Topic.WARNING, warning) for warning in export.warnings]
-    _swap(store, [*store.notes(Topic.TRAFFIC), *_warnings(store, WARNING_OPENING)], notes)
+    store.replace_notes([*store.notes(Topic.TRAFFIC), *_warnings(store, WARNING_OPENING)], notes)
 
 
 def note_traffic_scope(store: CrawlData, options: Options) -> None:
@@ -43,18 +41,8 @@ def note_traffic_scope(store: CrawlData, options: Options) -> None:
     scope = store.scope(options.subdomains)
     is_foreign = not any(url in scope for url in urls)
     notes = [Note(Topic.WARNING, f"{_OUT_OF_SCOPE} pages like {min(urls)}.")] if is_foreign else []
-    _swap(store, _warnings(store, _OUT_OF_SCOPE), notes)
+    store.replace_notes(_warnings(store, _OUT_OF_SCOPE), notes)
 
 
 def _warnings(store: CrawlData, opening: str) -> list[Note]:
     return [note for note in store.notes(Topic.WARNING) if note.subject.startswith(opening)]
-
-
-def _swap(store: CrawlData, old: list[Note], new: list[Note]) -> None:
-    def write() -> None:
-        for note in old:
-            parameters = (store.audit_id, str(note.topic), orjson.dumps([note.subject, note.detail]))
-            store.database.execute("DELETE FROM notes WHERE audit_id = ? AND topic = ? AND note = ?", parameters)
-        store.add([], new)
-
-    store.database.run(write)

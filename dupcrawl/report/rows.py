@@ -105,13 +105,10 @@ class PageRows:
         self._facts = facts
         self._findings = findings
         self._plan = plan
+        self._displaced: dict[str, dict[str, object]] = {}
         self._store = store
         self._copy_finder = CopyFinder(facts, store.links)
         self._user_fields = sorted({name for visit in facts.site.visits.values() for name in visit.extra or ()})
-
-    @property
-    def has_user_fields(self) -> bool:
-        return bool(self._user_fields)
 
     def __iter__(self) -> Iterator[PageRow]:
         for visits in batched(self._facts.site.visits.values(), _ROWS_AT_ONCE):
@@ -190,4 +187,11 @@ class PageRows:
             return row
         values = self._facts.site.visits[row["page_url"]].extra or {}
         added = {name: values.get(name) for name in self._user_fields if name in YIELDING_FIELDS or name not in row}
+        displaced = {name: value for name, value in row.items() if name in added}
+        if displaced:
+            self._displaced[row["page_url"]] = displaced
         return {**row, **added}
+
+    def as_judged(self, written: PageRow) -> PageRow:
+        """A row that was written, with dupcrawl's own values back in the fields that a pipeline took over."""
+        return cast(PageRow, {**written, **self._displaced.get(written["page_url"], {})})

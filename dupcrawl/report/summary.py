@@ -1,4 +1,4 @@
-"""`summary.json`: the verdict, the counts behind it, and the exit status that follows."""
+"""`summary.json`: the verdict, and the counts behind it."""
 
 from collections import Counter
 from typing import NamedTuple

@@ -78,6 +78,15 @@ class CrawlData:
             rows.add((self.audit_id, str(note.topic), key_of(encoded.decode()), encoded))
         self.database.insert("notes", sorted(rows), _KEEP_FIRST)
 
+    def replace_notes(self, old: Sequence[Note], new: Sequence[Note]) -> None:
+        def write() -> None:
+            for note in old:
+                parameters = (self.audit_id, str(note.topic), orjson.dumps([note.subject, note.detail]))
+                self.database.execute("DELETE FROM notes WHERE audit_id = ? AND topic = ? AND note = ?", parameters)
+            self._add_notes(new)
+
+        self.database.run(write)
+
     def keep_probes(self, keys: Iterable[int]) -> set[int]:
         """Drop the stored probes that are not among `keys`, and tell which of those are stored."""
         wanted = set(keys)

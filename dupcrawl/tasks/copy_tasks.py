@@ -34,7 +34,7 @@ class CopyTasks:
         cause = _cause(pattern, copies)
         advice = advise_on_copies(pattern, copies, rule, self.facts)
         return Task(
-            pattern=" ".join((pattern.kind.name, pattern.name, pattern.new)),
+            pattern=f"{pattern.kind.name} {pattern.name} {pattern.new} {pattern.is_second_step}",
             cause=cause,
             severity=Severity.CRITICAL if any(copy.is_exact for copy in copies) else Severity.WARNING,
             advice=advice,
@@ -62,7 +62,7 @@ class CopyTasks:
                 yield Fix(remedy, page.url, copy.original.url, cause, steps.REDIRECT)
                 yield from self.references.older_redirects(page, copy.original.url)
             else:
-                yield self.references.canonical(page, cause, steps.NAME_IF_SAME)
+                yield from self.references.canonical(page, cause, steps.NAME_IF_SAME)
             yield from self.references.brought_along(page, cause)
             if copy.is_exact:
                 yield from self.references.links(page, copy.original.url, cause)
@@ -70,7 +70,7 @@ class CopyTasks:
         for original in originals:
             is_settled = original.canonical in (None, self.destinations.of(original))
             if not is_settled and not self.destinations.is_retired(original):
-                yield self.references.canonical(original, "preferred_url")
+                yield from self.references.canonical(original, "preferred_url")
 
 
 def _cause(pattern: Pattern, copies: list[Copy]) -> str:

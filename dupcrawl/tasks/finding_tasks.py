@@ -172,7 +172,7 @@ class FindingTasks:
         elif code == "linked_not_canonical" and (links := self._link_fixes(visit, code)):
             yield from links
         elif code.startswith("canonical_") and code not in _NOT_MENDED_BY_A_CANONICAL:
-            yield references.canonical(visit, code)
+            yield from references.canonical(visit, code)
         else:
             yield Fix(Action.ADVICE, visit.url, self._url_to_keep(visit, code), code, FOR_FINDING[code].action)
             if code == "soft_404":

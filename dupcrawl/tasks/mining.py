@@ -39,7 +39,17 @@ def mine_patterns(copies: list[Copy], facts: Facts) -> dict[Pattern, list[Copy]]
         for copy in _also_following(pattern, explained, list(unexplained.values()), facts):
             explained.append(copy)
             del unexplained[copy.page]
-    return mined | _without_pattern(list(unexplained.values()))
+    return _in_steps(mined | _without_pattern(list(unexplained.values())))
+
+
+def _in_steps(mined: dict[Pattern, list[Copy]]) -> dict[Pattern, list[Copy]]:
+    """Set apart the copies that others of their pattern give way to, so that no task changes a URL that it keeps."""
+    steps = defaultdict(list)
+    for pattern, copies in mined.items():
+        kept = {copy.original for copy in copies if copy.is_exact}
+        for copy in copies:
+            steps[pattern._replace(is_second_step=copy.page in kept)].append(copy)
+    return steps
 
 
 def _followers(copies: list[Copy], facts: Facts) -> dict[Pattern, list[Copy]]:

@@ -56,6 +56,7 @@ class Pattern(NamedTuple):
     kind: Kind
     name: str = ""
     new: str = ""
+    is_second_step: bool = False  # for the copies that others of this pattern give way to
 
 
 class _Cut(NamedTuple):

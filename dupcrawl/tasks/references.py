@@ -29,16 +29,19 @@ class References:
             if visit.location:
                 self._redirects_to[visit.location].append(visit)
 
-    def canonical(self, page: Visit, cause: str, sentence: str | None = None) -> Fix:
+    def canonical(self, page: Visit, cause: str, sentence: str | None = None) -> Iterator[Fix]:
         target = self._destinations.of(page)
         plain = steps.NAME_ITSELF if target == page.url else steps.NAME_TARGET
-        return Fix(Action.CANONICAL, page.url, target, cause, sentence or plain, review=True)
+        yield Fix(Action.CANONICAL, page.url, target, cause, sentence or plain, review=True)
+        if target == page.url and not page.noindex and not self._site.stands_for_itself(page):
+            # Its hreflang links did not count until now.
+            yield from self.faulty_hreflangs(page, cause)
 
     def brought_along(self, retired: Visit, cause: str) -> Iterator[Fix]:
         """What must change with a URL that goes, lest it raise a new finding."""
         for page in self._canonicals_to.get(retired, ()):
             if not self._destinations.is_retired(page):
-                yield self.canonical(page, cause)
+                yield from self.canonical(page, cause)
         yield from self.sitemap_entries(retired, cause)
         for page, link in self._hreflangs_to.get(retired.url, ()):
             if not self._destinations.is_retired(page):
@@ -50,7 +53,7 @@ class References:
             return
         replacement = self._destinations.indexable_for(visit.url)
         if replacement == visit.url:
-            yield self.canonical(visit, cause)
+            yield from self.canonical(visit, cause)
             return
         may_recover = visit.outcome == Outcome.HTTP_ERROR and visit.status not in GONE
         for sitemap in sitemaps:

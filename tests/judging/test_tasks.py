@@ -85,6 +85,11 @@ def test_copies_without_a_pattern_share_one_task_and_a_farm_has_its_own():
     assert audit.tasks[0]["title"].endswith("at /plumber/*")
 
 
+def test_no_task_changes_a_url_that_it_keeps():
+    audit = judged({"/a": page(A), "/bb": page(NEARLY_A), "/ccc": page(NEARLY_A)})
+    assert [audit.urls_of(task) for task in audit.tasks[:2]] == [["/ccc"], ["/bb"]]
+
+
 def test_farms_for_several_trades_are_not_split_by_town():
     site = {f"/{trade}/{n}": page(f"{article(trade, 30)}<p>Town {n}</p>") for trade in "abcdef" for n in range(12)}
     assert len([task for task in judged(site).tasks if task["severity"] == "WARNING"]) == 6
