@@ -16,6 +16,7 @@ from dupcrawl.model import (
     Note,
     Outcome,
     Reading,
+    Teaser,
     Text,
     TextFacts,
     Topic,
@@ -76,6 +77,15 @@ class CrawlData:
             encoded = orjson.dumps([note.subject, note.detail])
             rows.add((self.audit_id, str(note.topic), key_of(encoded.decode()), encoded))
         self.database.insert("notes", sorted(rows), _KEEP_FIRST)
+
+    def replace_notes(self, old: Sequence[Note], new: Sequence[Note]) -> None:
+        def write() -> None:
+            for note in old:
+                parameters = (self.audit_id, str(note.topic), orjson.dumps([note.subject, note.detail]))
+                self.database.execute("DELETE FROM notes WHERE audit_id = ? AND topic = ? AND note = ?", parameters)
+            self._add_notes(new)
+
+        self.database.run(write)
 
     def keep_probes(self, keys: Iterable[int]) -> set[int]:
         """Drop the stored probes that are not among `keys`, and tell which of those are stored."""
@@ -186,13 +196,16 @@ def _as_json(value: Any) -> Any:
 
 
 def _encode_reading(reading: Reading) -> bytes:
-    return orjson.dumps(reading._asdict(), default=bytes.hex)
+    stored = reading._asdict()
+    stored["marks"] = reading.marks.hex()
+    return orjson.dumps(stored, default=list)
 
 
 def _decode_reading(encoded: bytes) -> Reading:
     stored = orjson.loads(encoded)
     stored["marks"] = bytes.fromhex(stored["marks"])
     stored["matched"] = tuple(stored["matched"])
+    stored["teasers"] = tuple(Teaser(*teaser) for teaser in stored.get("teasers", ()))
     return Reading(**stored)
 
 
