@@ -6,8 +6,10 @@ from typing import Any, Self, cast
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.exceptions import CloseSpider, DownloadTimeoutError
 from scrapy.http import Response
+from scrapy.spidermiddlewares.referer import RefererMiddleware
 from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
 
@@ -110,6 +112,14 @@ class RespellingMiddleware:
         if not url or url == request.url or respellings >= limits.RESPELLINGS:
             return response
         return request.replace(url=url, meta=request.meta | {RESPELLINGS: respellings + 1})
+
+
+class SideRedirectMiddleware(RedirectMiddleware):
+    """Scrapy's own, for the user's side requests, less its warning on every run that no `Referer` is sent."""
+
+    def _engine_started(self) -> None:
+        if self.crawler.get_spider_middleware(RefererMiddleware):
+            super()._engine_started()
 
 
 class RateLimitMiddleware(_Middleware):

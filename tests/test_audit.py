@@ -131,6 +131,7 @@ def test_files_and_last_words(audit):
     assert {path.name for path in audit.out.iterdir()} - {".lock"} == {*FILES, "crawl.sqlite"}
     assert (audit.summary["status"], audit.summary["verdict"]) == ("complete", "fail")
     assert "Verdict: FAIL" in audit.printed
+    assert "[scrapy." not in audit.printed
     assert "fail_on=critical" in audit.last_line
 
 

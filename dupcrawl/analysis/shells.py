@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.probes import MISSING
 from dupcrawl.model import Visit
 from dupcrawl.urls import without_query
 
@@ -31,19 +30,15 @@ def _is_empty_shell(site: Site, page: Visit) -> bool:
 
 
 def _holders_of_the_notice(site: Site) -> list[Visit]:
-    """The pages with the short text that the most paths share.
-
-    A shell often links to nothing, so the second path may be the one that the probe for a missing page made up.
-    """
-    missing = [probe for probe in site.probes if probe.probe and probe.probe[0] == MISSING]
+    """The pages with the short text that the most paths share. Shells that link to nothing leave only one path."""
     by_text: dict[str | None, list[Visit]] = defaultdict(list)
-    for page in (*site.pages, *missing):
+    for page in site.pages:
         if page.loads_script and 0 < site.length(page) < _NOTICE_LENGTH:
             by_text[site.fingerprint(page)].append(page)
     holders = max(by_text.values(), key=_count_paths, default=[])
-    if _count_paths(holders) <= 1:
-        return []
-    return [page for page in holders if not page.probe]
+    if _count_paths(holders) > 1 or _count_paths(site.pages) == 1:
+        return holders
+    return []
 
 
 def _count_paths(pages: list[Visit]) -> int:

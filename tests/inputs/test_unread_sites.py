@@ -53,7 +53,7 @@ def results(tmp_path):
 UNREAD = {
     "empty shells": ("JavaScript", HOME | each(3, EMPTY_SHELL), {}),
     "shells with a notice": ("JavaScript", HOME | each(3, NOTICE_SHELL), {}),
-    "one shell that every URL gives": ("JavaScript", {"/": NOTICE_SHELL}, {"missing": NOTICE_SHELL}),
+    "one shell that links to nothing": ("JavaScript", {"/": NOTICE_SHELL}, {}),
     "a preview by its canonical": (
         "live.test",
         {"/": page(article("a"), "<link rel=canonical href=https://live.test/>", LIVE_LINKS)},
@@ -81,7 +81,7 @@ UNREAD = {
     "a sitemap for Googlebot": ("robots=0", HOME, {"sitemaps": {"/p.xml": BLOCKED}, "notes": [robots(ONLY_GOOGLEBOT)]}),
 }
 READ = {
-    "one short page": ({"/": NOTICE_SHELL}, {"missing": Reply(status=404)}),
+    "one short page and one empty": (HOME | {"/a": NOTICE_SHELL, "/b": EMPTY_SHELL}, {}),
     "short pages twice": ({f"/{at}{n}": page(article(n, 3), around=SCRIPT) for n in range(3) for at in "ab"}, {}),
     "one short text without scripts": (each(3, page(article("a", 3))), {}),
     "one shell under many queries": (HOME | {"/a": page(article("a"))} | each(9, EMPTY_SHELL, "/find?q={}"), {}),
