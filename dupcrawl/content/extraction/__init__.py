@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from selectolax.lexbor import SelectolaxError
 
+from dupcrawl.content.extraction.labels import find_labels
 from dupcrawl.content.extraction.outline import Outline
 from dupcrawl.content.extraction.positions import layout_of
 from dupcrawl.content.extraction.regions import Region, enclosing_keys, find_regions, pack
-from dupcrawl.content.extraction.single_page import clean, outline_page
-from dupcrawl.content.extraction.site_template import Learned, drop_template, find_container
+from dupcrawl.content.extraction.single_page import clean, matching_ids, outline_page
+from dupcrawl.content.extraction.site_template import Learned, drop_labels, drop_template, find_container
 from dupcrawl.content.extraction.teasers import find_teasers
 from dupcrawl.content.extraction.visible_text import body_of, read
 from dupcrawl.content.parsing.html import Tree, parse
@@ -103,14 +104,10 @@ def check_selector(css: str) -> None:
         raise ValueError(f"{css!r} is not a valid CSS selector") from None
 
 
-def matching_ids(tree: Tree, css: str | None) -> set[int]:
-    """The `mem_id` of each element that a user's selector matches."""
-    return {node.mem_id for node in tree.css(css)} if css else set()
-
-
 def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
     """Apply the user's selectors, the rules for one page, and what was learned from the site."""
     page = outline_page(tree, url)
+    tree = page.tree
     layout = layout_of(page, tree)
     ignored = matching_ids(tree, hints.ignore)
     chosen = matching_ids(tree, hints.content)
@@ -121,11 +118,12 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
         page.heading = next((box for box in page.boxes if box.tag == "h1" and page.size(box)), None)
         return _Verdict(page, "matches the content selector", layout, b"", ("content", *matched))
     if ignored:
-        page = outline_page(tree, url, ignored)
+        page = outline_page(tree, url, hints.ignore)
 
     regions = find_regions(page)
     enclosing = enclosing_keys(page)
-    marks = pack([0, *enclosing, *(region.key for region in regions)])
+    labels = find_labels(page)
+    marks = pack([0, *enclosing, *(region.key for region in regions), *(label.key for label in labels)])
     kept_because = "in the main element" if page.main else "nothing marks it as template"
     if hints.learned:
         kept_because = _apply_learned(page, hints.learned, layout, regions, enclosing) or kept_because
@@ -134,7 +132,17 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
 
 def _apply_learned(page: Outline, learned: Learned, layout: str, regions: list[Region], enclosing: list[int]) -> str:
     """Narrow the page to the feed's element, or else drop the template. Return a new reason why the rest is kept."""
-    path = learned.containers.get(layout)
+    templates = learned.templates_for(layout)
+    labels = find_labels(page)
+    kept_because = _narrow_to_feed_element(page, learned.containers.get(layout), enclosing)
+    if not kept_because:
+        drop_template(page, regions, templates)
+    drop_labels(page, labels, templates)
+    return kept_because
+
+
+def _narrow_to_feed_element(page: Outline, path: tuple[int, ...] | None, enclosing: list[int]) -> str:
+    """Keep the element that the path leads to, and return the reason; "" if the page has no such element."""
     if path:
         if path[-1] in enclosing:
             return _IN_FEED_ELEMENT
@@ -144,9 +152,6 @@ def _apply_learned(page: Outline, learned: Learned, layout: str, regions: list[R
             page.drop_outside([container, page.heading or container], "outside the element with the feed's summaries")
             clean(page, container)
             return _IN_FEED_ELEMENT
-    templates = learned.templates_for(layout)
-    if templates:
-        drop_template(page, regions, templates)
     return ""
 
 

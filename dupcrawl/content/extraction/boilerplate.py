@@ -83,6 +83,8 @@ def _reason_to_drop(page: Outline, box: Box, scope: Box) -> str:
         return "" if _footer_is_content(page, box, scope, rest) else "a footer"
     if box.kinds & names.SIDE and box.tag == "aside" and _is_beside_article(page, box):
         return "an aside beside the article"
+    if box.tag == "form" and rest >= _FEW_WORDS and _asks_for_a_text(page, box):
+        return "a form"
     if _outweighs_rest(page, box, rest) and not _is_appended_dialog(page, box, scope, rest):
         return ""
     if _is_only_text(page, box, scope, rest) or _is_titled_by_its_id(page, box):
@@ -264,6 +266,13 @@ def _is_byline(page: Outline, box: Box) -> bool:
         return True
     names_author = page.links(box) > 0 or any(page.inline_kinds(at) & names.META for at in range(box.start, box.end))
     return names_author and not phrases.CLOCK.search(text)
+
+
+def _asks_for_a_text(page: Outline, form: Box) -> bool:
+    """Whether a form asks for a review or a message, and has little besides."""
+    if page.size(form) > SMALL_BOX or form.node.css_first("textarea") is None:
+        return False
+    return not states_fact(page, form)
 
 
 def _is_short_form(page: Outline, form: Box, rest: int) -> bool:

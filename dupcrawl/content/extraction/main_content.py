@@ -6,6 +6,7 @@ from dupcrawl.content.extraction.key_details import is_offer, states_fact
 from dupcrawl.content.extraction.outline import CONTAINERS, HEADINGS, WRAPPERS, Box, Outline
 
 # Sizes in characters.
+_TWO_WORDS = 8
 _PHRASE = 40
 _PRICE_SEARCHED = 80
 _PLACEHOLDER = 100
@@ -20,6 +21,7 @@ _LONG_DATE_BOX_LINES = 9
 _FEWEST_COLUMN_LINES = 3
 _FEWEST_PRICES = 3
 _FEWEST_LISTED_ITEMS = 9
+_SEPARATORS = frozenset("|·•»›>→,")
 _NOT_A_GROUP = HEADINGS | {"li", "tr", "tbody", "dd", "dt", "pre"}
 _NEVER_SPARED = names.FOOTER | names.BANNER | names.HEADER | names.OVERLAY | names.RELATED
 
@@ -99,7 +101,7 @@ def _drop_around(page: Outline, prose_box: Box, scope: Box) -> None:
             return ""
         if heading and box.end <= content.start:
             return "" if states_fact(page, box) or _has_date(page, box) else "before the content's container"
-        if may_drop_links and _is_side_column(page, box, content):
+        if may_drop_links and _is_side_column(page, box, content) and not _titles_the_prose(page, box, prose_box):
             return "links beside the container of the prose"
         return ""
 
@@ -109,6 +111,7 @@ def _drop_around(page: Outline, prose_box: Box, scope: Box) -> None:
         reason = reason_to_drop(box)
         if reason:
             page.drop(box.start, box.end, reason)
+            page.surroundings.append(box)
         looks_inside = not reason and box is not prose_box and box.tag in WRAPPERS
         index = index + 1 if looks_inside else box.after
 
@@ -132,7 +135,21 @@ def _is_side_column(page: Outline, box: Box, content: Box) -> bool:
         is_column = box.tag in CONTAINERS and box.line_count >= _FEWEST_COLUMN_LINES and is_link_group(page, box)
     else:
         is_column = box.tag not in _NOT_A_GROUP and page.links(box) >= page.size(box) / 3
-    return is_column and not is_offer(page, box)
+    return is_column and not is_offer(page, box) and not _is_subject_line(page, box)
+
+
+def _is_subject_line(page: Outline, box: Box) -> bool:
+    """Whether a box is one line with words of its own beside its links, and not a row of links with separators."""
+    if box.line_count > 1 or page.size(box) - page.links(box) < _TWO_WORDS:
+        return False
+    return _SEPARATORS.isdisjoint(page.lines[box.start])
+
+
+def _titles_the_prose(page: Outline, box: Box, prose_box: Box) -> bool:
+    """Whether a box is the header of the prose, as where a tag page prints one post under its linked title."""
+    if box.end != prose_box.start or box.parent is not prose_box.parent:
+        return False
+    return box.line_count < _LONG_DATE_BOX_LINES and page.owners[box.start].tag in HEADINGS
 
 
 def _has_date(page: Outline, box: Box) -> bool:
@@ -181,4 +198,5 @@ def _drop_links_before_heading(page: Outline, scope: Box) -> None:
             continue
         if has_text or page.size(box) < page.size(scope) / 2:
             page.drop(box.start, box.end, "links before the main heading")
+            page.surroundings.append(box)
             index = box.after

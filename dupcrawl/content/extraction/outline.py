@@ -6,11 +6,14 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
+from dupcrawl.content.parsing.html import Tree
+
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 CONTAINERS = frozenset(
     ["body", "div", "section", "article", "main", "aside", "header", "footer", "td", "center", "form"]
 )
 WRAPPERS = CONTAINERS | {"table", "tbody", "tr"}
+LOOSE_TEXT = "#text"  # the tag of a box that no element stands for
 _LONG_LINE = 80
 _SHORTEST_SENTENCE = 20
 _FRAGMENT_DISCOUNT = 4
@@ -76,6 +79,10 @@ class Outline:
     hrefs: dict[int, str] = field(default_factory=dict)
     # Elements that were never read: the line they stand before, and why.
     skipped: list[tuple[int, LexborNode, str]] = field(default_factory=list)
+    # The innermost box around each field for a text of the visitor's.
+    textareas: list[Box] = field(default_factory=list)
+    # The boxes that were dropped only for standing beside a longer text.
+    surroundings: list[Box] = field(default_factory=list)
     heading: Box | None = None
     main: Box | None = None
     url: str = ""
@@ -90,6 +97,10 @@ class Outline:
     @property
     def body(self) -> Box:
         return self.boxes[0]
+
+    @property
+    def tree(self) -> Tree:
+        return self.body.node.parser
 
     def measure(self) -> None:
         """Take running totals, so that any box is measured in constant time."""

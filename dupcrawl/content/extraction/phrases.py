@@ -14,6 +14,19 @@ DATE = re.compile(
     r"|\b(?:yesterday|gestern|hier|ayer|ieri)\b",
     re.I,
 )
+_UNIT = (
+    r"(?:s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hrs?|hours?|d|days?|w|wks?|weeks?|mo|mos|months?|y|yrs?|years?|sekunden?"
+    r"|minuten|stunden?|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?|secondes?|heures?|jours?|semaines?|mois|ans?"
+    r"|segundos?|minut[oi]s?|horas?|d[ií]as?|semanas?|mes(?:es)?|a[ñn]os?|or[ae]|giorn[oi]|uur|dag(?:en)?)"
+)
+AGE = re.compile(
+    rf"\b(?:\d\d?|an?|one) ?{_UNIT} (?:ago|fa|geleden)\b|\b(?:vor|il y a|hace|há) (?:\d\d?|eine[mr]|une?|una) {_UNIT}\b"
+    r"|\b\d\d? \w+ (?:temu|назад|sedan)\b|\d ?(?:秒|分钟?|分鐘|小[时時]|時間|[天日])前|^just now$",
+    re.I,
+)
+# A quick test that a line may have an age.
+AGE_WORD = re.compile(r" (?:ago|fa|geleden|temu|назад|sedan|now)\b|[Vv]or |l y a |ace |á |前")
+SHORTHAND_AGE = re.compile(r"\d\d? ?(?:[smhdwy]|min|hr|mo|mon|yr)")
 CLOCK = re.compile(r"\d[:h]\d\d\b")
 
 _PRICE = r"[$€£¥₹₽] ?\d|\d ?(?:[$€£¥₽円元]|(?:eur|euros?|usd|gbp|chf|kr|zł|kč)\b)|\b(?:eur|usd|gbp|chf) ?\d"

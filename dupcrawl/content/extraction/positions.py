@@ -11,6 +11,7 @@ from dupcrawl.content.extraction.outline import WRAPPERS, Box, Outline
 from dupcrawl.content.parsing.html import Tree
 
 _LANGUAGE_FOLDER = re.compile(r"/([a-z]{2})(?:[-_][a-zA-Z]{2})?(?:/|$)")
+_NEEDS_ESCAPE = re.compile(r"[^\w-]")
 _DEEPEST_FRAME = 12
 _FRAME_WITHOUT_HEADING = 3
 _MOST_SELECTOR_STEPS = 12
@@ -25,7 +26,7 @@ def step(box: Box) -> str:
 
 def _step(node: LexborNode) -> str:
     attributes = node.attributes
-    tag = (node.tag or "").replace(":", r"\:")
+    tag = _NEEDS_ESCAPE.sub(r"\\\g<0>", node.tag or "")
     if name := stable_name((attributes.get("class") or "")[:_LONGEST_NAMES]):
         return f"{tag}.{name}"
     if tag != "section" and (name := stable_name((attributes.get("id") or "")[:_LONGEST_NAMES])):
@@ -38,6 +39,13 @@ def checksum(text: str, parent: int = 0) -> int:
     return crc32(text.encode(errors="replace"), parent)
 
 
+def position_key(box: Box) -> int:
+    key = 0
+    for outer in box.path_from_body():
+        key = checksum(f">{step(outer)}", key)
+    return key
+
+
 def exact_key(page: Outline, box: Box, parent: int) -> int:
     """The key of a box with its place among like siblings, so that a listing's first item is not an article."""
     name = step(box)
@@ -48,7 +56,11 @@ def exact_key(page: Outline, box: Box, parent: int) -> int:
 
 def selector(box: Box, tree: Tree) -> str:
     """A short selector that matches this box alone on its page."""
-    node: LexborNode | None = box.node
+    return element_selector(box.node, tree)
+
+
+def element_selector(element: LexborNode, tree: Tree) -> str:
+    node: LexborNode | None = element
     steps: list[str] = []
     while node is not None and node.parent is not None and node.tag != "body" and len(steps) < _MOST_SELECTOR_STEPS:
         name = _step(node)

@@ -7,12 +7,13 @@ whether a learned template can change its text, without another parse.
 import re
 from array import array
 from collections import deque
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from dupcrawl.content.extraction.genre import is_paginated
 from dupcrawl.content.extraction.main_content import is_link_group
-from dupcrawl.content.extraction.outline import HEADINGS, WRAPPERS, Box, Outline
+from dupcrawl.content.extraction.outline import HEADINGS, LOOSE_TEXT, WRAPPERS, Box, Outline
 from dupcrawl.content.extraction.positions import checksum, exact_key, step
 
 _MOST_REGIONS = 60
@@ -22,6 +23,7 @@ _INNERMOST_CONTAINERS = 4
 _CHILDREN_AT_EACH_END = 12
 _SIBLINGS_SEARCHED = 60
 _MOST_LINKS = 30
+_MOST_BAR_LINES = 12
 _ENOUGH_PROSE = 100
 _MOST_TEASERS = 6
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?|·]) |(?<=[。！？])")
@@ -45,6 +47,9 @@ def find_regions(page: Outline) -> list[Region]:
         in_main = page.main is not None and page.main.holds(parent)
         children = _outer_children(page, parent)
         forks = forks_above + 1 if len(children) > 1 else forks_above
+        if children and not in_main:
+            key = checksum(">text", parent_key)
+            regions += [Region(key, box, is_links=False) for box in _loose_text(page, parent)]
         for box in children:
             is_wrapper = box.tag in WRAPPERS or "-" in box.tag
             is_top_or_list = forks_above == 0 or box.tag == "ul"
@@ -62,12 +67,35 @@ def find_regions(page: Outline) -> list[Region]:
     return regions
 
 
+def is_bar(page: Outline, box: Box) -> bool:
+    """Whether a box is a few short lines with links, above the main heading or outside the box that it leads."""
+    if box.line_count > _MOST_BAR_LINES or not page.count_linked_lines(box.start, box.end):
+        return False
+    if any(len(page.lines[at]) - page.linked[at] > _ENOUGH_PROSE for at in range(box.start, box.end)):
+        return False
+    if page.heading is None or box.end <= page.heading.start:
+        return True
+    outer = (outer for outer in page.heading.lineage() if outer.end > page.heading.end)
+    led = next(outer, page.body)
+    return not box.holds(page.heading) and (led is page.body or not led.holds(box))
+
+
 def _outer_children(page: Outline, parent: Box) -> list[Box]:
     """The children with text; of many, only the first and the last ones."""
     children = [child for child in page.children(parent) if page.size(child)]
     if len(children) <= 2 * _CHILDREN_AT_EACH_END:
         return children
     return children[:_CHILDREN_AT_EACH_END] + children[-_CHILDREN_AT_EACH_END:]
+
+
+def _loose_text(page: Outline, parent: Box) -> Iterator[Box]:
+    """The text before a box's first child and after its last, which no block element wraps, as boxes."""
+    children = list(page.children(parent))
+    for start, end in ((parent.start, children[0].start), (children[-1].end, parent.end)):
+        if page.size_between(start, end):
+            box = Box(parent.node, LOOSE_TEXT, 0, parent, parent.index, start)
+            box.end = end
+            yield box
 
 
 def _may_be_side_links(page: Outline, box: Box) -> bool:

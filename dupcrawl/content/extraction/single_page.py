@@ -1,33 +1,55 @@
 """Read a page and apply, in order, the rules that need no more than the page itself."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from selectolax.lexbor import LexborNode
 
 from dupcrawl.content.extraction.boilerplate import drop_boilerplate
 from dupcrawl.content.extraction.comments import drop_comments
+from dupcrawl.content.extraction.deferred_content import as_displayed, with_noscript
 from dupcrawl.content.extraction.forums import drop_post_frames
 from dupcrawl.content.extraction.heading import drop_site_name, find_heading
 from dupcrawl.content.extraction.main_content import drop_surroundings, find_main, narrow_to_main
 from dupcrawl.content.extraction.outline import Box, Outline
+from dupcrawl.content.extraction.passing_details import drop_passing_details
 from dupcrawl.content.extraction.telltale_lines import drop_repeated_links, drop_telltale_lines
 from dupcrawl.content.extraction.visible_text import HIDDEN, body_of, read
 from dupcrawl.content.parsing.html import Tree
 
+# Sizes in characters.
 _NEXT_TO_NOTHING = 300
-_WHOLE_PAGE = 1000
+_SHORTEST_PAGE = 200
 
 
-def outline_page(tree: Tree, url: str, ignored: Container[int] = ()) -> Outline:
-    """Read a page and drop all that is not content. `ignored` holds the `mem_id` of elements not to read."""
-    page = _apply_rules(read(body_of(tree), ignored), tree, url)
-    if page.heading or page.size(page.body) >= _NEXT_TO_NOTHING:
+def outline_page(tree: Tree, url: str, ignore: str | None = None) -> Outline:
+    """Read a page and drop all that is not content. `ignore` is a selector of elements not to read.
+
+    The outline's boxes may belong to another tree, which is its `tree`.
+    """
+    tree = as_displayed(tree)
+    page = _outline(tree, url, ignore)
+    size = page.size(page.body)
+    if size >= _NEXT_TO_NOTHING:
         return page
-    wrappers = _hidden_page_wrappers(page)
-    if not wrappers:
-        return page
-    revealed = _apply_rules(read(body_of(tree), ignored, unhidden=wrappers), tree, url)
-    return revealed if revealed.size(revealed.body) >= _WHOLE_PAGE else page
+    for fuller in _fuller_readings(page, tree, ignore):
+        if fuller.size(fuller.body) >= size + _SHORTEST_PAGE:
+            return fuller
+    return page
+
+
+def matching_ids(tree: Tree, css: str | None) -> set[int]:
+    """The `mem_id` of each element that a user's selector matches."""
+    return {node.mem_id for node in tree.css(css)} if css else set()
+
+
+def _fuller_readings(page: Outline, tree: Tree, ignore: str | None) -> Iterator[Outline]:
+    """Other ways to read a page that shows next to nothing."""
+    wrappers = set() if page.heading else _hidden_page_wrappers(page)
+    if wrappers:
+        yield _outline(tree, page.url, ignore, wrappers)
+    without_scripts = with_noscript(tree)
+    if without_scripts is not tree:
+        yield _outline(without_scripts, page.url, ignore)
 
 
 def _hidden_page_wrappers(page: Outline) -> set[int]:
@@ -47,7 +69,8 @@ def _is_streamed(node: LexborNode) -> bool:
     return "hidden" in node.attributes and node.id is not None and node.next is not None and node.next.tag == "script"
 
 
-def _apply_rules(page: Outline, tree: Tree, url: str) -> Outline:
+def _outline(tree: Tree, url: str, ignore: str | None, unhidden: Container[int] = ()) -> Outline:
+    page = read(body_of(tree), matching_ids(tree, ignore), unhidden=unhidden)
     page.url = url
     page.measure()
     element = tree.head.css_first("title") if tree.head else None
@@ -67,6 +90,7 @@ def clean(page: Outline, scope: Box) -> None:
     drop_boilerplate(page, scope)
     drop_post_frames(page, scope)
     drop_telltale_lines(page, scope)
+    drop_passing_details(page, scope)
     drop_repeated_links(page, scope)
     drop_surroundings(page, scope)
     page.measure()

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from dupcrawl.content.extraction import phrases
+from dupcrawl.content.extraction.labels import Label
 from dupcrawl.content.extraction.outline import Box, Outline
 from dupcrawl.content.extraction.positions import checksum, exact_key, host_and_language
-from dupcrawl.content.extraction.regions import Region, sentences, unpack
+from dupcrawl.content.extraction.regions import Region, is_bar, sentences, unpack
 
 KNOWN_SHARE = 0.8
 _SHORT_LINE = 100
@@ -19,6 +20,8 @@ class Template:
 
     known: frozenset[int] = frozenset()
     is_edge: bool = False
+    # A bar of links at this position goes as a whole if it has one of these lines.
+    bar_lines: frozenset[int] = frozenset()
 
 
 class LearnedSelector(TypedDict):
@@ -87,6 +90,11 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         if is_links:
             page.drop(box.start, box.end, "links that the site's template puts here")
             continue
+        if is_bar(page, box) and not template.bar_lines.isdisjoint(map(checksum, page.lines[box.start : box.end])):
+            page.drop(box.start, box.end, "links that the site's template puts here")
+            continue
+        if not template.known:
+            continue
         kept = [at for at in range(box.start, box.end) if not earlier_reasons[at]]
         known = [known_size(page.lines[at], template.known, template.is_edge) for at in kept]
         if sum(known) < KNOWN_SHARE * page.size(box):
@@ -94,6 +102,12 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         for at, size in zip(kept, known, strict=True):
             if _is_template_line(page.lines[at], size, template):
                 page.drop(at, at + 1, "repeated here on the site's other pages")
+
+
+def drop_labels(page: Outline, labels: list[Label], templates: dict[int, Template]) -> None:
+    for key, at in labels:
+        if key in templates:
+            page.drop(at, at + 1, "a label that the site's other pages have too")
 
 
 def _is_template_line(line: str, known: int, template: Template) -> bool:

@@ -147,6 +147,8 @@ class _Walk:
         tag = node.tag or ""
         display = _DISPLAY.get(tag, _INLINE)
         if display == _NO_TEXT:
+            if tag == "textarea":
+                self.page.textareas.append(self.box)
             return node.next
 
         attributes = node.attributes

@@ -10,10 +10,9 @@ from dupcrawl.content.extraction.positions import checksum
 from dupcrawl.content.extraction.regions import Region, sentences
 from dupcrawl.content.extraction.site_template import KNOWN_SHARE, Template, known_size
 from dupcrawl.content.learning.content_boxes import find_content_boxes
-from dupcrawl.content.learning.sample_page import LONG_LINE, MOST_LINES, RECURRING_SHARE, SamplePage
+from dupcrawl.content.learning.sample_page import FEWEST_PAGES, LONG_LINE, MOST_LINES, RECURRING_SHARE, SamplePage
 from dupcrawl.content.shingles import words
 
-_FEWEST_PAGES = 3
 # Without a group of links, this share of the pages that have it, and of all distinct pages, must still differ.
 _DISTINCT_SHARE_OF_HOLDERS = 0.7
 _DISTINCT_SHARE_OF_ALL = 0.6
@@ -32,7 +31,9 @@ class Occurrence(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        return self.sample.page.kept(self.region.box)
+        """The region's kept lines, or all if the page has dropped the region already."""
+        page, box = self.sample.page, self.region.box
+        return page.kept(box) or page.lines[box.start : box.end]
 
 
 class TemplateRegion(NamedTuple):
@@ -78,7 +79,7 @@ def _induce(samples: list[SamplePage], *, is_subset: bool) -> list[TemplateRegio
     distinct = _one_for_each_content(samples, content)
     found = list(_repeated_text(distinct, content))
     # Few or selected pages prove little: what they share is template only if it is on both sides of their own text.
-    is_weak_evidence = is_subset or len(distinct) < _FEWEST_PAGES
+    is_weak_evidence = is_subset or len(distinct) < FEWEST_PAGES
     if is_weak_evidence and not _surrounds_content(found, content):
         return []
     return found + list(_side_links(samples, len(distinct)))
@@ -99,7 +100,7 @@ def _repeated_text(samples: list[SamplePage], content: ContentBoxes) -> Iterator
     """The positions outside the content where most pages have nearly the same text, outermost first."""
     heading_words = {sample: set(words(sample.heading_text.lower())) for sample in samples}
     headings_with = Counter(word for found in heading_words.values() for word in found)
-    fewest_pages = _FEWEST_PAGES if len(samples) >= _FEWEST_PAGES else 2
+    fewest_pages = FEWEST_PAGES if len(samples) >= FEWEST_PAGES else 2
     # Once a box is known to repeat, the regions inside it are not judged again.
     repeating: dict[SamplePage, list[Box]] = defaultdict(list)
     for key, everywhere in _text_regions_by_position(samples, content).items():
@@ -187,7 +188,7 @@ def _side_links(samples: list[SamplePage], distinct_pages: int) -> Iterator[Temp
     for key, holders in by_position.items():
         occurrences = [Occurrence(sample, region) for sample, region in holders.items()]
         other_texts = {_long_lines_outside(sample.page, region.box) for sample, region in occurrences}
-        fewest = max(_FEWEST_PAGES, _DISTINCT_SHARE_OF_HOLDERS * len(holders), _DISTINCT_SHARE_OF_ALL * distinct_pages)
+        fewest = max(FEWEST_PAGES, _DISTINCT_SHARE_OF_HOLDERS * len(holders), _DISTINCT_SHARE_OF_ALL * distinct_pages)
         if len(other_texts) >= fewest:
             yield TemplateRegion(key, Template(), occurrences)
 

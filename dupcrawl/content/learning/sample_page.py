@@ -9,6 +9,7 @@ from dupcrawl.content.parsing.html import Tree
 # A sentence recurs if this share of the pages has it: under a half, so that a layout may have two or three templates,
 # such as translations.
 RECURRING_SHARE = 0.3
+FEWEST_PAGES = 3
 # A line of this many characters is running text, not a label.
 LONG_LINE = 80
 MOST_LINES = 400
@@ -18,9 +19,12 @@ MOST_LINES = 400
 class SamplePage:
     """A page after the rules that need no learning."""
 
-    tree: Tree
     page: Outline
     regions: list[Region]
+
+    @property
+    def tree(self) -> Tree:
+        return self.page.tree
 
     @property
     def heading_text(self) -> str:

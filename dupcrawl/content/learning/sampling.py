@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from dupcrawl.content.extraction import ExtractionHints, matching_ids
+from dupcrawl.content.extraction import ExtractionHints
+from dupcrawl.content.extraction.labels import find_labels
 from dupcrawl.content.extraction.positions import host_and_language
 from dupcrawl.content.extraction.regions import find_regions
 from dupcrawl.content.extraction.single_page import outline_page
 from dupcrawl.content.extraction.site_template import Learned, LearnedSelector, Template
 from dupcrawl.content.learning.feed_summaries import FeedContainer, find_feed_container
-from dupcrawl.content.learning.induction import TemplateRegion, group_by_first_line, induce
+from dupcrawl.content.learning.induction import group_by_first_line, induce
+from dupcrawl.content.learning.link_bars import induce_link_bars
+from dupcrawl.content.learning.recurring_labels import recurring_labels
 from dupcrawl.content.learning.sample_page import SamplePage
-from dupcrawl.content.learning.selectors import describe_feed_container, describe_template_region
+from dupcrawl.content.learning.selectors import describe_feed_container, describe_label, describe_template_region
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.limits import MIB
 
@@ -70,11 +73,9 @@ class _Reader:
             html = self.load(url)
             self.pages += 1
             self.bytes += len(html)
-            tree = parse(html)
-            if self.hints.content and tree.css_first(self.hints.content):
-                continue
-            page = outline_page(tree, url, matching_ids(tree, self.hints.ignore))
-            yield url, SamplePage(tree, page, find_regions(page))
+            page = outline_page(parse(html), url, self.hints.ignore)
+            if not (self.hints.content and page.tree.css_first(self.hints.content)):
+                yield url, SamplePage(page, find_regions(page))
 
 
 def learn(
@@ -93,11 +94,23 @@ def learn(
         for layout, container in _feed_containers(reader, layouts, excerpts):
             containers[layout] = container.path
             selectors.append(describe_feed_container(container, host, language))
-        for found in _template_regions(reader, layouts, _most_layouts(len(sites))):
-            by_position = templates.setdefault(host, {})
-            by_position[found.key] = _merged(by_position.get(found.key, Template()), found.template)
-            selectors.append(describe_template_region(found, host, language))
+        for samples in _samples(reader, layouts, _most_layouts(len(sites))):
+            for key, template, entry in _templates_in(samples, host, language):
+                by_position = templates.setdefault(host, {})
+                by_position[key] = _merged(by_position.get(key, Template()), template)
+                if entry["selector"]:
+                    selectors.append(entry)
     return Learned(templates, containers, _without_repeats(selectors), ran_out_of_budget=reader.ran_out)
+
+
+def _templates_in(
+    samples: list[SamplePage], host: str, language: str
+) -> Iterator[tuple[int, Template, LearnedSelector]]:
+    """What one sample teaches: a key, the template that it names, and the summary's entry."""
+    for region in (*induce(samples), *induce_link_bars(samples)):
+        yield region.key, region.template, describe_template_region(region, host, language)
+    for key, labels in recurring_labels(samples):
+        yield key, Template(), describe_label(labels, host, language)
 
 
 def _group_by_site_and_layout(pages: Sequence[Candidate]) -> dict[tuple[str, str], Layouts]:
@@ -118,7 +131,9 @@ def _most_layouts(site_count: int) -> int:
 
 
 def _merged(one: Template, other: Template) -> Template:
-    return Template(known=one.known | other.known, is_edge=one.is_edge or other.is_edge)
+    return Template(
+        known=one.known | other.known, is_edge=one.is_edge or other.is_edge, bar_lines=one.bar_lines | other.bar_lines
+    )
 
 
 def _without_repeats(selectors: list[LearnedSelector]) -> tuple[LearnedSelector, ...]:
@@ -143,8 +158,8 @@ def _feed_containers(
             yield layout, container
 
 
-def _template_regions(reader: _Reader, layouts: Layouts, most_layouts: int) -> Iterator[TemplateRegion]:
-    """Induce from each large layout alone, then from the rest together with a few pages of those."""
+def _samples(reader: _Reader, layouts: Layouts, most_layouts: int) -> Iterator[list[SamplePage]]:
+    """A sample of each large layout alone, then one of the rest together with a few pages of those."""
     bytes_before = reader.bytes
     mixed: list[SamplePage] = []
     rest: list[Candidate] = []
@@ -153,11 +168,11 @@ def _template_regions(reader: _Reader, layouts: Layouts, most_layouts: int) -> I
         if is_affordable and len(pages) >= _FIRST_LOOK:
             samples = _read_sample(reader, pages)
             mixed += samples[:_PAGES_IN_MIXED_SAMPLE]
-            yield from induce(samples)
+            yield samples
         else:
             rest += pages
     if rest:
-        yield from induce(mixed + _read_sample(reader, rest))
+        yield mixed + _read_sample(reader, rest)
 
 
 def _read_sample(reader: _Reader, pages: list[Candidate]) -> list[SamplePage]:
@@ -165,15 +180,15 @@ def _read_sample(reader: _Reader, pages: list[Candidate]) -> list[SamplePage]:
     samples: list[SamplePage] = []
     for _, sample in reader.read(_choose_urls(pages)):
         samples.append(sample)
-        if len(samples) == _FIRST_LOOK and not _have_regions_to_compare(samples):
+        if len(samples) == _FIRST_LOOK and not _have_parts_to_compare(samples):
             break
         if len(samples) == _USUAL_SAMPLE and not _have_several_templates(samples):
             break
     return samples
 
 
-def _have_regions_to_compare(samples: list[SamplePage]) -> bool:
-    return sum(1 for sample in samples if sample.regions) > 1
+def _have_parts_to_compare(samples: list[SamplePage]) -> bool:
+    return sum(1 for sample in samples if sample.regions or sample.page.surroundings or find_labels(sample.page)) > 1
 
 
 def _have_several_templates(samples: list[SamplePage]) -> bool:

@@ -2,10 +2,13 @@
 
 from collections import Counter
 
-from dupcrawl.content.extraction.positions import selector
+from dupcrawl.content.extraction.outline import LOOSE_TEXT, Box
+from dupcrawl.content.extraction.positions import element_selector, selector
 from dupcrawl.content.extraction.site_template import LearnedSelector
 from dupcrawl.content.learning.feed_summaries import FeedContainer
 from dupcrawl.content.learning.induction import TemplateRegion, count_pages
+from dupcrawl.content.learning.recurring_labels import LabelOnPage
+from dupcrawl.content.learning.sample_page import SamplePage
 
 _EXAMPLE_LENGTH = 200
 _PAGES_THAT_VOTE = 3
@@ -37,7 +40,7 @@ def describe_template_region(found: TemplateRegion, host: str, language: str) ->
     what = "a group of links beside their own text" if first.region.is_links else "nearly the same text"
     return LearnedSelector(
         kind="ignore",
-        selector=", ".join(selector(box, first.sample.tree) for box in boxes),
+        selector=", ".join(filter(None, (_region_selector(first.sample, box) for box in boxes))),
         source="template",
         host=host,
         language=language,
@@ -45,3 +48,33 @@ def describe_template_region(found: TemplateRegion, host: str, language: str) ->
         evidence=f"{pages} sample pages with different content have {what} here.",
         example=" ".join(first.lines)[:_EXAMPLE_LENGTH],
     )
+
+
+def describe_label(labels: list[LabelOnPage], host: str, language: str) -> LearnedSelector:
+    return LearnedSelector(
+        kind="ignore",
+        selector=_line_selector(labels[0].sample, labels[0].at),
+        source="template",
+        host=host,
+        language=language,
+        pages=len(labels),
+        evidence=f"{len(labels)} sample pages with different content have this label.",
+        example=labels[0].text[:_EXAMPLE_LENGTH],
+    )
+
+
+def _region_selector(sample: SamplePage, box: Box) -> str:
+    if box.tag == LOOSE_TEXT:
+        return _line_selector(sample, box.start) if box.line_count == 1 else ""
+    return selector(box, sample.tree)
+
+
+def _line_selector(sample: SamplePage, at: int) -> str:
+    """The selector of the element that has just this line's text, or "" if the line has no element to itself."""
+    owner, words = sample.page.owners[at], sample.page.lines[at].split()
+    if owner.line_count == 1:
+        return selector(owner, sample.tree)
+    for child in owner.node.iter():
+        if child.text().split() == words:
+            return element_selector(child, sample.tree)
+    return ""
