@@ -13,6 +13,7 @@ from dupcrawl.content.extraction.regions import Region, enclosing_keys, find_reg
 from dupcrawl.content.extraction.single_page import clean, matching_ids, outline_page
 from dupcrawl.content.extraction.site_template import Learned, drop_labels, drop_template, find_container
 from dupcrawl.content.extraction.teasers import find_teasers
+from dupcrawl.content.extraction.telltale_lines import drop_repeated_lines
 from dupcrawl.content.extraction.visible_text import body_of, read
 from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.model import Teaser
@@ -73,7 +74,9 @@ def extract(tree: Tree, url: str, hints: ExtractionHints) -> Extraction:
 
 def extract_text(html: str) -> str:
     """The content of one page, one block a line, judged without the rest of its site."""
-    return _text(outline_page(parse(html.encode(errors="replace")), ""))
+    page = outline_page(parse(html.encode(errors="replace")), "")
+    drop_repeated_lines(page)
+    return _text(page)
 
 
 def explain_blocks(tree: Tree, url: str, hints: ExtractionHints) -> list[Block]:
@@ -127,6 +130,7 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
     kept_because = "in the main element" if page.main else "nothing marks it as template"
     if hints.learned:
         kept_because = _apply_learned(page, hints.learned, layout, regions, enclosing) or kept_because
+    drop_repeated_lines(page)
     return _Verdict(page, kept_because, layout, marks, matched)
 
 

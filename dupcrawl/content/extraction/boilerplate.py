@@ -4,11 +4,13 @@ Sizes are in characters. `rest` is the prose of the scope outside the box being 
 """
 
 import re
+from collections import defaultdict
 from itertools import islice
 
 from dupcrawl.content.extraction import names, phrases
 from dupcrawl.content.extraction.key_details import LONGEST_FACT, SMALL_BOX, is_offer, states_fact
 from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.positions import step
 
 _MENUS = names.MENU | names.UNPRINTED | names.PAGER | names.CONTROL
 _HEADERS = names.BANNER | names.LOGO | names.HEADER
@@ -35,6 +37,7 @@ _HALF = 0.5
 _PRICED_SHARE = 0.25
 _RELATED_TO_REST = 4
 _TAGS_TO_REST = 2
+_FEWEST_CARDS = 3
 _TOP_LINES = 3
 _LAST_LINES = 5
 _LONG_BYLINE_LINES = 20
@@ -54,9 +57,10 @@ _LABELLED_VALUE = re.compile(r"[\w ]{2,20}: ?\w")
 def drop_boilerplate(page: Outline, scope: Box) -> None:
     """Judge each named box in `scope`. A name is only a hint: a box that holds the content stays, whatever its name."""
     page.measure()
+    items = _items_named_as_promotion(page, scope)
     next_index = scope.index + 1
     for box in page.named:
-        if not box.kinds & _SUSPECT or box.kinds & names.MAIN:
+        if not box.kinds & _SUSPECT or box.kinds & names.MAIN or box in items:
             continue
         if not next_index <= box.index < scope.after:
             continue
@@ -66,6 +70,20 @@ def drop_boilerplate(page: Outline, scope: Box) -> None:
         if reason:
             page.drop(box.start, box.end, reason)
             next_index = box.after
+
+
+def _items_named_as_promotion(page: Outline, scope: Box) -> set[Box]:
+    """The like boxes named as a promotion that together are most of the text, as the cards of a list may be."""
+    by_class: dict[str, list[Box]] = defaultdict(list)
+    for box in page.named:
+        if box.kinds & _SUSPECT == names.PROMOTION and scope.holds(box):
+            by_class[step(box)].append(box)
+    for boxes in by_class.values():
+        if len(boxes) >= _FEWEST_CARDS and sum(map(page.size, boxes)) > page.size(scope) / 2:
+            return {
+                inner for box in boxes for inner in page.boxes[box.index : min(box.after, box.index + _BOXES_SEARCHED)]
+            }
+    return set()
 
 
 def _reason_to_drop(page: Outline, box: Box, scope: Box) -> str:

@@ -12,7 +12,13 @@ _EVENT_TYPE = re.compile(r'(?:schema\.org/|"@type"\s*:\s*")[A-Za-z]{0,12}Event\b
 
 
 def is_forum(page: Outline) -> bool:
-    return bool(_FORUM_URL.search(page.url) or _genres(page) & names.FORUM)
+    return bool(_FORUM_URL.search(page.url or _canonical(page)) or _genres(page) & names.FORUM)
+
+
+def _canonical(page: Outline) -> str:
+    """The address that a page gives itself, for one that is read without its URL."""
+    link = page.tree.css_first("link[rel=canonical]")
+    return (link.attrs.get("href") or "") if link else ""
 
 
 def is_event(page: Outline) -> bool:

@@ -32,6 +32,7 @@ BUTTON = 1 << 25
 EVENT = 1 << 26
 CONTENTS = 1 << 27
 UNPRINTED = 1 << 28
+REVIEWS = 1 << 29
 
 BY_TAG = {"nav": NAVIGATION, "footer": FOOTER, "header": HEADER, "aside": SIDE, "form": FORM, "main": MAIN}
 BY_ROLE = {
@@ -51,6 +52,7 @@ BY_PROPERTY = {
     "author": META,
     "keywords": TAGS,
     "comment": COMMENTS,
+    "review": REVIEWS,
 }
 
 
@@ -84,6 +86,7 @@ _TERMS = {
     TAGS: "tags taglist tagcloud taglinks catlinks categories taxonomy taxonomies keywords",
     COMMENTS: "comment comments commentlist commentform disqus respond kommentar kommentare commentaire commentaires "
     "comentario comentarios commenti reacties",
+    REVIEWS: "review reviews customerreviews productreviews",
     PROFILE: "postprofile reactions votecell voting "
     + _joined("user", "info details card extras stats")
     + " "

@@ -120,6 +120,7 @@ COMMENT_WORD = re.compile(
     "omm?ent|reacti|hozzá|σχόλ|омм?ент|yorum|评论|評論|留言|回复|コメント|thought|repl|respons|respuesta|gedanken|antworten"
     "|réponses|readers|join the"
 )
+REVIEW_WORD = re.compile(r"review|bewertung|erfahrung|\bavis\b|opini[oó]n|reseña|recensi|отзыв|レビュー|评价", re.I)
 DIGIT = re.compile(r"\d")
 
 

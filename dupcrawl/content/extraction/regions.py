@@ -68,16 +68,18 @@ def find_regions(page: Outline) -> list[Region]:
 
 
 def is_bar(page: Outline, box: Box) -> bool:
-    """Whether a box is a few short lines with links, above the main heading or outside the box that it leads."""
+    """Whether a box is a few short lines with links, above the main heading or after the text that it leads."""
     if box.line_count > _MOST_BAR_LINES or not page.count_linked_lines(box.start, box.end):
         return False
     if any(len(page.lines[at]) - page.linked[at] > _ENOUGH_PROSE for at in range(box.start, box.end)):
         return False
     if page.heading is None or box.end <= page.heading.start:
         return True
+    if box.start <= page.heading.end:
+        return False
     outer = (outer for outer in page.heading.lineage() if outer.end > page.heading.end)
     led = next(outer, page.body)
-    return not box.holds(page.heading) and (led is page.body or not led.holds(box))
+    return led is page.body or not led.holds(box)
 
 
 def _outer_children(page: Outline, parent: Box) -> list[Box]:

@@ -12,6 +12,7 @@ from dupcrawl.content.extraction.heading import drop_site_name, find_heading
 from dupcrawl.content.extraction.main_content import drop_surroundings, find_main, narrow_to_main
 from dupcrawl.content.extraction.outline import Box, Outline
 from dupcrawl.content.extraction.passing_details import drop_passing_details
+from dupcrawl.content.extraction.reviews import drop_reviews
 from dupcrawl.content.extraction.telltale_lines import drop_repeated_links, drop_telltale_lines
 from dupcrawl.content.extraction.visible_text import HIDDEN, body_of, read
 from dupcrawl.content.parsing.html import Tree
@@ -88,6 +89,7 @@ def clean(page: Outline, scope: Box) -> None:
     """Drop what is no content from a box that is known to hold the content."""
     drop_comments(page, scope)
     drop_boilerplate(page, scope)
+    drop_reviews(page, scope)
     drop_post_frames(page, scope)
     drop_telltale_lines(page, scope)
     drop_passing_details(page, scope)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from dupcrawl.content.extraction import phrases
+from dupcrawl.content.extraction.key_details import states_fact
 from dupcrawl.content.extraction.labels import Label
 from dupcrawl.content.extraction.outline import Box, Outline
 from dupcrawl.content.extraction.positions import checksum, exact_key, host_and_language
@@ -20,8 +21,17 @@ class Template:
 
     known: frozenset[int] = frozenset()
     is_edge: bool = False
-    # A bar of links at this position goes as a whole if it has one of these lines.
+    # A bar of links at this position goes as a whole if it has one of these lines or, with `is_bar`, whatever it has.
     bar_lines: frozenset[int] = frozenset()
+    is_bar: bool = False
+
+    def merged(self, other: "Template") -> "Template":
+        return Template(
+            known=self.known | other.known,
+            is_edge=self.is_edge or other.is_edge,
+            bar_lines=self.bar_lines | other.bar_lines,
+            is_bar=self.is_bar or other.is_bar,
+        )
 
 
 class LearnedSelector(TypedDict):
@@ -87,10 +97,7 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         template = templates.get(key)
         if template is None:
             continue
-        if is_links:
-            page.drop(box.start, box.end, "links that the site's template puts here")
-            continue
-        if is_bar(page, box) and not template.bar_lines.isdisjoint(map(checksum, page.lines[box.start : box.end])):
+        if is_links or _is_known_bar(page, box, template):
             page.drop(box.start, box.end, "links that the site's template puts here")
             continue
         if not template.known:
@@ -102,6 +109,14 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         for at, size in zip(kept, known, strict=True):
             if _is_template_line(page.lines[at], size, template):
                 page.drop(at, at + 1, "repeated here on the site's other pages")
+
+
+def _is_known_bar(page: Outline, box: Box, template: Template) -> bool:
+    if not (template.is_bar or template.bar_lines) or not is_bar(page, box) or states_fact(page, box):
+        return False
+    if template.is_bar and page.heading:
+        return True
+    return not template.bar_lines.isdisjoint(map(checksum, page.lines[box.start : box.end]))
 
 
 def drop_labels(page: Outline, labels: list[Label], templates: dict[int, Template]) -> None:

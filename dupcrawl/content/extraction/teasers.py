@@ -110,7 +110,7 @@ class _Search:
         index = covered = 0
         while index < len(page.boxes):
             box = page.boxes[index]
-            if box.start < covered or not page.size(box):
+            if box.start < covered or not page.size(box) or box is self.heading:
                 index = box.after
                 continue
             index += 1

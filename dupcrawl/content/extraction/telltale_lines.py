@@ -11,6 +11,7 @@ from dupcrawl.content.extraction.outline import CONTAINERS, HEADINGS, Box, Outli
 _STAMP_OPENING = 9
 _LONG_LINK = 30
 _LONG_DATE = 40
+_SHORTEST_REPEAT = 40
 _LONG_NAME_LINE = 60
 _LONGEST_TITLE = 60
 _PROSE_BEFORE_LIST = 60
@@ -38,6 +39,7 @@ _FEWEST_PAGINATED_ITEMS = 5
 _FEWEST_LISTED_ITEMS = 9
 
 _LOOSE_TAGS = CONTAINERS - {"td"} | {"p"}
+_REPEATING_BY_NATURE = frozenset(["pre", "td", "th", "dd", "dt"])
 _BYLINE = "a byline"
 _TAG_LIST = "a list of tags"
 
@@ -51,6 +53,20 @@ def drop_repeated_links(page: Outline, scope: Box) -> None:
     for at in links:
         if counts[lines[at]] >= _FEWEST_REPEATS and not any(map(str.isdigit, lines[at])):
             page.drop(at, at + 1, "a link that every item repeats")
+
+
+def drop_repeated_lines(page: Outline) -> None:
+    """Drop a long line that the page has had before: a copy for small screens, a carousel's loop, a quotation.
+
+    This comes after all other rules, so that the first of the lines is sure to stay.
+    """
+    seen = set(page.kept(page.heading)) if page.heading else set()
+    for at, line in enumerate(page.lines):
+        if len(line) < _SHORTEST_REPEAT or page.reasons[at] or (page.heading and page.heading.holds_line(at)):
+            continue
+        if line in seen and page.owners[at].tag not in _REPEATING_BY_NATURE:
+            page.drop(at, at + 1, "said before on this page")
+        seen.add(line)
 
 
 def drop_telltale_lines(page: Outline, scope: Box) -> None:

@@ -38,8 +38,8 @@ _DISPLAY: dict[str, int] = {
 _TEXT_NODE = 2
 
 # Two more kinds, beside those of `names`.
-_IS_HIDDEN = 1 << 29
-_CHOSEN = 1 << 30
+_IS_HIDDEN = 1 << 30
+_CHOSEN = 1 << 31
 _INVISIBLE = _IS_HIDDEN | names.UNSEEN
 _NOT_READ = names.UNSEEN | names.CONTROL | names.NAVIGATION
 _RECORDED_INLINE = names.BYLINE | names.META | names.TAGS | names.FACT | names.MENU | names.PROMOTION

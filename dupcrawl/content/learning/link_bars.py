@@ -6,7 +6,7 @@ One page alone drops links only beside a text that outweighs them, so a very sho
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dupcrawl.content.extraction.positions import checksum, position_key
+from dupcrawl.content.extraction.positions import checksum, position_key, step
 from dupcrawl.content.extraction.regions import Region, is_bar
 from dupcrawl.content.extraction.site_template import Template
 from dupcrawl.content.learning.induction import Occurrence, TemplateRegion, count_pages
@@ -28,5 +28,9 @@ def induce_link_bars(samples: list[SamplePage]) -> Iterator[TemplateRegion]:
                 pages_with[line].add(occurrence.sample)
         fewest = max(FEWEST_PAGES, RECURRING_SHARE * count_pages(occurrences))
         recurring = frozenset(checksum(line) for line, pages in pages_with.items() if len(pages) >= fewest)
-        if recurring:
-            yield TemplateRegion(key, Template(bar_lines=recurring), occurrences)
+        # A site in many languages has too few pages of each in the sample for any line to recur.
+        is_named = step(occurrences[0].region.box) != occurrences[0].region.box.tag
+        is_usual = count_pages(occurrences) >= max(FEWEST_PAGES, len(samples) / 2)
+        always = is_named and is_usual
+        if recurring or always:
+            yield TemplateRegion(key, Template(bar_lines=recurring, is_bar=always), occurrences)

@@ -97,7 +97,7 @@ def learn(
         for samples in _samples(reader, layouts, _most_layouts(len(sites))):
             for key, template, entry in _templates_in(samples, host, language):
                 by_position = templates.setdefault(host, {})
-                by_position[key] = _merged(by_position.get(key, Template()), template)
+                by_position[key] = template.merged(by_position.get(key, Template()))
                 if entry["selector"]:
                     selectors.append(entry)
     return Learned(templates, containers, _without_repeats(selectors), ran_out_of_budget=reader.ran_out)
@@ -128,12 +128,6 @@ def _most_layouts(site_count: int) -> int:
     """How many layouts of a site get a sample of their own: fewer with many sites, so that the budget reaches all."""
     affordable = MOST_PAGES // (_USUAL_SAMPLE * site_count)
     return max(_FEWEST_LAYOUTS_PER_SITE, min(_MOST_LAYOUTS_PER_SITE, affordable))
-
-
-def _merged(one: Template, other: Template) -> Template:
-    return Template(
-        known=one.known | other.known, is_edge=one.is_edge or other.is_edge, bar_lines=one.bar_lines | other.bar_lines
-    )
 
 
 def _without_repeats(selectors: list[LearnedSelector]) -> tuple[LearnedSelector, ...]:
