@@ -4,11 +4,13 @@ Sizes are in characters. `rest` is the prose of the scope outside the box being 
 """
 
 import re
+from collections import defaultdict
 from itertools import islice
 
 from dupcrawl.content.extraction import names, phrases
 from dupcrawl.content.extraction.key_details import LONGEST_FACT, SMALL_BOX, is_offer, states_fact
 from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.positions import step
 
 _MENUS = names.MENU | names.UNPRINTED | names.PAGER | names.CONTROL
 _HEADERS = names.BANNER | names.LOGO | names.HEADER
@@ -35,6 +37,7 @@ _HALF = 0.5
 _PRICED_SHARE = 0.25
 _RELATED_TO_REST = 4
 _TAGS_TO_REST = 2
+_FEWEST_CARDS = 3
 _TOP_LINES = 3
 _LAST_LINES = 5
 _LONG_BYLINE_LINES = 20
@@ -54,9 +57,10 @@ _LABELLED_VALUE = re.compile(r"[\w ]{2,20}: ?\w")
 def drop_boilerplate(page: Outline, scope: Box) -> None:
     """Judge each named box in `scope`. A name is only a hint: a box that holds the content stays, whatever its name."""
     page.measure()
+    items = _items_named_as_promotion(page, scope)
     next_index = scope.index + 1
     for box in page.named:
-        if not box.kinds & _SUSPECT or box.kinds & names.MAIN:
+        if not box.kinds & _SUSPECT or box.kinds & names.MAIN or box in items:
             continue
         if not next_index <= box.index < scope.after:
             continue
@@ -66,6 +70,20 @@ def drop_boilerplate(page: Outline, scope: Box) -> None:
         if reason:
             page.drop(box.start, box.end, reason)
             next_index = box.after
+
+
+def _items_named_as_promotion(page: Outline, scope: Box) -> set[Box]:
+    """The like boxes named as a promotion that together are most of the text, as the cards of a list may be."""
+    by_class: dict[str, list[Box]] = defaultdict(list)
+    for box in page.named:
+        if box.kinds & _SUSPECT == names.PROMOTION and scope.holds(box):
+            by_class[step(box)].append(box)
+    for boxes in by_class.values():
+        if len(boxes) >= _FEWEST_CARDS and sum(map(page.size, boxes)) > page.size(scope) / 2:
+            return {
+                inner for box in boxes for inner in page.boxes[box.index : min(box.after, box.index + _BOXES_SEARCHED)]
+            }
+    return set()
 
 
 def _reason_to_drop(page: Outline, box: Box, scope: Box) -> str:
@@ -83,6 +101,8 @@ def _reason_to_drop(page: Outline, box: Box, scope: Box) -> str:
         return "" if _footer_is_content(page, box, scope, rest) else "a footer"
     if box.kinds & names.SIDE and box.tag == "aside" and _is_beside_article(page, box):
         return "an aside beside the article"
+    if box.tag == "form" and rest >= _FEW_WORDS and _asks_for_a_text(page, box):
+        return "a form"
     if _outweighs_rest(page, box, rest) and not _is_appended_dialog(page, box, scope, rest):
         return ""
     if _is_only_text(page, box, scope, rest) or _is_titled_by_its_id(page, box):
@@ -264,6 +284,13 @@ def _is_byline(page: Outline, box: Box) -> bool:
         return True
     names_author = page.links(box) > 0 or any(page.inline_kinds(at) & names.META for at in range(box.start, box.end))
     return names_author and not phrases.CLOCK.search(text)
+
+
+def _asks_for_a_text(page: Outline, form: Box) -> bool:
+    """Whether a form asks for a review or a message, and has little besides."""
+    if page.size(form) > SMALL_BOX or form.node.css_first("textarea") is None:
+        return False
+    return not states_fact(page, form)
 
 
 def _is_short_form(page: Outline, form: Box, rest: int) -> bool:
