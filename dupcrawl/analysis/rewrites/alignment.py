@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dupcrawl.analysis.rewrites.compared_text import LINK_SPAN, ComparedText, is_among
+from dupcrawl.analysis.rewrites.compared_text import LINK_SPAN, ComparedText
 from dupcrawl.analysis.rewrites.components import components
 from dupcrawl.analysis.similarity.arrays import ranges
 from dupcrawl.analysis.similarity.corpus import Ints
@@ -34,13 +34,14 @@ class Alignment(NamedTuple):
     passages: Ints  # for each link, a number that it shares with the others of its passage
 
 
-def find_links(a: ComparedText, b: ComparedText) -> Links:
-    """Every two words that are close together, and in the same order, in both texts."""
+def align(a: ComparedText, b: ComparedText) -> Alignment:
+    """The passages of two texts. A link is two words that are close together, and in the same order, in both."""
     close = _look_up(a.pairs.hashes, a.pairs.firsts, a.pairs.seconds, b)
-    return Links(*map(np.concatenate, zip(close, _bridges(a, b), _bridges(b, a).swapped(), strict=True)))
+    links = Links(*map(np.concatenate, zip(close, _bridges(a, b), _bridges(b, a).swapped(), strict=True)))
+    return _chain(links, a, b)
 
 
-def chain(links: Links, a: ComparedText, b: ComparedText) -> Alignment:
+def _chain(links: Links, a: ComparedText, b: ComparedText) -> Alignment:
     """Join links that share an end into passages, and drop the passages that chance could explain."""
     count = len(links.a_firsts)
     ends = np.concatenate((links.a_firsts * len(b) + links.b_firsts, links.a_seconds * len(b) + links.b_seconds))
@@ -61,10 +62,12 @@ def chain(links: Links, a: ComparedText, b: ComparedText) -> Alignment:
 def _look_up(hashes: Ints, firsts: Ints, seconds: Ints, other: ComparedText) -> Links:
     """Link each of these word pairs with every place where the other text has it."""
     pairs = other.pairs
-    found = np.flatnonzero(is_among(hashes, pairs.hashes))
-    starts = pairs.hashes.searchsorted(hashes[found])
-    here = np.repeat(found, pairs.repeats[starts])
-    there = ranges(starts, pairs.repeats[starts])
+    if not len(pairs.hashes):
+        return _NO_LINKS
+    starts = np.minimum(pairs.hashes.searchsorted(hashes), len(pairs.hashes) - 1)
+    found = np.flatnonzero(pairs.hashes[starts] == hashes)
+    repeats = pairs.repeats[starts[found]]
+    here, there = np.repeat(found, repeats), ranges(starts[found], repeats)
     return Links(firsts[here], seconds[here], pairs.firsts[there], pairs.seconds[there])
 
 

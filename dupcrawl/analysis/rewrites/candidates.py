@@ -10,16 +10,17 @@ import numpy as np
 
 from dupcrawl.analysis.rewrites.compared_text import MULTIPLIER, ComparedText
 from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, ranges, run_lengths, run_starts, unpack
-from dupcrawl.analysis.similarity.corpus import Ints, joined, slices
+from dupcrawl.analysis.similarity.corpus import Floats, Ints, joined, slices
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.analysis.similarity.shuffle import hash_bounds, open_shuffle
 
-CANDIDATES_PER_TEXT = 3
+_CANDIDATES_PER_TEXT = 3
 _SKETCH_SIZE = 256
 _TRIPLE_SHAPES = list(combinations(range(1, 5), 2))  # how far the second and the third word are from the first
 _HOLDERS_VOTED_FOR = 8
 _LEAST_VOTES = 4
-_LEAST_VOTE_SHARE = 0.03  # of the triples that the shorter text has in the longer one's sample
+_LEAST_SUPPORT = 0.045
+_AMPLE_VOTE_SHARE = 0.08  # enough whatever they weigh, as in a farm, where no triple is rare
 _LEAST_LENGTH_RATIO = 0.1
 _TEXTS_PER_COLUMN = 1_000
 # A vote is one number: the voter, the candidate, and a weight in eighths.
@@ -50,6 +51,7 @@ class Candidates(NamedTuple):
     texts: Ints
     earlier: Ints
     ranks: Ints  # 0 for a text's most promising
+    support: Floats  # the votes' weight; about 1 if the longer text has every triple of the shorter, and no other has
 
 
 def propose(texts: SearchedTexts, scratch: Path) -> Candidates:
@@ -89,12 +91,12 @@ def _sketch_partition(reader: TextReader, ids: Ints, first_number: int) -> Ints:
 
 
 def _cast_votes(entries: Ints, near_groups: Ints) -> Ints:
-    """Each holder of a hash votes for its first few holders. The rarer the hash, the more the vote weighs."""
+    """Each holder of a hash votes for its first few holders."""
     hashes, holders = unpack(np.sort(entries))
     holders = holders.astype(np.int64)
     starts = run_starts(hashes)
     holder_counts = run_lengths(starts, len(hashes))
-    weights = np.rint(_WEIGHT_STEPS * np.log1p(len(near_groups) / holder_counts)).astype(np.int64)
+    weights = _weights(len(near_groups), holder_counts)
     vote_counts = np.minimum(places_in_runs(hashes), _HOLDERS_VOTED_FOR)
     voters = np.repeat(holders, vote_counts)
     chosen = holders[ranges(np.repeat(starts, holder_counts), vote_counts)]
@@ -113,8 +115,17 @@ def _count_votes(votes: Ints, lengths: Ints) -> Candidates:
 
     ratios = np.minimum(lengths[voters], lengths[chosen]) / np.maximum(lengths[voters], lengths[chosen])
     sampled = np.minimum(ratios * _SKETCH_SIZE, lengths[voters] * len(_TRIPLE_SHAPES))
-    likely = np.flatnonzero((ratios >= _LEAST_LENGTH_RATIO) & (counts >= _LEAST_VOTE_SHARE * sampled))
+    support = weights / (sampled * _weights(len(lengths), np.array(2)))
+    likely = np.flatnonzero(
+        (ratios >= _LEAST_LENGTH_RATIO) & ((support >= _LEAST_SUPPORT) | (counts >= _AMPLE_VOTE_SHARE * sampled))
+    )
     likely = likely[np.lexsort((-weights[likely], voters[likely]))]
     ranks = places_in_runs(voters[likely])
-    is_best = ranks < CANDIDATES_PER_TEXT
-    return Candidates(voters[likely[is_best]], chosen[likely[is_best]], ranks[is_best])
+    is_best = ranks < _CANDIDATES_PER_TEXT
+    best = likely[is_best]
+    return Candidates(texts=voters[best], earlier=chosen[best], ranks=ranks[is_best], support=support[best])
+
+
+def _weights(text_count: int, holder_counts: Ints) -> Ints:
+    """The weight of a vote from a hash that so many texts hold: the rarer, the more."""
+    return np.asarray(np.rint(_WEIGHT_STEPS * np.log1p(text_count / holder_counts)), np.int64)

@@ -1,6 +1,8 @@
 """A text's words as arrays, with the indexes that aligning it with another needs."""
 
 from functools import cached_property, lru_cache
+from itertools import compress, count
+from operator import not_
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +15,14 @@ from dupcrawl.content.shingles import has_unspaced_script, words
 
 Flags = NDArray[np.bool_]
 
-MOST_WORDS = 50_000
+MOST_WORDS = 100_000
 LINK_SPAN = 4
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_INVERSE = np.uint64(pow(int(MULTIPLIER), -1, 1 << 64))
+_POWERS = np.cumprod(np.full(MOST_WORDS, MULTIPLIER))
+_INVERSE_POWERS = np.cumprod(np.full(MOST_WORDS, pow(int(MULTIPLIER), -1, 1 << 64), np.uint64))
 _MOST_REPEATS = 16
 _VERBATIM_WORDS = 12
+_PLACE_BITS = (MOST_WORDS * LINK_SPAN).bit_length()
 _CODE_CHARACTERS = b"0123456789_"
 
 
@@ -82,14 +86,14 @@ class ComparedText:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(*np.unique(self.spellings, return_inverse=True))
+        return _vocabulary(self.spellings)
 
     @cached_property
     def look_numbers(self) -> Ints:
         """A small number for each word, the same for words that look alike."""
         if not self._non_ascii:
             return self.vocabulary.numbers
-        return np.unique(self.looks, return_inverse=True)[1]
+        return _vocabulary(self.looks).numbers
 
     @cached_property
     def pairs(self) -> WordPairs:
@@ -98,29 +102,26 @@ class ComparedText:
         distances = range(1, LINK_SPAN + 1)
         firsts = np.concatenate([places[:-distance] for distance in distances])
         seconds = np.concatenate([places[distance:] for distance in distances])
-        hashes = self.pair_hashes(firsts, seconds)
-        order = np.argsort(hashes)
-        counts = run_lengths(run_starts(hashes[order]), len(order))
+        hashes, order = _sort(self.pair_hashes(firsts, seconds))
+        counts = run_lengths(run_starts(hashes), len(hashes))
         repeats = np.repeat(counts, counts)
-        is_telling = repeats <= _MOST_REPEATS
-        order = order[is_telling]
-        return WordPairs(hashes[order], firsts[order], seconds[order], repeats[is_telling])
+        telling = np.flatnonzero(repeats <= _MOST_REPEATS)
+        order = order[telling]
+        return WordPairs(hashes[telling], firsts[order], seconds[order], repeats[telling])
 
     @cached_property
     def runs(self) -> Runs:
         totals = np.concatenate(([0], np.cumsum(self.weights)))
         ends = np.searchsorted(totals, totals[:-1] + _VERBATIM_WORDS)
         ends = ends[ends <= len(self)]
-        starts = np.arange(len(ends))
         # A rolling hash: sums of words times powers, divided by the power at the run's start.
         sums = np.zeros(len(self) + 1, np.uint64)
-        np.cumsum(self.spellings * np.cumprod(np.full(len(self), MULTIPLIER)), out=sums[1:])
-        hashes = (sums[ends] - sums[starts]) * np.cumprod(np.full(len(starts), _INVERSE))
-        order = np.argsort(hashes)
-        return Runs(hashes[order], order, ends[order])
+        np.cumsum(self.spellings * _POWERS[: len(self)], out=sums[1:])
+        hashes, starts = _sort((sums[ends] - sums[: len(ends)]) * _INVERSE_POWERS[: len(ends)] >> _PLACE_BITS)
+        return Runs(hashes, starts, ends[starts])
 
     def pair_hashes(self, firsts: Ints, seconds: Ints) -> Ints:
-        return np.asarray(self.looks[firsts] * MULTIPLIER + self.looks[seconds])
+        return np.asarray((self.looks[firsts] * MULTIPLIER + self.looks[seconds]) >> _PLACE_BITS)
 
     def is_plain(self, places: Ints) -> Flags:
         """Which of these words are neither numbers nor identifiers."""
@@ -129,21 +130,21 @@ class ComparedText:
 
     def lacking_in(self, other: "ComparedText") -> Flags:
         """Which words the other text does not have."""
-        return ~is_among(self.vocabulary.hashes, other.vocabulary.hashes)[self.vocabulary.numbers]
+        return ~_is_among(self.vocabulary.hashes, other.vocabulary.hashes)[self.vocabulary.numbers]
 
     def verbatim_in(self, other: "ComparedText") -> Flags:
         """Which words are in a long run that the other text has too."""
-        is_common = is_among(self.runs.hashes, other.runs.hashes)
+        is_common = _is_among(self.runs.hashes, other.runs.hashes)
         return covered(self.runs.starts[is_common], self.runs.ends[is_common], len(self))
 
     @cached_property
     def _non_ascii(self) -> list[int]:
-        if b"".join(self.words).isascii():
+        if self._text.isascii():
             return []
-        return [at for at, word in enumerate(self.words) if not word.isascii()]
+        return list(compress(count(), map(not_, map(bytes.isascii, self.words))))
 
 
-def is_among(values: Ints, sorted_values: Ints) -> Flags:
+def _is_among(values: Ints, sorted_values: Ints) -> Flags:
     if not len(sorted_values):
         return np.zeros(len(values), bool)
     return np.asarray(sorted_values.take(sorted_values.searchsorted(values), mode="clip") == values)
@@ -153,6 +154,20 @@ def covered(starts: Ints, ends: Ints, length: int) -> Flags:
     """Which of so many places lie in some `range(start, end)`."""
     edges = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
     return edges[:length].cumsum() > 0
+
+
+def _sort(hashes: Ints) -> tuple[Ints, Ints]:
+    """Hashes that leave room for `_PLACE_BITS`, sorted, and where each was. Several times as fast as `argsort`."""
+    packed = np.sort(hashes << _PLACE_BITS | np.arange(len(hashes), dtype=np.uint64))
+    return packed >> _PLACE_BITS, (packed & (1 << _PLACE_BITS) - 1).view(np.int64)
+
+
+def _vocabulary(word_hashes: Ints) -> Vocabulary:
+    hashes, places = _sort(word_hashes >> _PLACE_BITS)
+    starts = run_starts(hashes)
+    numbers = np.empty(len(hashes), np.int64)
+    numbers[places] = np.repeat(np.arange(len(starts)), run_lengths(starts, len(hashes)))
+    return Vocabulary(hashes[starts], numbers)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dupcrawl.analysis.rewrites.alignment import Links, chain, find_links
+from dupcrawl.analysis.rewrites.alignment import Links, align
 from dupcrawl.analysis.rewrites.compared_text import ComparedText, Flags, covered
 
 LEAST_SCORE = 0.35
@@ -17,59 +17,29 @@ class Measure(NamedTuple):
     score: float  # the aligned share of both texts, verbatim runs aside
     coverage: float  # the aligned share of the shorter text
     new_words: float  # distinct words inside passages that the other text lacks, on the side with more
-    swapped_words: float  # the same, on the side with fewer
     insertions: float  # distinct places where junk parts two neighbours, be it one word throughout, or numbers
     shorter: float  # the size of the shorter text
 
-    @property
-    def is_alike(self) -> bool:
-        return self.score >= LEAST_SCORE or self.coverage >= LEAST_COVERAGE
 
-
-def measure(a: ComparedText, b: ComparedText) -> Measure:
-    return _Pair(a, b).measure(find_links(a, b))
-
-
-def measure_if_alike(a: ComparedText, b: ComparedText) -> Measure | None:
-    """The measure of two texts, or None if they are not alike, which is often clear before the links are chained."""
-    pair, links = _Pair(a, b), find_links(a, b)
-    if not pair.shares(links).is_alike:
+def measure(a: ComparedText, b: ComparedText) -> Measure | None:
+    """How alike two texts are, or None if they reach neither the least score nor the least coverage."""
+    links = align(a, b).links
+    a_weights, b_weights = a.weights * ~a.verbatim_in(b), b.weights * ~b.verbatim_in(a)
+    aligned = float(min(a_weights[_ends(links, len(a))].sum(), b_weights[_ends(links.swapped(), len(b))].sum()))
+    shorter = min(a.size, b.size)
+    score = 2 * aligned / max(1, float(a_weights.sum() + b_weights.sum()))
+    coverage = aligned / max(1, shorter)
+    if score < LEAST_SCORE and coverage < LEAST_COVERAGE:
         return None
-    result = pair.measure(links)
-    return result if result.is_alike else None
-
-
-class _Pair:
-    def __init__(self, a: ComparedText, b: ComparedText) -> None:
-        self._a, self._b = a, b
-        self._a_weights = a.weights * ~a.verbatim_in(b)
-        self._b_weights = b.weights * ~b.verbatim_in(a)
-
-    def shares(self, links: Links) -> Measure:
-        """The score and the coverage that these links give, without the counts of changes."""
-        in_a = self._a_weights[_ends(links, len(self._a))].sum()
-        in_b = self._b_weights[_ends(links.swapped(), len(self._b))].sum()
-        aligned = float(min(in_a, in_b))
-        rest = float(self._a_weights.sum() + self._b_weights.sum())
-        shorter = min(self._a.size, self._b.size)
-        return Measure(
-            score=2 * aligned / max(1, rest),
-            coverage=aligned / max(1, shorter),
-            new_words=0,
-            swapped_words=0,
-            insertions=0,
-            shorter=shorter,
-        )
-
-    def measure(self, all_links: Links) -> Measure:
-        links = chain(all_links, self._a, self._b).links
-        new_in_a, insertions_in_a = _changes(self._a, self._b, links)
-        new_in_b, insertions_in_b = _changes(self._b, self._a, links.swapped())
-        return self.shares(links)._replace(
-            new_words=max(new_in_a, new_in_b),
-            swapped_words=min(new_in_a, new_in_b),
-            insertions=max(insertions_in_a, insertions_in_b),
-        )
+    new_in_a, insertions_in_a = _changes(a, b, links)
+    new_in_b, insertions_in_b = _changes(b, a, links.swapped())
+    return Measure(
+        score=score,
+        coverage=coverage,
+        new_words=max(new_in_a, new_in_b),
+        insertions=max(insertions_in_a, insertions_in_b),
+        shorter=shorter,
+    )
 
 
 def _ends(links: Links, length: int) -> Flags:

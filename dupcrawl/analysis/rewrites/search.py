@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from dupcrawl.analysis.rewrites.candidates import CANDIDATES_PER_TEXT, Candidates, SearchedTexts, TextReader, propose
+from dupcrawl.analysis.rewrites.candidates import Candidates, SearchedTexts, TextReader, propose
 from dupcrawl.analysis.rewrites.compared_text import MOST_WORDS, ComparedText, Flags
 from dupcrawl.analysis.rewrites.components import components
-from dupcrawl.analysis.rewrites.score import measure_if_alike
-from dupcrawl.analysis.rewrites.verdicts import ALIKE_PAIR, are_copies
+from dupcrawl.analysis.rewrites.score import measure
+from dupcrawl.analysis.rewrites.verdicts import ALIKE_PAIR, are_copies, find_templated
 from dupcrawl.analysis.similarity.arrays import pack, run_starts
 from dupcrawl.analysis.similarity.corpus import Floats, Ints, slices
 from dupcrawl.analysis.similarity.executor import Executor
@@ -20,6 +20,8 @@ from dupcrawl.model import TextFacts
 
 _LEAST_BUDGET = 20_000_000  # words to align
 _BUDGET_PER_WORD = 10
+_MOST_ROUNDS = 8
+_STRONG_SUPPORT = 0.15
 _TEXTS_KEPT_INDEXED = 8
 
 
@@ -77,19 +79,23 @@ class _Search:
 
     def __init__(self, texts: SearchedTexts) -> None:
         self.group_of = np.arange(len(texts))
-        self.unchecked = np.zeros(len(texts), bool)
+        self.unchecked = texts.lengths > MOST_WORDS
         self._texts = texts
         self._is_in_near_group = np.bincount(texts.near_groups)[texts.near_groups] > 1
         self._words_left = max(_LEAST_BUDGET, _BUDGET_PER_WORD * int(texts.lengths.sum()))
         self._alike = self._copies = np.zeros(0, ALIKE_PAIR)
 
     def try_candidates(self, candidates: Candidates) -> None:
-        """Align each text's candidates, best first, but for those that are in its group by then."""
-        a, b, ranks = candidates
-        is_open = np.ones(len(a), bool)
-        # The last round takes up pairs that were skipped for a group which a later verdict undid.
-        for rank in range(CANDIDATES_PER_TEXT + 1):
-            is_due = is_open & (ranks <= rank) & (self.group_of[a] != self.group_of[b])
+        """Align each text with its best candidate, and then with those others that may change a verdict."""
+        a, b, ranks, support = candidates
+        is_open = ranks > 0
+        self._align(a[~is_open], b[~is_open])
+        for rank in range(1, _MOST_ROUNDS):
+            # A grouped text's other candidates may join two groups, or show that a template is at work.
+            is_grouped = np.bincount(self.group_of)[self.group_of] > 1
+            is_promising = (support >= _STRONG_SUPPORT) & ~find_templated(self._alike, len(self._texts))[a]
+            is_apart = self.group_of[a] != self.group_of[b]
+            is_due = is_open & (ranks <= rank) & is_apart & (is_grouped[a] | is_grouped[b] | is_promising)
             self._align(a[is_due], b[is_due])
             is_open &= ~is_due
 
@@ -128,13 +134,12 @@ class _Search:
         self.group_of = components(len(texts), self._copies["a"], self._copies["b"])
 
     def _affordable(self, a: Ints, b: Ints) -> tuple[Ints, Ints]:
-        """The pairs that the budget pays for. Marks the texts of the others, and those that are compared in part."""
+        """The pairs that the budget pays for. Marks the texts of the others as unchecked."""
         lengths = self._texts.lengths
         costs = lengths[a] + lengths[b]
         is_paid = np.cumsum(costs) <= self._words_left
         self._words_left -= int(costs[is_paid].sum())
-        for side in (a, b):
-            self.unchecked[side[~is_paid | (lengths[side] > MOST_WORDS)]] = True
+        self.unchecked[a[~is_paid]] = self.unchecked[b[~is_paid]] = True
         return a[is_paid], b[is_paid]
 
 
@@ -144,7 +149,7 @@ def _find_alike(reader: TextReader, a: Ints, b: Ints, a_ids: Ints, b_ids: Ints) 
     compared = lru_cache(_TEXTS_KEPT_INDEXED)(lambda id: ComparedText(texts[id]))
     alike = []
     for one, other, one_id, other_id in np.column_stack((a, b, a_ids, b_ids)).tolist():
-        found = measure_if_alike(compared(one_id), compared(other_id))
+        found = measure(compared(one_id), compared(other_id))
         if found:
             alike.append((one, other, *found))
     return np.array(alike, ALIKE_PAIR)

@@ -6,6 +6,7 @@ from dupcrawl.content.shingles import jaccard, overlap, shingle
 from dupcrawl.errors import ArgumentError
 from dupcrawl.model import THIN_LENGTH, Outcome
 from dupcrawl.options.table import Options
+from dupcrawl.report.aligned_passages import AlignedPassages, Side, aligned_passages
 from dupcrawl.report.excerpts import diff_pieces
 from dupcrawl.report.formats import PageRow
 from dupcrawl.report.text.one_page import describe_answer
@@ -30,6 +31,12 @@ def comparison_lines(a: PageRow, b: PageRow, options: Options, full: bool) -> It
         f"They share {counted(common, 'shingle')} of {counted(options.shingle_size, 'word')}: "
         f"{percent(common / len(of_a))} of A's and {percent(common / len(of_b))} of B's."
     )
+    if _are_rewrites(a, b):
+        evidence = aligned_passages(text_a, text_b, None) if full else aligned_passages(text_a, text_b)
+        if evidence:
+            yield from _rewrite_lines(evidence)
+            return
+        yield "These two do not align, but other pages join them in one group of rewritten copies."
     yield from ("", "[-only in A-] {+only in B+}", "")
     yield from _marked(text_a, text_b, full).split("\n")
 
@@ -52,9 +59,35 @@ def _relation(a: PageRow, b: PageRow, similarity: float, threshold: float) -> st
         return f"a text under {THIN_LENGTH} characters is never a near duplicate"
     if similarity >= threshold:
         return f"near duplicates, at the threshold of {threshold:g}"
-    if a["near_duplicate_cluster_id"] and a["near_duplicate_cluster_id"] == b["near_duplicate_cluster_id"]:
+    if _share_a_cluster(a, b):
         return f"under the threshold of {threshold:g}, but other pages join them in one cluster"
     return f"under the threshold of {threshold:g}"
+
+
+def _share_a_cluster(a: PageRow, b: PageRow) -> bool:
+    return bool(a["near_duplicate_cluster_id"]) and a["near_duplicate_cluster_id"] == b["near_duplicate_cluster_id"]
+
+
+def _are_rewrites(a: PageRow, b: PageRow) -> bool:
+    group = a.get("rewritten_group_id")  # the first release's rows lack it
+    return bool(group) and group == b.get("rewritten_group_id") and not _share_a_cluster(a, b)
+
+
+def _rewrite_lines(evidence: AlignedPassages) -> Iterator[str]:
+    changes = counted(evidence["new_words"], "new word")
+    if evidence["insertions"] > evidence["new_words"]:
+        changes += f" and {counted(evidence['insertions'], 'insertion')}"
+    yield f"Rewritten copies: score {evidence['score']:.2f}, with {changes}."
+    yield f"Not counting verbatim runs, {percent(evidence['coverage'])} of the shorter text lines up with the other."
+    yield from ("", "Aligned passages: [-only in A-] {+only in B+}")
+    for passage in evidence["passages"]:
+        yield from ("", "A: " + _side(passage["left"], "[-", "-]"), "B: " + _side(passage["right"], "{+", "+}"))
+    if evidence["is_cut"]:
+        yield from ("", "There are more passages; --full shows them all.")
+
+
+def _side(pieces: Side, opening: str, closing: str) -> str:
+    return "".join(piece if isinstance(piece, str) else f"{opening}{piece[0]}{closing}" for piece in pieces)
 
 
 def _marked(a: str, b: str, full: bool) -> str:
