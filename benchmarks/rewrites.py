@@ -1,16 +1,20 @@
 """What the search for rewritten copies adds to an audit of a real manual, and how it grows on large sites."""
 
 import argparse
+import os
 import re
+import sqlite3
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.measuring import SETTING_FLAGS, measure, scratch, served
 from benchmarks.peers import SITES, unpacked
 from dupcrawl.analysis.rewrites.search import find_rewrites
+from dupcrawl.analysis.similarity.executor import open_executor
 from dupcrawl.content.normalization import normalize
 from tests.support import farms, spun_texts
 from tests.support.audits import Audit, crawl_command
@@ -18,6 +22,26 @@ from tests.support.audits import Audit, crawl_command
 MANUALS = {**SITES, "cppreference": ("cppreference-doc-en-html", "usr/share/cppreference/doc/html")}
 TEMPLATE = spun_texts.original("farm", 400)
 SPUN_EVERY = 10
+
+
+class StoredTexts:
+    """Texts in a file, which any process can read."""
+
+    def __init__(self, path: Path, texts: list[str]) -> None:
+        self._path = path
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT)")
+            database.executemany("INSERT INTO texts VALUES (?, ?)", enumerate(texts))
+
+    def texts(self, ids: Iterable[int]) -> dict[int, str]:
+        with closing(sqlite3.connect(self._path)) as database:
+            return dict(database.execute(f"SELECT id, text FROM texts WHERE id IN ({','.join(map(str, ids))})"))
+
+
+def cpu_seconds() -> float:
+    """Of this process, and of its children that have ended."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
 
 
 def spintax(n: int) -> str:
@@ -60,14 +84,16 @@ def right_groups(kind: str, count: int) -> list[list[int]]:
 
 
 def search_farm(kind: str, count: int) -> tuple[float, bool]:
-    """The CPU seconds of the search alone, in one process, and whether its answer is right and complete."""
+    """The CPU seconds of the search alone, and whether its answer is right and complete."""
     texts = [normalize(re.sub("<.*?>", " ", KINDS[kind](n))) for n in range(count)]
-    facts, reader = spun_texts.facts_of(texts), spun_texts.TextList(texts)
+    facts = spun_texts.facts_of(texts)
     near_groups = [np.arange(count)] if kind in ONE_NEAR_CLUSTER else []
     with scratch() as folder:
-        started = time.process_time()
-        found = find_rewrites(facts, np.ones(count, bool), near_groups, reader, spun_texts.InThisProcess(), folder)
-        seconds = time.process_time() - started
+        reader = StoredTexts(folder / "texts.sqlite", texts)
+        started = cpu_seconds()
+        with open_executor(None) as executor:
+            found = find_rewrites(facts, np.ones(count, bool), near_groups, reader, executor, folder)
+        seconds = cpu_seconds() - started
     is_right = found.groups == right_groups(kind, count) and not found.unchecked.any()
     grouped = sum(map(len, found.groups))
     print(f"{kind:10}{count:8}{seconds:8.1f}{grouped:9}  {'right' if is_right else 'WRONG'}", end="")

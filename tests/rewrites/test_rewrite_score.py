@@ -37,7 +37,7 @@ def test_the_measure_is_that_of_the_definition():
     for seed in range(120):
         a, b = random_pair(seed)
         expected, found = brute_force.measure(a, b), measured(a, b)
-        if expected["score"] >= 0.35 or expected["coverage"] >= 0.5:
+        if expected["score"] >= 0.28 or expected["coverage"] >= 0.5:
             alike += 1
             assert found._asdict() == pytest.approx(expected), seed
         else:

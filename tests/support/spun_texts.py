@@ -1,4 +1,4 @@
-"""Texts with a vocabulary as wide as a language's, ways to rewrite them, and the search for rewrites without a store."""
+"""Texts with a wide vocabulary, ways to rewrite them, and the search for rewrites without a store."""
 
 import random
 from itertools import accumulate, product
@@ -67,10 +67,10 @@ def facts_of(texts):
     return [TextFacts(id, fingerprint(text), len(text), len(words(text)), 0) for id, text in enumerate(texts)]
 
 
-def search(texts, near_groups=(), skipped=(), executor=None):
+def search(texts, near_groups=(), skipped=()):
     """The rewrites among texts that are strings, or lists of words."""
     texts = [text if isinstance(text, str) else " ".join(text) for text in texts]
     is_searched = ~np.isin(np.arange(len(texts)), skipped)
     near_groups = list(map(np.array, near_groups))
-    executor = executor or InThisProcess()
-    return find_rewrites(facts_of(texts), is_searched, near_groups, TextList(texts), executor, Path(gettempdir()))
+    scratch = Path(gettempdir())
+    return find_rewrites(facts_of(texts), is_searched, near_groups, TextList(texts), InThisProcess(), scratch)

@@ -7,7 +7,7 @@ import numpy as np
 from dupcrawl.analysis.rewrites.alignment import Links, align
 from dupcrawl.analysis.rewrites.compared_text import ComparedText, Flags, covered
 
-LEAST_SCORE = 0.35
+LEAST_SCORE = 0.28
 LEAST_COVERAGE = 0.5
 
 

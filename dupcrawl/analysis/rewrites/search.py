@@ -21,6 +21,7 @@ from dupcrawl.model import TextFacts
 _LEAST_BUDGET = 20_000_000  # words to align
 _BUDGET_PER_WORD = 10
 _MOST_ROUNDS = 8
+_SMALL_GROUP = 10  # up to this size, candidates within a group are aligned too
 _STRONG_SUPPORT = 0.15
 _TEXTS_KEPT_INDEXED = 8
 
@@ -92,10 +93,11 @@ class _Search:
         self._align(a[~is_open], b[~is_open])
         for rank in range(1, _MOST_ROUNDS):
             # A grouped text's other candidates may join two groups, or show that a template is at work.
-            is_grouped = np.bincount(self.group_of)[self.group_of] > 1
+            group_sizes = np.bincount(self.group_of)[self.group_of]
+            is_grouped = (group_sizes[a] > 1) | (group_sizes[b] > 1)
+            is_settled = (self.group_of[a] == self.group_of[b]) & (group_sizes[a] > _SMALL_GROUP)
             is_promising = (support >= _STRONG_SUPPORT) & ~find_templated(self._alike, len(self._texts))[a]
-            is_apart = self.group_of[a] != self.group_of[b]
-            is_due = is_open & (ranks <= rank) & is_apart & (is_grouped[a] | is_grouped[b] | is_promising)
+            is_due = is_open & (ranks <= rank) & ~is_settled & (is_grouped | is_promising)
             self._align(a[is_due], b[is_due])
             is_open &= ~is_due
 
