@@ -94,7 +94,7 @@ def search_farm(kind: str, count: int) -> tuple[float, bool]:
         with open_executor(None) as executor:
             found = find_rewrites(facts, np.ones(count, bool), near_groups, reader, executor, folder)
         seconds = cpu_seconds() - started
-    is_right = found.groups == right_groups(kind, count) and not found.unchecked.any()
+    is_right = found.groups == right_groups(kind, count) and not found.unchecked
     grouped = sum(map(len, found.groups))
     print(f"{kind:10}{count:8}{seconds:8.1f}{grouped:9}  {'right' if is_right else 'WRONG'}", end="")
     return seconds, is_right

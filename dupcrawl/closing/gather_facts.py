@@ -23,6 +23,7 @@ from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.analysis.soft_404 import find_soft_404s
 from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.closing.page_scripts import find_generators, find_script_redirects
+from dupcrawl.closing.rewritten_copies import search_site
 from dupcrawl.model import Visit
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
@@ -32,7 +33,8 @@ Announce = Callable[[str], object]
 
 def gather_facts(
     site: Site, store: CrawlData, options: Options, executor: Executor, scratch: Path, announce: Announce
-) -> Facts:
+) -> tuple[Facts, list[Visit]]:
+    """The facts, and the pages whose rewritten copies a limit may have hidden."""
     _classify_pages(site, store, executor)
 
     announce("Comparing texts")
@@ -40,6 +42,14 @@ def gather_facts(
     similarity = compare_texts(corpus, options.threshold, scratch, sources_for_all=site.is_several)
     similar_texts = {ClusterKind.NEAR: [group.tolist() for group in similarity.groups]}
     partners: dict[ClusterKind, dict[int, tuple[int, float]]] = {}
+
+    unchecked_for_rewrites = []
+    if options.rewrites:
+        announce("Looking for rewritten copies")
+        rewrites = search_site(site, similarity, store, executor, scratch)
+        similar_texts[ClusterKind.REWRITTEN] = rewrites.groups
+        partners[ClusterKind.REWRITTEN] = rewrites.partners
+        unchecked_for_rewrites = [page for text in rewrites.unchecked for page in site.holders[text]]
 
     announce("Checking canonicals and links")
     near_group_of = {text: group[0] for group in similar_texts[ClusterKind.NEAR] for text in group}
@@ -52,7 +62,7 @@ def gather_facts(
     chooser = UrlChooser(site, links, sections, options.prefer)
     accepted = Accepted(options.accept)
     clusters = ClusterBuilder(site, canonicals, hreflangs, chooser, rivalry, accepted).build(similar_texts)
-    return Facts(
+    facts = Facts(
         site=site,
         links=links,
         canonicals=canonicals,
@@ -67,6 +77,7 @@ def gather_facts(
         borrowings=find_borrowings(site, corpus, similarity.shared_ratios, clusters, rivalry, scratch),
         accepted=accepted,
     )
+    return facts, unchecked_for_rewrites
 
 
 def _classify_pages(site: Site, store: CrawlData, executor: Executor) -> None:

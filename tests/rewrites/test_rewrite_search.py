@@ -4,10 +4,13 @@ import pytest
 
 from dupcrawl.analysis.rewrites import candidates
 from dupcrawl.analysis.rewrites import search as searching
+from dupcrawl.analysis.rewrites.compared_text import ComparedText
+from dupcrawl.analysis.rewrites.score import measure
 from dupcrawl.analysis.similarity import corpus
 from tests.support.spun_texts import (
     CHARACTERS,
     WORDS,
+    as_text,
     original,
     reordered,
     search,
@@ -52,22 +55,22 @@ def numbered(text, model):
 def test_a_rewrite_is_grouped_with_its_original(kind):
     found = search([*REWRITES[kind], *OTHERS])
     assert found.groups == [[0, 1]]
-    assert found.partners.tolist() == [1, 0, *[-1] * len(OTHERS)]
-    assert found.scores[0] == found.scores[1] > 0
-    assert not found.unchecked.any()
+    score = measure(*(ComparedText(as_text(text)) for text in REWRITES[kind])).score
+    assert found.partners == {0: (1, score), 1: (0, score)}
+    assert found.unchecked == []
 
 
 def test_a_farm_is_one_group_and_each_page_has_a_partner_in_it():
     found = search([*(spintax(TEXT, n) for n in range(60)), *OTHERS])
     assert found.groups == [list(range(60))]
-    assert all(0 <= found.partners[n] < 60 and found.partners[n] != n for n in range(60))
+    assert all(found.partners[n][0] in set(range(60)) - {n} for n in range(60))
 
 
 def test_the_partner_is_the_closest_copy():
     light = swapped(TEXT, 0.15, seed=1)
     found = search([TEXT, light, swapped(TEXT, 0.45, seed=2)])
     assert found.groups == [[0, 1, 2]]
-    assert found.partners[:2].tolist() == [1, 0]
+    assert (found.partners[0][0], found.partners[1][0]) == (1, 0)
 
 
 def test_pages_of_a_template_are_no_rewrites_though_two_alone_would_be():
@@ -120,7 +123,7 @@ def test_neither_the_order_of_texts_nor_the_size_of_partitions_changes_the_resul
 
     def copies(order):
         found = search([texts[n] for n in order])
-        partners = {order[n]: (order[found.partners[n]], found.scores[n]) for group in found.groups for n in group}
+        partners = {order[n]: (order[partner], score) for n, (partner, score) in found.partners.items()}
         return partners, sorted(sorted(order[n] for n in group) for group in found.groups)
 
     expected = copies(range(len(texts)))
@@ -135,8 +138,8 @@ def test_texts_that_the_budget_leaves_out_are_named(monkeypatch):
     monkeypatch.setattr(searching, "_BUDGET_PER_WORD", 0)
     found = search([*OTHERS[:5], *(swapped(text, 0.3, n) for n, text in enumerate(OTHERS[:5]))])
     assert len(found.groups) == 2
-    assert found.unchecked.tolist() == (found.partners < 0).tolist()
+    assert found.unchecked == [n for n in range(10) if n not in found.partners]
 
 
 def test_a_text_that_is_compared_in_part_is_named():
-    assert search([TEXT, TEXT * 340]).unchecked.tolist() == [False, True]
+    assert search([TEXT, TEXT * 340]).unchecked == [1]

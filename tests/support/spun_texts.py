@@ -67,9 +67,13 @@ def facts_of(texts):
     return [TextFacts(id, fingerprint(text), len(text), len(words(text)), 0) for id, text in enumerate(texts)]
 
 
+def as_text(text):
+    return text if isinstance(text, str) else " ".join(text)
+
+
 def search(texts, near_groups=(), skipped=()):
     """The rewrites among texts that are strings, or lists of words."""
-    texts = [text if isinstance(text, str) else " ".join(text) for text in texts]
+    texts = list(map(as_text, texts))
     is_searched = ~np.isin(np.arange(len(texts)), skipped)
     near_groups = list(map(np.array, near_groups))
     scratch = Path(gettempdir())

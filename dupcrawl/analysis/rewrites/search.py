@@ -28,16 +28,11 @@ _TEXTS_KEPT_INDEXED = 8
 
 @dataclass
 class Rewrites:
-    """Arrays are indexed by text."""
+    """Texts are given by their numbers."""
 
     groups: list[list[int]]  # of two or more texts
-    partners: Ints  # the closest copy that was found, or -1
-    scores: Floats  # with that partner
-    unchecked: Flags  # true where a limit may have hidden a copy
-
-    @classmethod
-    def none(cls, text_count: int) -> "Rewrites":
-        return cls([], np.full(text_count, -1), np.zeros(text_count), np.zeros(text_count, bool))
+    partners: dict[int, tuple[int, float]]  # for each grouped text, the closest copy that was found, and its score
+    unchecked: list[int]  # the texts whose copies a limit may have hidden
 
 
 def find_rewrites(
@@ -49,10 +44,9 @@ def find_rewrites(
     scratch: Path,
 ) -> Rewrites:
     """Group the searched texts that are rewrites of each other. Two texts of one near group never are."""
-    rewrites = Rewrites.none(len(texts))
     numbers = np.array(sorted(np.flatnonzero(is_searched).tolist(), key=lambda number: texts[number].fingerprint))
     if len(numbers) < 2:
-        return rewrites
+        return Rewrites([], {}, [])
     near_group_of = np.arange(len(texts))
     for group in near_groups:
         near_group_of[group] = group[0]
@@ -65,14 +59,13 @@ def find_rewrites(
     search.try_near_duplicates()
 
     grouped, partners, scores = search.closest_copies()
-    rewrites.partners[numbers[grouped]] = numbers[partners]
-    rewrites.scores[numbers[grouped]] = scores
-    rewrites.unchecked[numbers] = search.unchecked
     members = defaultdict(list)
-    for number, group in zip(numbers[grouped].tolist(), search.group_of[grouped].tolist(), strict=True):
-        members[group].append(number)
-    rewrites.groups = sorted(map(sorted, members.values()))
-    return rewrites
+    closest = {}
+    for text, partner, score in zip(grouped, partners, scores, strict=True):
+        number = int(numbers[text])
+        members[search.group_of[text]].append(number)
+        closest[number] = (int(numbers[partner]), float(score))
+    return Rewrites(sorted(map(sorted, members.values())), closest, sorted(numbers[search.unchecked].tolist()))
 
 
 class _Search:
