@@ -114,6 +114,7 @@ class Reading(NamedTuple):
     matched: tuple[str, ...] = ()
     is_shell: bool = False
     teasers: tuple[Teaser, ...] = ()  # a sample, and only if they are most of the text
+    blocks: bytes = b""  # the size of each block of the text
 
 
 class Text(NamedTuple):
@@ -127,6 +128,10 @@ class Text(NamedTuple):
     signature: bytes
     shingles: bytes
     text: str
+
+    @property
+    def facts(self) -> "TextFacts":
+        return TextFacts(self.id, self.fingerprint, self.length, self.word_count, self.shingle_count)
 
 
 class TextFacts(NamedTuple):

@@ -20,7 +20,7 @@ def twins(name, head):
 
 
 def alternates(*paths):
-    return "".join(f'<link rel=alternate hreflang={path[-5:]} href="{path}">' for path in paths)
+    return "".join(f'<link rel=alternate hreflang={path[-5:]} href="{{{{origin}}}}{path}">' for path in paths)
 
 
 SITE = {
@@ -85,7 +85,7 @@ def audit(tmp_path_factory):
         ("/error1", f"{OPEN} canonical_to_error linked_not_canonical"),
         ("/blocked1", f"{OPEN} canonical_to_blocked linked_not_canonical"),
         ("/mismatch1", f"{OPEN} canonical_mismatch canonical_unlinked linked_not_canonical"),
-        ("/redirect1", f"{OPEN} canonical_to_redirect canonical_loop linked_not_canonical"),
+        ("/redirect1", f"{OPEN} canonical_to_redirect linked_not_canonical"),
         ("/noindex1", f"{OPEN} canonical_to_noindex linked_not_canonical"),
         ("/moved", "sitemap_not_canonical"),
         ("/chain1", f"{OPEN} canonical_chain linked_not_canonical"),
@@ -93,11 +93,11 @@ def audit(tmp_path_factory):
         ("/loop1", f"{OPEN} canonical_chain canonical_loop linked_not_canonical"),
         ("/external1", "(exact_duplicate) canonical_external linked_not_canonical"),
         ("/print1", "(exact_duplicate) (duplicate_not_consolidated)"),
-        ("/shoes?sort=up", "(canonical_mismatch) linked_not_canonical"),
-        ("/shoes?per_page=50", "(canonical_mismatch) linked_not_canonical"),
+        ("/shoes?sort=up", "(canonical_mismatch) (linked_not_canonical)"),
+        ("/shoes?per_page=50", "(canonical_mismatch) (linked_not_canonical)"),
         ("/shoes?page=2", "canonical_mismatch linked_not_canonical"),
         ("/shoes?id=5", "canonical_mismatch linked_not_canonical"),
-        ("/unlinked1", "(exact_duplicate) canonical_unlinked duplicate_description linked_not_canonical"),
+        ("/unlinked1", "(exact_duplicate) canonical_unlinked linked_not_canonical"),
         ("/near?v=2", "(near_duplicate) linked_not_canonical"),
         ("/thin1", "thin_content (exact_duplicate) (duplicate_not_consolidated) (canonical_missing)"),
     ],

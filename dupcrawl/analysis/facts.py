@@ -41,6 +41,7 @@ class Facts:
     overlap: TextOverlap
     clusters: Clusters
     partners: dict[ClusterKind, dict[int, tuple[int, float]]]  # in a group: each text's closest other, and how close
+    unchecked: dict[ClusterKind, list[int]]  # the texts whose place in a group a budget may have hidden
     borrowings: dict[Visit, Borrowing]
     accepted: Accepted
 

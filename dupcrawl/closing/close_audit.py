@@ -4,7 +4,8 @@ import time
 from pathlib import Path
 
 from dupcrawl.analysis.similarity.executor import open_executor
-from dupcrawl.closing.coverage import assess, require_pages, warnings_on_rewrites
+from dupcrawl.closing.bounded_searches import warnings_on_groups
+from dupcrawl.closing.coverage import assess, require_pages
 from dupcrawl.closing.gather_facts import Announce, gather_facts
 from dupcrawl.closing.load import load_site
 from dupcrawl.closing.outputs import Results, write_outputs
@@ -37,14 +38,14 @@ def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, annou
     with open_executor(options.dask) as executor:
         announce("Learning the site's template")
         learned = settle_texts(site, store, Stages.of(options), executor)
-        facts, unchecked_for_rewrites = gather_facts(site, store, options, executor, scratch, announce)
+        facts = gather_facts(site, store, options, executor, scratch, announce)
 
     findings = judge(facts)
     announce("Working out what to change")
     plan = make_plan(facts, findings)
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
-    coverage.warnings.extend(warnings_on_rewrites(unchecked_for_rewrites))
+    coverage.warnings.extend(warnings_on_groups(facts))
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
     run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
     return Results(facts, findings, plan, coverage, run)

@@ -55,14 +55,6 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlDa
     return coverage
 
 
-def warnings_on_rewrites(unchecked: list[Visit]) -> Iterator[str]:
-    if unchecked:
-        yield (
-            "The search for rewritten copies was bounded, since texts were very long or too many were alike, and may "
-            f"have missed copies of these pages: {_some([page.url for page in unchecked])}."
-        )
-
-
 def _noted_warnings(store: CrawlData) -> list[str]:
     return _grouped((sentence, url) for _, sentence, url in store.notes(Topic.WARNING))
 

@@ -15,15 +15,17 @@ from dupcrawl.analysis.links import Links
 from dupcrawl.analysis.page_types import find_listings
 from dupcrawl.analysis.preferred_url import UrlChooser
 from dupcrawl.analysis.rivalry import Rivalry
+from dupcrawl.analysis.same_body.search import BodySearch
 from dupcrawl.analysis.sections import Sections
 from dupcrawl.analysis.shells import find_shells
 from dupcrawl.analysis.similarity.compare import compare_texts
-from dupcrawl.analysis.similarity.corpus import Corpus
+from dupcrawl.analysis.similarity.corpus import Corpus, Ints
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.analysis.soft_404 import find_soft_404s
 from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.closing.page_scripts import find_generators, find_script_redirects
 from dupcrawl.closing.rewritten_copies import search_site
+from dupcrawl.content.stages import Stages
 from dupcrawl.model import Visit
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
@@ -33,8 +35,7 @@ Announce = Callable[[str], object]
 
 def gather_facts(
     site: Site, store: CrawlData, options: Options, executor: Executor, scratch: Path, announce: Announce
-) -> tuple[Facts, list[Visit]]:
-    """The facts, and the pages whose rewritten copies a limit may have hidden."""
+) -> Facts:
     _classify_pages(site, store, executor)
 
     announce("Comparing texts")
@@ -43,17 +44,19 @@ def gather_facts(
     similar_texts = {ClusterKind.NEAR: [group.tolist() for group in similarity.groups]}
     partners: dict[ClusterKind, dict[int, tuple[int, float]]] = {}
 
-    unchecked_for_rewrites = []
+    bodies = BodySearch(site, corpus, similarity, store, Stages.of(options), options.threshold).run(scratch)
+    similar_texts[ClusterKind.SAME_BODY] = bodies.groups
+    partners[ClusterKind.SAME_BODY] = bodies.partners
+    unchecked = {ClusterKind.SAME_BODY: bodies.unchecked}
     if options.rewrites:
         announce("Looking for rewritten copies")
         rewrites = search_site(site, similarity, store, executor, scratch)
         similar_texts[ClusterKind.REWRITTEN] = rewrites.groups
         partners[ClusterKind.REWRITTEN] = rewrites.partners
-        unchecked_for_rewrites = [page for text in rewrites.unchecked for page in site.holders[text]]
+        unchecked[ClusterKind.REWRITTEN] = rewrites.unchecked
 
     announce("Checking canonicals and links")
-    near_group_of = {text: group[0] for group in similar_texts[ClusterKind.NEAR] for text in group}
-    are_alike = partial(_are_alike, site, near_group_of)
+    are_alike = partial(_are_alike, site, similarity.group_of)
     canonicals = check_canonicals(site, corpus)
     links = Links(site, store)
     hreflangs = Hreflangs(site)
@@ -62,7 +65,7 @@ def gather_facts(
     chooser = UrlChooser(site, links, sections, options.prefer)
     accepted = Accepted(options.accept)
     clusters = ClusterBuilder(site, canonicals, hreflangs, chooser, rivalry, accepted).build(similar_texts)
-    facts = Facts(
+    return Facts(
         site=site,
         links=links,
         canonicals=canonicals,
@@ -74,10 +77,10 @@ def gather_facts(
         overlap=TextOverlap(site, store),
         clusters=clusters,
         partners=partners,
+        unchecked=unchecked,
         borrowings=find_borrowings(site, corpus, similarity.shared_ratios, clusters, rivalry, scratch),
         accepted=accepted,
     )
-    return facts, unchecked_for_rewrites
 
 
 def _classify_pages(site: Site, store: CrawlData, executor: Executor) -> None:
@@ -88,9 +91,9 @@ def _classify_pages(site: Site, store: CrawlData, executor: Executor) -> None:
     site.generators = find_generators(site, store)
 
 
-def _are_alike(site: Site, near_group_of: dict[int, int], page: Visit, other: Visit) -> bool:
+def _are_alike(site: Site, near_group_of: Ints, page: Visit, other: Visit) -> bool:
     """Whether two pages are in one exact or near cluster."""
     text, other_text = site.text_numbers.get(page), site.text_numbers.get(other)
     if text is None or other_text is None:
         return False
-    return near_group_of.get(text, text) == near_group_of.get(other_text, other_text)
+    return bool(near_group_of[text] == near_group_of[other_text])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from dupcrawl.content.blocks import measure_blocks
 from dupcrawl.content.extraction import Extraction, ExtractionHints, check_selector
 from dupcrawl.content.learning.sampling import Learned
 from dupcrawl.content.parsing.html import parse
@@ -98,21 +99,38 @@ class Stages:
 
     def records(self, page: PageItem) -> tuple[Reading, Text | None]:
         """What is stored of a page that has passed every stage."""
-        found, text = page.get("extraction") or Extraction(""), None
-        if page[TEXT]:
-            text = Text(
-                id=xxh3_64_intdigest(page[TEXT].encode(), seed=self._text_recipe) - (1 << 63),
-                fingerprint=page[FINGERPRINT],
-                length=len(page[TEXT]),
-                word_count=page["word_count"],
-                shingle_count=len(page["shingles"]),
-                signature=np.asarray(page["minhash"]).astype("<u4").tobytes(),
-                shingles=page["shingles"].astype("<u8", copy=False).tobytes(),
-                text=page[TEXT],
-            )
-        text_id = text.id if text else None
-        reading = Reading(text_id, self.recipe, found.layout, found.marks, found.matched, found.is_shell, found.teasers)
+        found = page.get("extraction") or Extraction("")
+        text = self._text_record(page) if page[TEXT] else None
+        reading = Reading(
+            text_id=text.id if text else None,
+            recipe=self.recipe,
+            layout=found.layout,
+            marks=found.marks,
+            matched=found.matched,
+            is_shell=found.is_shell,
+            teasers=found.teasers,
+            blocks=measure_blocks(found.text, page[TEXT], _load(self.normalizer)) if text else b"",
+        )
         return reading, text
+
+    def signed(self, text: str) -> Text:
+        """What is stored of a part of a normalized text."""
+        part: PageItem = {TEXT: text}
+        self.fingerprint(part)
+        self.sign(part)
+        return self._text_record(part)
+
+    def _text_record(self, page: PageItem) -> Text:
+        return Text(
+            id=xxh3_64_intdigest(page[TEXT].encode(), seed=self._text_recipe) - (1 << 63),
+            fingerprint=page[FINGERPRINT],
+            length=len(page[TEXT]),
+            word_count=page["word_count"],
+            shingle_count=len(page["shingles"]),
+            signature=np.asarray(page["minhash"]).astype("<u4").tobytes(),
+            shingles=page["shingles"].astype("<u8", copy=False).tobytes(),
+            text=page[TEXT],
+        )
 
     def read(self, html: bytes, url: str) -> tuple[Reading, Text | None]:
         page: PageItem = {"page_url": url, "tree": parse(html)}

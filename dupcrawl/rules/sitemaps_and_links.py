@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from dupcrawl.analysis.canonical_variants import is_view_of
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Outcome, Severity, Visit
 from dupcrawl.rules.rule import Basis, Hit, rule
@@ -44,5 +45,5 @@ def _needs_work(page: Visit, facts: Facts) -> bool:
     if not canonical.is_sound:
         return True
     if canonical.mismatches:
-        return False
+        return not is_view_of(page, canonical.url, facts.site)
     return next(facts.relinking.sources(page, canonical.url), None) is not None

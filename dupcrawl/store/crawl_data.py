@@ -198,12 +198,14 @@ def _as_json(value: Any) -> Any:
 def _encode_reading(reading: Reading) -> bytes:
     stored = reading._asdict()
     stored["marks"] = reading.marks.hex()
+    stored["blocks"] = reading.blocks.hex()
     return orjson.dumps(stored, default=list)
 
 
 def _decode_reading(encoded: bytes) -> Reading:
     stored = orjson.loads(encoded)
     stored["marks"] = bytes.fromhex(stored["marks"])
+    stored["blocks"] = bytes.fromhex(stored.get("blocks", ""))
     stored["matched"] = tuple(stored["matched"])
     stored["teasers"] = tuple(Teaser(*teaser) for teaser in stored.get("teasers", ()))
     return Reading(**stored)

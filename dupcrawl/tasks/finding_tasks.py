@@ -162,6 +162,14 @@ class FindingTasks:
                 continue
             for code in of_visit:
                 yield from self._fixes_for(visit, code)
+            if self._has_links_without_a_task(visit, of_visit):
+                yield from self._link_fixes(visit, "linked_not_canonical")
+
+    def _has_links_without_a_task(self, visit: Visit, codes: list[str]) -> bool:
+        """A URL that a graver task holds gets no task for its links, so they are changed along with it."""
+        if visit in self.remedies or RULES[codes[0]].severity == Severity.NOTICE:
+            return False
+        return self.findings.is_actionable(visit, "linked_not_canonical")
 
     def _fixes_for(self, visit: Visit, code: str) -> Iterator[Fix]:
         references = self.references

@@ -37,6 +37,7 @@ class _SourceTable(NamedTuple):
 
 class _SharedText(NamedTuple):
     shingles: Ints  # how many of each text's occur in another
+    crossing: Ints  # how many in a text that MinHash did not join it with
     borrowers: Ints
     sources: Ints  # `sources[i]` seems to hold much of `borrowers[i]`
 
@@ -46,9 +47,11 @@ class Similarity:
     """Arrays are indexed by text."""
 
     groups: list[Ints]  # of two or more texts
+    group_of: Ints  # a number that only the texts of one group share
     partners: Ints  # another text at or above the threshold, or -1
     similarities: Floats
     shared_ratios: Floats
+    shared_with_outsiders: Ints  # at most so many of its shingles occur outside its group
     unchecked: Ints  # true where a bounded search may have missed a partner
     _sources: _SourceTable
 
@@ -68,7 +71,9 @@ def compare_texts(corpus: Corpus, threshold: float, scratch: Path, sources_for_a
     """
     if not len(corpus):
         nothing = joined([])
-        return Similarity([], nothing, nothing, nothing, nothing, _SourceTable(nothing, nothing, nothing, nothing))
+        return Similarity(
+            [], nothing, nothing, nothing, nothing, nothing, nothing, _SourceTable(nothing, nothing, nothing, nothing)
+        )
 
     sketches = sketch_texts(corpus)
     near_groups = NearGroups(corpus, threshold, sketches.bitmaps)
@@ -87,6 +92,8 @@ def compare_texts(corpus: Corpus, threshold: float, scratch: Path, sources_for_a
     is_wanted = needs_sources[shared.borrowers]
     return Similarity(
         groups=groups,
+        group_of=near_groups.group_of,
+        shared_with_outsiders=shared.crossing,
         partners=near_groups.partners,
         similarities=near_groups.similarities,
         shared_ratios=shared.shingles / corpus.sizes,
@@ -99,11 +106,13 @@ def _count_and_complete(near_groups: NearGroups, scratch: Path) -> _SharedText:
     """Count all shingles, join the near pairs that MinHash missed, and return what else the counts tell."""
     corpus = near_groups.corpus
     shared_shingles = np.zeros(len(corpus))
+    crossing = np.zeros(len(corpus), np.int64)
     borrowers, sources = [], []
     rare_join = RareJoin(near_groups)
     with open_shuffle(scratch, PREFIX_ENTRY, hash_range_count(corpus)) as prefixes:
         for profiles in profile_texts(near_groups, scratch):
             shared_shingles[profiles.texts] = profiles.shared
+            crossing[profiles.texts] = profiles.crossing["rare"] + profiles.crossing["frequent"]
             borrowers.append(profiles.borrowers)
             sources.append(profiles.sources)
             prefixes.add_row(profiles.prefixes, hash_bounds(profiles.prefixes["hash"], prefixes.column_count))
@@ -111,7 +120,7 @@ def _count_and_complete(near_groups: NearGroups, scratch: Path) -> _SharedText:
         rare_join.run(prefixes.columns(), scratch)
         most_holders = rare_join.most_holders()
         join_by_prefixes(near_groups, (entries[entries["count"] > most_holders] for entries in prefixes.columns()))
-    return _SharedText(shared_shingles, joined(borrowers), joined(sources))
+    return _SharedText(shared_shingles, crossing, joined(borrowers), joined(sources))
 
 
 def _measure_sources(corpus: Corpus, borrowers: Ints, sources: Ints) -> _SourceTable:
