@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from dupcrawl.analysis.similarity.executor import open_executor
+from dupcrawl.closing.bounded_searches import warnings_on_groups
 from dupcrawl.closing.coverage import assess, require_pages
 from dupcrawl.closing.gather_facts import Announce, gather_facts
 from dupcrawl.closing.load import load_site
@@ -44,6 +45,7 @@ def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, annou
     plan = make_plan(facts, findings)
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
+    coverage.warnings.extend(warnings_on_groups(facts))
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
     run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
     return Results(facts, findings, plan, coverage, run)
