@@ -99,6 +99,8 @@ def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), clicks=None, robots_t
     notes = [Note(Topic.SITE, site_of(f"{origin}/")) for origin in sites]
     if sitemap:
         notes.append(Note(Topic.SITEMAP, whole("/sitemap.xml"), [[whole(path)] for path in sitemap]))
+    if robots_txt:
+        notes.append(Note(Topic.ROBOTS, ORIGIN, [0, f"User-agent: *\n{robots_txt}"]))
     if clicks:
         notes.append(Note(Topic.TRAFFIC, "", [[whole(path), count, 0] for path, count in clicks.items()]))
     database = SQLite(":memory:")
