@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from dupcrawl.content.extraction import phrases
+from dupcrawl.content.extraction.key_details import states_fact
+from dupcrawl.content.extraction.labels import Label
 from dupcrawl.content.extraction.outline import Box, Outline
 from dupcrawl.content.extraction.positions import checksum, exact_key, host_and_language
-from dupcrawl.content.extraction.regions import Region, sentences, unpack
+from dupcrawl.content.extraction.regions import Region, is_bar, sentences, unpack
 
 KNOWN_SHARE = 0.8
 _SHORT_LINE = 100
@@ -19,6 +21,17 @@ class Template:
 
     known: frozenset[int] = frozenset()
     is_edge: bool = False
+    # A bar of links at this position goes as a whole if it has one of these lines or, with `is_bar`, whatever it has.
+    bar_lines: frozenset[int] = frozenset()
+    is_bar: bool = False
+
+    def merged(self, other: "Template") -> "Template":
+        return Template(
+            known=self.known | other.known,
+            is_edge=self.is_edge or other.is_edge,
+            bar_lines=self.bar_lines | other.bar_lines,
+            is_bar=self.is_bar or other.is_bar,
+        )
 
 
 class LearnedSelector(TypedDict):
@@ -84,8 +97,10 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         template = templates.get(key)
         if template is None:
             continue
-        if is_links:
+        if is_links or _is_known_bar(page, box, template):
             page.drop(box.start, box.end, "links that the site's template puts here")
+            continue
+        if not template.known:
             continue
         kept = [at for at in range(box.start, box.end) if not earlier_reasons[at]]
         known = [known_size(page.lines[at], template.known, template.is_edge) for at in kept]
@@ -94,6 +109,20 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         for at, size in zip(kept, known, strict=True):
             if _is_template_line(page.lines[at], size, template):
                 page.drop(at, at + 1, "repeated here on the site's other pages")
+
+
+def _is_known_bar(page: Outline, box: Box, template: Template) -> bool:
+    if not (template.is_bar or template.bar_lines) or not is_bar(page, box) or states_fact(page, box):
+        return False
+    if template.is_bar and page.heading:
+        return True
+    return not template.bar_lines.isdisjoint(map(checksum, page.lines[box.start : box.end]))
+
+
+def drop_labels(page: Outline, labels: list[Label], templates: dict[int, Template]) -> None:
+    for key, at in labels:
+        if key in templates:
+            page.drop(at, at + 1, "a label that the site's other pages have too")
 
 
 def _is_template_line(line: str, known: int, template: Template) -> bool:
