@@ -2,6 +2,9 @@
 
 import errno
 
+import orjson
+import zstandard
+
 # A failed write names no file, and the output folder is all that a run writes to.
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 
@@ -18,6 +21,13 @@ class ArgumentError(AuditError):
     exit_status = 2
 
 
+class DamagedStoreError(AuditError):
+    """Its argument says what was found."""
+
+    def __str__(self) -> str:
+        return f"The audit's store is damaged ({self.args[0]}); use another copy of it, or crawl again."
+
+
 def as_audit_error(error: BaseException) -> AuditError:
     if isinstance(error, AuditError):
         return error
@@ -25,6 +35,8 @@ def as_audit_error(error: BaseException) -> AuditError:
         return AuditError(f"Cannot use {error.filename}: {error.strerror}.")
     if isinstance(error, OSError) and error.errno in _WRITE_ERRORS:
         return AuditError(f"Cannot use the output folder: {error.strerror}.")
+    if isinstance(error, orjson.JSONDecodeError | zstandard.ZstdError):  # the encodings of what is stored
+        return DamagedStoreError(describe(error))
     return AuditError(f"The audit stopped on an unexpected {describe(error)}.")
 
 

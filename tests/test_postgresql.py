@@ -1,14 +1,22 @@
 import csv
 import json
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dupcrawl.store.audits import open_database
+from dupcrawl.cli.main import main
+from dupcrawl.errors import AuditError
+from dupcrawl.model import Batch, QueuedUrl
+from dupcrawl.store import postgresql
+from dupcrawl.store.audits import ensure_audit, open_database
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.frontier import StoredFrontier
 from tests.support.audits import FAST, ROOT, audited, crawl, dupcrawl, finish, start_crawl
-from tests.support.programs import Postgres, free_port, query, require
+from tests.support.programs import Postgres, free_port, query, require, wait_until
 from tests.support.sites import Reply, article, canonical, page
+from tests.test_released_stores import restore, unpack
 
 
 def analyst_query(db, name, **variables):
@@ -88,3 +96,78 @@ def test_an_unusable_server_is_one_sentence_before_the_crawl(out, postgres, db, 
         assert "of-the-test" not in audit.printed + audit.text("summary.json")
         assert audit.server.requested == []
         assert list(map(json.loads, audit.other.posted)) == [json.loads((out / "summary.json").read_text())]
+
+
+def worker_on(db):
+    database = open_database(db)
+    frontier = StoredFrontier(CrawlData(database, ensure_audit(database, "shared", {}).id))
+    frontier.join()
+    return database, frontier
+
+
+def test_a_worker_paused_in_a_transaction_holds_up_no_other_and_then_goes_on(db, monkeypatch):
+    monkeypatch.setattr(postgresql, "PAUSE_SECONDS", 1)
+    (paused, _), (_, other) = worker_on(db), worker_on(db)
+    has_row, goes_on = threading.Event(), threading.Event()
+
+    def spend_and_pause():
+        paused.execute("UPDATE audits SET spent = spent + 7")
+        has_row.set()
+        assert goes_on.wait(30), "the other worker is still waiting"
+        paused.execute("SELECT 1")
+
+    with ThreadPoolExecutor() as pool:
+        transaction = pool.submit(paused.run, spend_and_pause)
+        has_row.wait(30)
+        other.commit(Batch(queued_urls=[QueuedUrl("https://shop.test/")]))
+        goes_on.set()
+        transaction.result()
+    assert query(db, "SELECT spent FROM audits") == [(7,)]
+    assert other.lease(1, True, 100, None).workers == 2
+
+
+@pytest.mark.parametrize("timeout", ["lock_timeout", "statement_timeout"])
+def test_the_servers_timeouts_do_not_end_a_wait_for_another_worker(db, timeout):
+    holder, _ = worker_on(db)
+    query(db, f"ALTER DATABASE {db.rpartition('/')[2]} SET {timeout} = '200ms'")
+    _, waiter = worker_on(db)
+    waited_long = (
+        "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND now() - query_start > interval '400 ms'"
+    )
+
+    def hold_row():
+        holder.execute("SELECT 1 FROM audits FOR UPDATE")
+        lease = pool.submit(waiter.lease, 1, True, 100, None)
+        wait_until(lambda: lease.done() or query(db, waited_long))
+        return lease
+
+    with ThreadPoolExecutor() as pool:
+        assert holder.run(hold_row).result().is_drained
+
+
+def role_with(db, privileges):
+    role = f"role_in_{db.rpartition('/')[2]}"
+    query(db, f"CREATE ROLE {role} LOGIN PASSWORD '{Postgres.PASSWORD}'")
+    query(
+        db, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    query(db, f"GRANT {privileges} ON ALL TABLES IN SCHEMA public TO {role}"
+    )
+    return db.replace("auditor", role)
+
+
+def test_a_role_without_create_audits_once_the_tables_exist(db, out):
+    open_database(db)
+    limited = role_with(db, "SELECT, INSERT, UPDATE, DELETE")
+    with audited({}, out, db=limited, audit="june") as audit:
+        assert audit.summary["status"] == "complete"
+    assert main(["audits", "--db", limited, "--delete", "june"]) == 0
+
+
+def test_a_reader_lists_the_audits_of_an_earlier_format_and_is_told_who_may_upgrade(db, tmp_path, capsys):
+    name = unpack("postgresql-complete", tmp_path).summary["audit"]
+    restore(tmp_path / "dump.sql", db)
+    reader = role_with(db, "SELECT")
+    assert main(["audits", "--db", reader]) == 0
+    assert name in capsys.readouterr().out
+    with pytest.raises(AuditError, match="as their owner"):
+        open_database(reader)

@@ -15,15 +15,19 @@ from typing import cast
 from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import staged
+from dupcrawl.closing.staging import check_replaceable
 from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.config import with_config
 from dupcrawl.options.input_files import read_traffic
 from dupcrawl.options.table import Options, Use, given_options, options_for
+from dupcrawl.report.file_names import FILES
 from dupcrawl.report.gate import exit_status
 from dupcrawl.report.text.terminal import say, summary_lines
+from dupcrawl.run.dask_workers import check_dask
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
-from dupcrawl.run.preflight import check_analysis, check_dask
+from dupcrawl.run.preflight import check_analysis
+from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.audits import AuditRecord, copy_audit, new_name
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import StoredFrontier
@@ -47,12 +51,16 @@ def run(parsed: argparse.Namespace) -> int:
         name: value for name, value in with_config(given_options(given_flags(parsed), {})).items() if name in allowed
     }
     folder = OutputFolder(parsed.folder)
-    store, record = folder.open_audit(Options().updated(given).db)
-    folder.hold()
-    options = Options.restored(record.options).updated(given)
-    options = replace(
-        options, max_pages=record.options["max_pages"], db=store.database.address if folder.pointer() else None
-    )
+    asked = Options().updated(given)
+    target = OutputFolder(asked.out or folder.path)
+    is_in_place = target.path.resolve() == folder.path.resolve()
+    # A copy in PostgreSQL is made in the same database.
+    store, record = folder.open_audit(asked.db, to_read=not is_in_place and not folder.pointer())
+    if is_in_place or folder.is_writable:
+        folder.hold()
+    options = restore_to_run(record.options, given, folder.path).updated(given)
+    max_pages = record.options.get("max_pages", options.max_pages)
+    options = replace(options, max_pages=max_pages, db=store.database.address if folder.pointer() else None)
     check_analysis(options)
     check_dask(options, store.database)
     if StoredFrontier(store).has_workers():
@@ -60,14 +68,16 @@ def run(parsed: argparse.Namespace) -> int:
     replaces_traffic = "traffic" in given and not _is_only_stored(options.traffic, store)
     traffic = read_traffic(options.traffic) if replaces_traffic and options.traffic else None
     name = record.name
-    if options.out and (target := OutputFolder(options.out)).path.resolve() != folder.path.resolve():
+    if is_in_place:
+        check_replaceable(folder.path, FILES)
+    else:
         store, name = _copy(store, record, target, options.db)
         folder = target
     if replaces_traffic:
         replace_traffic(store, traffic)
     options = replace(options, traffic=traffic_source(store))
     note_traffic_scope(store, options)
-    summary = close_audit(store, name, options, folder.path, lambda step: say([step], sys.stderr))
+    summary = close_audit(store, name, options, folder.path, folder.guarding(lambda step: say([step], sys.stderr)))
     store.database.close()
     say(summary_lines(summary, folder.path), sys.stdout)
     status, reason = exit_status(summary, options.fail_on)

@@ -14,6 +14,7 @@ from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options
 from dupcrawl.report.text.terminal import say
 from dupcrawl.store.audits import delete_audit, find_audit, list_audits, open_database
+from dupcrawl.store.reading import open_to_read
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def run(parsed: argparse.Namespace) -> int:
     db = Options().updated({"db": parsed.db or with_config(given_flags(parsed)).get("db")}).db
     if not db:
         raise ArgumentError("Name the database with --db or DUPCRAWL_DB.")
-    database = open_database(db)
+    database = open_database(db) if parsed.delete else open_to_read(db)
     for audit in [find_audit(database, name) for name in parsed.delete]:
         delete_audit(database, audit)
         say([f"Deleted {audit.name}."], sys.stdout)

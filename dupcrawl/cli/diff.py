@@ -7,6 +7,7 @@ Only actionable findings count. One is fixed only if NEW_DIR fetched its page ag
 """
 
 import argparse
+import json
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,7 +15,8 @@ from pathlib import Path
 
 from dupcrawl.cli.flags import add_config_flag, given_flags
 from dupcrawl.closing.lookup import read_summary, reading_files
-from dupcrawl.closing.outputs import json_document, read_lines
+from dupcrawl.closing.outputs import read_lines
+from dupcrawl.errors import AuditError
 from dupcrawl.model import Json, Severity
 from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options
@@ -66,7 +68,15 @@ def _snapshot(folder: Path) -> Snapshot:
     with reading_files(folder):
         # The first release wrote neither tasks nor groups.
         groups = read_lines(folder / GROUPS) if "tasks" in summary else ()
-        return Snapshot(summary, read_lines(folder / PAGES), read_lines(folder / CLUSTERS), groups)
+        snapshot = Snapshot(summary, read_lines(folder / PAGES), read_lines(folder / CLUSTERS), groups)
+        if not snapshot.is_whole():
+            raise AuditError(f"The files in {folder} lack rows that the audit had; dupcrawl analyze writes them anew.")
+    return snapshot
+
+
+def _show_json(value: object) -> None:
+    """In ASCII, which means the same under every console's encoding and through every shell's redirection."""
+    say(json.dumps(value, indent=2).splitlines(), sys.stdout)
 
 
 def _show_findings(changes: Changes, old: Snapshot, new: Snapshot, as_json: bool) -> None:
@@ -77,7 +87,7 @@ def _show_findings(changes: Changes, old: Snapshot, new: Snapshot, as_json: bool
         "not_rechecked": _entries(changes.not_rechecked, old),
     }
     if as_json:
-        sys.stdout.write(json_document(listed).decode())
+        _show_json(listed)
     else:
         say(_finding_lines(listed), sys.stdout)
 
@@ -111,7 +121,7 @@ def _by_code(entries: list[Json]) -> Iterator[str]:
 
 def _show_tasks(tasks: list[TaskChange], as_json: bool) -> None:
     if as_json:
-        sys.stdout.write(json_document([task._asdict() for task in tasks]).decode())
+        _show_json([task._asdict() for task in tasks])
     else:
         say(_task_lines(tasks), sys.stdout)
 

@@ -13,15 +13,18 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.cli.flags import add_config_flag, given_flags
 from dupcrawl.closing.load import load_site
 from dupcrawl.closing.lookup import blocks_of, find_url, read_row, read_summary
 from dupcrawl.model import Outcome
+from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options, given_options
 from dupcrawl.report.formats import PageRow
 from dupcrawl.report.text.one_page import block_lines, verdict_lines
 from dupcrawl.report.text.terminal import say
 from dupcrawl.report.text.two_pages import comparison_lines
 from dupcrawl.run.output_folder import OutputFolder
+from dupcrawl.run.stored_options import restore
 from dupcrawl.store.crawl_data import CrawlData
 
 
@@ -30,16 +33,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL", help="the page to explain")
     parser.add_argument("other", metavar="URL", nargs="?", help="a page to compare it with")
     parser.add_argument("--full", action="store_true", help="do not abridge dropped text or long stretches of a diff")
-    parser.add_argument("--db", metavar="URL", help="the PostgreSQL URL with its password (or set DUPCRAWL_DB)")
+    parser.add_argument("--db", metavar="URL", help="the PostgreSQL URL, if it needs a password (or set DUPCRAWL_DB)")
+    add_config_flag(parser, "db")
 
 
 def run(parsed: argparse.Namespace) -> int:
     folder = OutputFolder(parsed.folder)
     summary = read_summary(folder.path)
     tasks = summary.get("tasks", [])  # the first release had none
-    options = Options.restored(summary["options"])
-    db = Options().updated({"db": parsed.db or given_options({}, {}).get("db")}).db
-    store, _ = folder.open_audit(db)
+    options = restore(summary["options"])
+    given = with_config(given_flags(parsed)) | given_options({}, {})
+    db = Options().updated({"db": parsed.db or given.get("db")}).db
+    store, _ = folder.open_audit(db, to_read=True)
     with closing(store.database):
         site, _ = load_site(store, options)
         row = read_row(folder.path, find_url(parsed.url, site.visits, options.start))

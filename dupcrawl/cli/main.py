@@ -2,13 +2,12 @@
 
 import argparse
 import logging
-import os
 import sys
 from typing import NoReturn
 
 from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, schedule
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
-from dupcrawl.report.text.terminal import say
+from dupcrawl.report.text.terminal import make_log_printable, say
 from dupcrawl.version import VERSION
 
 logger = logging.getLogger(__name__)
@@ -40,13 +39,10 @@ def main(arguments: list[str] | None = None) -> int:
         )
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
+    make_log_printable()
     try:
         parsed = parser.parse_args(arguments)
         return int(parsed.run(parsed))
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (Exception, KeyboardInterrupt) as error:
         logger.debug("The command failed", exc_info=error)
         failure = AuditError("Stopped by Ctrl-C.") if isinstance(error, KeyboardInterrupt) else as_audit_error(error)

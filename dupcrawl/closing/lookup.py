@@ -31,7 +31,7 @@ def reading_files(folder: Path) -> Iterator[None]:
         yield
     except (FileNotFoundError, NotADirectoryError) as error:
         raise ArgumentError(f"{folder} holds no finished audit: it has no {Path(error.filename).name}.") from None
-    except (orjson.JSONDecodeError, KeyError, TypeError):
+    except (orjson.JSONDecodeError, KeyError, TypeError, AttributeError):
         raise AuditError(f"The files in {folder} are damaged; dupcrawl analyze writes them anew.") from None
 
 
@@ -42,6 +42,8 @@ def read_summary(folder: Path) -> Summary:
             raise AuditError(f"Another version of dupcrawl wrote {folder}; dupcrawl analyze writes its files anew.")
         if summary["status"] == "failed":
             raise ArgumentError(f"The audit in {folder} failed, so it has no findings.")
+        if missing := {"options", "counts", "findings"} - summary.keys():
+            raise KeyError(missing)
     return summary
 
 

@@ -14,14 +14,15 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
-from dupcrawl.errors import AuditError, as_audit_error
+from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.extensions.log_formatter import quiet_certificate_errors
 from dupcrawl.report.summary import EXIT_FAILED
-from dupcrawl.report.text.terminal import printable, say, summary_lines
+from dupcrawl.report.text.terminal import make_log_printable, printable, say, summary_lines
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result
 from dupcrawl.signals import closing_step
 from dupcrawl.spiders.auditor import result_logger
+from dupcrawl.spiders.setting_checks import check_process_settings, check_typed_objects
 from dupcrawl.spiders.site import SiteSpider
 
 logger = logging.getLogger("dupcrawl")
@@ -34,7 +35,20 @@ class Command(ScrapyCrawl):
     settings: Settings
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
+        make_log_printable()
+        try:
+            check_typed_objects(opts.set)
+            self._apply_flags(args, opts)
+            check_process_settings(self.settings)
+        except ArgumentError as error:
+            say([str(error)], sys.stderr)
+            sys.exit(error.exit_status)
+
+    def _apply_flags(self, args: list[str], opts: argparse.Namespace) -> None:
+        try:
+            super().process_options(args, opts)
+        except UsageError as error:
+            raise ArgumentError(f"{str(error).rstrip('.')}.") from None
         # A log file, as on Scrapyd, is all that shows of a job.
         if self.settings["LOG_FILE"] and self.settings.getpriority("LOG_LEVEL") == SETTINGS_PRIORITIES["project"]:
             self.settings.set("LOG_LEVEL", "INFO", "project")
@@ -65,7 +79,11 @@ class Command(ScrapyCrawl):
 
     def _report(self, result: Result, spider: SiteSpider | None) -> None:
         if spider and result.summary and result.exit_status != EXIT_FAILED:
-            self._show_summary(spider.auditor.job)
+            try:
+                self._show_summary(spider.auditor.job)
+            except AuditError as error:
+                self.exitcode = self.exitcode or error.exit_status
+                self._say([str(error)], sys.stderr, logging.ERROR)
         if result.message:
             self._say([result.message], sys.stderr, logging.ERROR if result.exit_status else logging.INFO)
 

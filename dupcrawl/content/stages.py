@@ -26,6 +26,7 @@ PageItem = MutableMapping[str, Any]
 TEXT = "extracted_content_text"
 FINGERPRINT = "exact_content_fingerprint"
 SKETCH_FIELDS = ("shingles", "word_count", "minhash")
+FUNCTION_OPTIONS = ("extractor", "normalizer", "fingerprinter", "signer")
 STAGE_FIELDS = ("extraction", TEXT, FINGERPRINT, *SKETCH_FIELDS)
 
 # A user's function, or anything that it uses, may be edited between runs. Only this process's readings are current.
@@ -55,12 +56,14 @@ class Stages:
                     check_selector(selector)
             except ValueError:
                 raise ArgumentError(f"{name} must be a CSS selector, not {selector!r}.") from None
-        functions = {name: getattr(options, name) for name in ("extractor", "normalizer", "fingerprinter", "signer")}
+        functions = {name: getattr(options, name) for name in FUNCTION_OPTIONS}
         for name, function in functions.items():
             try:
-                _load(function)
-            except (ImportError, AttributeError, ValueError) as error:
+                loaded = _load(function)
+            except Exception as error:  # importing runs the module
                 raise ArgumentError(f"The {name} {function} cannot be imported ({describe(error)}).") from None
+            if not callable(loaded):
+                raise ArgumentError(f"The {name} {function} is not a function.")
         return cls(
             **functions, shingle_size=options.shingle_size, hints=ExtractionHints(options.content, options.ignore)
         )

@@ -9,6 +9,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from dupcrawl.report.text.terminal import printable, say
 from dupcrawl.signals import closing_step
 from dupcrawl.spiders.site import SiteSpider
 
@@ -58,8 +59,8 @@ class Progress:
     def _say(self, line: str) -> None:
         settings = self._crawler.settings
         if self._status:
-            self._status.update(line)
+            self._status.update(printable(line))
         elif settings["LOG_FILE"]:
             logger.info("%s", line)
         elif settings.getbool("LOG_ENABLED"):
-            print(line, file=sys.stderr, flush=True)
+            say([line], sys.stderr)

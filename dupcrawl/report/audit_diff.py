@@ -72,6 +72,11 @@ class Snapshot:
         for row in rows:
             self._add_row(row)
 
+    def is_whole(self) -> bool:
+        """Whether there is a row for each URL that the summary counts, and each cluster that a finding names."""
+        named = {evidence["cluster_id"] for evidence in self.evidence.values() if "cluster_id" in evidence}
+        return len(self.pages) >= self.summary["counts"]["urls"] and named <= self.members.keys()
+
     def preferred_url(self, url: str) -> str | None:
         """The URL to keep for a page, or for the page that a redirect ends on."""
         final_url = self.pages[url].final_url if url in self.pages else None

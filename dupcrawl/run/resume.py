@@ -8,6 +8,7 @@ from typing import Any
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.table import HIDDEN, Options
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
+from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.audits import AuditRecord, list_audits, open_database
 
 _LOGIN_OPTIONS = ("auth", "headers", "cookies", "proxy")
@@ -22,7 +23,7 @@ def resumed_options(asked: Options, given: Mapping[str, Any], folder: OutputFold
         located, stored = _find_through(folder, asked)
     else:
         located, stored = asked, _find_in_db(asked)
-    return _merge(stored, located, given) if stored else located
+    return _merge(stored, located, given, folder) if stored else located
 
 
 def begun_audit(options: Options, folder: OutputFolder | None) -> AuditRecord | None:
@@ -57,8 +58,8 @@ def _first_audit(address: str | Path, name: str | None = None) -> AuditRecord | 
     return next(iter(list_audits(open_database(address), name)), None)
 
 
-def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any]) -> Options:
-    kept = Options.restored(stored.options)
+def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any], folder: OutputFolder | None) -> Options:
+    kept = restore_to_run(stored.options, given, folder.path if folder else None)
     if asked.start or asked.urls:
         kept = replace(kept, start=(), urls=None)
     options = replace(kept.updated(given), db=asked.db, audit=stored.name)

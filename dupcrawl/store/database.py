@@ -18,6 +18,14 @@ _ROWS_PER_STATEMENT = 200
 CLOSER = 0  # the worker number that stands for the right to close an audit
 
 
+class NotAllowedError(AuditError):
+    """The database's role lacks a privilege."""
+
+
+class UpgradeRefusedError(AuditError):
+    """The store has an earlier format, and this user may not change its tables."""
+
+
 class Database(ABC):
     """A connection that opens on first use, and again in any process that it is sent to."""
 
@@ -49,6 +57,10 @@ class Database(ABC):
     @abstractmethod
     def _script(self, statements: str) -> None: ...
 
+    @abstractmethod
+    def _has_tables(self) -> bool:
+        """Whether dupcrawl has used this store before. Only inside `run`."""
+
     def _lock_schema(self) -> None:  # noqa: B027
         """A write transaction is lock enough in SQLite."""
 
@@ -77,23 +89,48 @@ class Database(ABC):
             values = ",".join([f"({placeholders})"] * len(batch))
             self.execute(f"INSERT INTO {into} VALUES {values} {on_conflict}", list(chain.from_iterable(batch)))
 
+    def format_number(self) -> int:
+        """How many of the numbered scripts the store has had."""
+        return self.run(self._read_format_number, writes=False)
+
+    def _read_format_number(self) -> int:
+        if not self._has_tables():
+            return 0
+        return self.execute("SELECT max(version) FROM dupcrawl_format")[0][0] or 0
+
+    def is_current(self) -> bool:
+        return self.format_number() == len(self._scripts())
+
     def migrate(self) -> None:
-        """Apply the numbered scripts that the store has not had yet."""
-        scripts = sorted(_sql_folder().joinpath(self.dialect).iterdir(), key=lambda script: script.name)
+        """Apply the numbered scripts that the store has not had yet. A current store is only read."""
+        scripts = self._scripts()
 
         def apply_missing() -> None:
             self._lock_schema()
             self.execute("CREATE TABLE IF NOT EXISTS dupcrawl_format (version INTEGER PRIMARY KEY)")
-            version = self.execute("SELECT max(version) FROM dupcrawl_format")[0][0] or 0
-            if version > len(scripts):
-                raise AuditError(
-                    f"This store has a newer format ({version}) than dupcrawl {VERSION} reads; upgrade dupcrawl."
-                )
-            for number, script in enumerate(scripts[version:], version + 1):
+            applied = self._read_format_number()
+            for number, script in enumerate(scripts[applied:], applied + 1):
                 self._script(script.read_text("utf-8"))
                 self.execute("INSERT INTO dupcrawl_format VALUES (?)", (number,))
 
-        self.run(apply_missing)
+        found = self.format_number()
+        if found > len(scripts):
+            raise AuditError(
+                f"This store has a newer format ({found}) than dupcrawl {VERSION} reads; upgrade dupcrawl."
+            )
+        if found == len(scripts):
+            return
+        try:
+            self.run(apply_missing)
+        except NotAllowedError as error:
+            if not found:
+                raise
+            raise UpgradeRefusedError(
+                f"{error} The tables' format is old; dupcrawl audits, run once as their owner, upgrades it."
+            ) from None
+
+    def _scripts(self) -> list[Traversable]:
+        return sorted(_sql_folder().joinpath(self.dialect).iterdir(), key=lambda script: script.name)
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

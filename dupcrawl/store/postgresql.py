@@ -1,22 +1,26 @@
 """The store in PostgreSQL. Advisory locks tell which workers live, since they end with their connection."""
 
 import logging
+import os
 import time
 from collections.abc import Callable
 from typing import Any
 
 import psycopg2
+import psycopg2.errorcodes
 import psycopg2.extensions
 
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.parsers import without_password
-from dupcrawl.store.database import Database, Row, T
+from dupcrawl.store.database import Database, NotAllowedError, Row, T
 
 logger = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 120
+PAUSE_SECONDS = 20
 _RETRY_SECONDS = 0.25
 _SCHEMA_LOCK = int.from_bytes(b"dupcrawl")
+_REFUSALS = (psycopg2.errorcodes.INSUFFICIENT_PRIVILEGE, psycopg2.errorcodes.READ_ONLY_SQL_TRANSACTION)
 _BYTEA_OID = 17
 _JSONB_OID = 3802
 _CONNECTION_DEFAULTS = {
@@ -25,8 +29,20 @@ _CONNECTION_DEFAULTS = {
     "client_encoding": "UTF8",
     "keepalives_idle": "30",
 }
-# The server drops a vanished machine's connection, and so its locks, within a minute.
-_SESSION = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+_SESSION = {
+    "bytea_output": "hex",
+    # The server drops a vanished machine's connection, and so its locks, within a minute.
+    "tcp_keepalives_idle": "30",
+    "tcp_keepalives_interval": "10",
+    "tcp_keepalives_count": "3",
+    # Jobs wait for each other's locks, idle while they hold their own, and publish in one long transaction.
+    "lock_timeout": "0",
+    "idle_session_timeout": "0",
+    "transaction_timeout": "0",
+}
+# As a URL's password, this says that libpq is not to look for one.
+_WITHHELD = "withheld-by-dupcrawl"
+_NO_FILE = os.path.join(os.devnull, "none")
 # Both come back as they do from SQLite: bytes (sent as \x and hex digits), and JSON as text.
 _BYTES = psycopg2.extensions.new_type((_BYTEA_OID,), "BYTES", lambda value, _: value and bytes.fromhex(str(value)[2:]))
 _JSON_AS_TEXT = psycopg2.extensions.new_type((_JSONB_OID,), "JSON_AS_TEXT", lambda value, _: value)
@@ -64,31 +80,50 @@ class PostgreSQL(Database):
                         logger.warning("Lost PostgreSQL; trying again for %d seconds.", OUTAGE_SECONDS)
                 if not may_pass or time.monotonic() > give_up_at:
                     self._was_reached = False
-                    raise AuditError(self._explain(error)) from None
+                    raise self._failure(error) from None
                 time.sleep(_RETRY_SECONDS)
 
     def _connect(self) -> None:
-        try:
-            settings = psycopg2.extensions.parse_dsn(self.address)
-        except psycopg2.ProgrammingError:
-            raise ArgumentError("db is not a valid PostgreSQL URL; percent-encode its password.") from None
+        settings = _parsed(self.address)
+        if settings is None:
+            raise ArgumentError("db is not a valid PostgreSQL URL; percent-encode its password.")
         if "@" in settings.get("host", "") + settings.get("dbname", ""):
             raise ArgumentError("db is not a valid PostgreSQL URL; percent-encode the @ or / in its password.")
+        if settings.get("password") == _WITHHELD:
+            settings |= {"password": "", "passfile": _NO_FILE}
         self._connection = psycopg2.connect(**{**_CONNECTION_DEFAULTS, **settings})
         for caster in (_BYTES, _JSON_AS_TEXT):
             psycopg2.extensions.register_type(caster, self._connection)
         with self._connection:
-            self.execute(f"{_SESSION}; SET bytea_output = hex")
+            self._configure_session()
             for lock in self._locks:
                 self.execute("SELECT pg_advisory_lock(?, ?)", lock)
         self._was_reached = True
 
-    def _explain(self, error: psycopg2.Error) -> str:
+    def _configure_session(self) -> None:
+        self.execute("SET statement_timeout = 0")  # first, so that it holds for the next statement
+        # The server ends the session of a job that is paused in a transaction, which frees the audit's row.
+        # When that job goes on, it connects again and repeats the transaction.
+        settings = _SESSION | {"idle_in_transaction_session_timeout": f"{PAUSE_SECONDS}s"}
+        self.execute(
+            "SELECT set_config(name, value, false) FROM unnest(?, ?) AS wanted (name, value)"
+            " WHERE current_setting(name, true) IS NOT NULL",  # older servers lack some
+            (list(settings), list(settings.values())),
+        )
+
+    def _failure(self, error: psycopg2.Error) -> AuditError:
+        place = without_password(self.address)
+        if _WITHHELD in self.address and "no password supplied" in str(error):
+            return ArgumentError(
+                f"{place} asks for a password, and none is sent to a server that only audit.json names; "
+                "if it is yours, name it with --db or DUPCRAWL_DB."
+            )
         reason = str(error).strip().partition("\n")[0] or "the connection was closed"
         for preamble_end in ("FATAL:", " failed: "):
             reason = reason.rpartition(preamble_end)[2]
         reason = " ".join(reason.split())
-        return f"Cannot use PostgreSQL at {without_password(self.address)}: {reason}."
+        kind = NotAllowedError if error.pgcode in _REFUSALS else AuditError
+        return kind(f"Cannot use PostgreSQL at {place}: {reason}.")
 
     def execute(self, statement: str, parameters: Row = ()) -> list[Row]:
         with self._connection.cursor() as cursor:
@@ -98,6 +133,14 @@ class PostgreSQL(Database):
     def _script(self, statements: str) -> None:
         with self._connection.cursor() as cursor:
             cursor.execute(statements)
+
+    def _has_tables(self) -> bool:
+        """A role that may create tables has its own, in its first schema. Any other uses those that it can see."""
+        statement = (
+            "SELECT to_regclass(CASE WHEN has_schema_privilege(current_schema(), 'CREATE')"
+            " THEN quote_ident(current_schema()) || '.' ELSE '' END || 'dupcrawl_format')"
+        )
+        return self.execute(statement)[0][0] is not None
 
     def _lock_schema(self) -> None:
         self.execute("SELECT pg_advisory_xact_lock(?)", (_SCHEMA_LOCK,))
@@ -121,3 +164,18 @@ class PostgreSQL(Database):
 
     def row_lock(self, skip_locked: bool = False) -> str:
         return "FOR UPDATE SKIP LOCKED" if skip_locked else "FOR UPDATE"
+
+
+def withholding_passwords(url: str) -> str | None:
+    """The URL such that only a password written in it is sent: none from the environment or a file. None if invalid."""
+    for candidate in (url, f"{url}?password={_WITHHELD}", f"{url}&password={_WITHHELD}"):
+        if (_parsed(candidate) or {}).get("password"):
+            return candidate
+    return None
+
+
+def _parsed(url: str) -> dict[str, Any] | None:
+    try:
+        return psycopg2.extensions.parse_dsn(url)
+    except (psycopg2.ProgrammingError, ValueError):
+        return None

@@ -1,14 +1,20 @@
 """The store as one file. The output folder's lock keeps it to one job."""
 
+import os
+import re
+import shutil
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
-from dupcrawl.errors import AuditError
+from dupcrawl.errors import AuditError, DamagedStoreError
 from dupcrawl.store.database import Database, Row, T
 
 _BUSY_SECONDS = 120
+_DETAIL_LENGTH = 100
 _PRAGMAS = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
@@ -16,6 +22,7 @@ _PRAGMAS = """
     PRAGMA wal_autocheckpoint = 8000;  -- in pages
     PRAGMA journal_size_limit = 67108864;  -- 64 MiB
 """
+_DAMAGE = re.compile("malformed|not a database|no such (table|column)|has no column|Could not decode")
 
 
 class SQLite(Database):
@@ -32,6 +39,8 @@ class SQLite(Database):
                 self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 return work()
         except sqlite3.Error as error:
+            if _DAMAGE.search(str(error)):
+                raise DamagedStoreError(f"{self.address}: {str(error)[:_DETAIL_LENGTH]}") from error
             hint = "; is the disk full?" if "I/O" in str(error) else "."
             raise AuditError(f"Cannot use {self.address}: {error}{hint}") from error
 
@@ -56,6 +65,9 @@ class SQLite(Database):
                 self.execute(statement)
                 statement = ""
 
+    def _has_tables(self) -> bool:
+        return bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = 'dupcrawl_format'"))
+
     def try_lock(self, audit_id: int, worker: int) -> bool:
         self._locks.add(worker)
         return True
@@ -65,3 +77,43 @@ class SQLite(Database):
 
     def lock_holders(self, audit_id: int) -> set[int]:
         return set(self._locks)
+
+
+class _ReadOnlySQLite(SQLite):
+    """Even to read, SQLite makes files beside a store, unless it is told that the store cannot change."""
+
+    def run(self, work: Callable[[], T], writes: bool = True) -> T:
+        return super().run(work, writes=False)
+
+    def _connect(self) -> sqlite3.Connection:
+        # All of the path is escaped, or a network share would be taken for the URI's host.
+        uri = f"file:{quote(self.address, safe='')}?immutable=1"
+        return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
+
+class _TemporaryCopy(SQLite):
+    def __init__(self, files: list[Path]) -> None:
+        self._folder = TemporaryDirectory(ignore_cleanup_errors=True)
+        super().__init__(str(Path(self._folder.name, files[0].name)))
+        for file in files:
+            shutil.copyfile(file, Path(self._folder.name, file.name))
+
+    def __reduce__(self) -> tuple[type[SQLite], tuple[str]]:
+        return SQLite, (self.address,)
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+
+def open_without_writing(path: Path) -> SQLite:
+    """The file itself; or a copy, if it must be upgraded or a killed run left its last commits in the log."""
+    log = path.with_name(f"{path.name}-wal")
+    if log.exists():
+        database: SQLite = _TemporaryCopy([path, log])
+    else:
+        database = _ReadOnlySQLite(str(path))
+        if not database.is_current():
+            database = _TemporaryCopy([path])
+    database.migrate()
+    return database

@@ -75,6 +75,10 @@ class DaskExecutor:
     def map(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
         return _in_order(self._submit, function, tasks, 2 * max(1, sum(self._client.nthreads().values())))
 
+    def ask_every_worker(self, function: Callable[..., T], *arguments: Any) -> dict[str, T | BaseException]:
+        """By each worker's address, what the function returned or raised there."""
+        return dict(self._client.run(function, *arguments, on_error="return"))
+
     def _submit(self, function: Callable[..., T], *task: Any) -> "_DaskResult":
         return _DaskResult(self._client.submit(function, *task, pure=False), self._await_worker)
 

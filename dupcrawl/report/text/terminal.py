@@ -1,9 +1,14 @@
-"""What a run says in the terminal. Text from a site is never allowed to drive it."""
+"""What a run says in the terminal. Every way there leads through `printable`, so that no site can drive it."""
 
+import errno
+import logging
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
+from dupcrawl.errors import AuditError
 from dupcrawl.report.file_names import REPORT, SUMMARY
 from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.shortening import clipped
@@ -12,6 +17,8 @@ from dupcrawl.tasks.plan import FIRST_TASKS
 
 _WARNINGS_SHOWN = 5
 _WARNING_LENGTH = 300
+# Where the reader of a pipe has left, Windows says EINVAL.
+_READER_LEFT = (errno.EPIPE, errno.EINVAL)
 
 
 def printable(text: str) -> str:
@@ -19,10 +26,47 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
+
+
 def say(lines: Iterable[str], stream: TextIO) -> None:
-    encoding = stream.encoding or "utf-8"
+    """Print lines. A reader that has seen enough, as `head` has, changes nothing about how the run ends."""
+    encoding = getattr(stream, "encoding", None) or "utf-8"
     for line in map(printable, lines):
-        print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+        try:
+            print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+        except OSError as error:
+            _discard_output(stream)
+            if error.errno not in _READER_LEFT and stream is not sys.stderr:
+                raise AuditError(f"Cannot write to standard output: {error.strerror}.") from None
+
+
+def _discard_output(stream: TextIO) -> None:
+    """Python would otherwise try the buffered text again at its exit, and change the status to 120."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+class _PrintableRecord(logging.LogRecord):
+    def getMessage(self) -> str:
+        return printable_lines(super().getMessage())
+
+    @property
+    def exc_text(self) -> str | None:
+        """The traceback, which a formatter takes from here if it is there."""
+        if self.exc_info:
+            return printable_lines(logging.Formatter().formatException(self.exc_info))
+        return self._exc_text
+
+    @exc_text.setter
+    def exc_text(self, text: str | None) -> None:
+        self._exc_text = text
+
+
+def make_log_printable() -> None:
+    """Holds for every logger and handler of this process, Scrapy's and a plug-in's too."""
+    logging.setLogRecordFactory(_PrintableRecord)
 
 
 def summary_lines(summary: Summary, out: Path) -> Iterator[str]:

@@ -1,0 +1,180 @@
+"""However a run ends, nothing is lost, the exit status is true, and the last sentence names the cause."""
+
+import csv
+import errno
+import io
+import logging
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from scrapy.settings import Settings
+
+from dupcrawl.closing.outputs import staged
+from dupcrawl.errors import ArgumentError, AuditError
+from dupcrawl.options.table import Options
+from dupcrawl.report.text.terminal import make_log_printable, say
+from dupcrawl.run.output_folder import OutputFolder
+from dupcrawl.spiders.setting_checks import check_process_settings, check_settings, check_typed_objects
+from tests.support.audits import ROOT, audit_of, crawl, crawl_command, environment, finish, start_crawl, with_home
+from tests.support.programs import wait_until
+from tests.support.sites import Reply, article, page, serving
+
+TWINS = dict.fromkeys(["/a", "/b"], page(article("a")))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DOWNLOAD_TIMEOUT", "30s"),
+        ("DOWNLOAD_DELAY", "-1"),
+        ("RETRY_TIMES", "1.5"),
+        ("RETRY_HTTP_CODES", "5xx"),
+        ("CONCURRENT_REQUESTS_PER_DOMAIN", "0"),
+        ("ROBOTSTXT_OBEY", "never"),
+        ("ITEM_PIPELINES", '{"no.such.Pipeline": 50}'),
+    ],
+)
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(ArgumentError, match=name):
+        check_settings(Settings({name: value}))
+
+
+def test_settings_that_scrapy_takes_pass_and_a_bad_log_is_refused(tmp_path):
+    check_settings(Settings({"DOWNLOAD_TIMEOUT": "0.5", "DEPTH_PRIORITY": "-1", "CONCURRENT_REQUESTS": "0"}))
+    with pytest.raises(ArgumentError, match="log level"):
+        check_process_settings(Settings({"LOG_LEVEL": "LOUD"}))
+    with pytest.raises(ArgumentError, match="Cannot write the log"):
+        check_process_settings(Settings({"LOG_FILE": str(tmp_path)}))
+
+
+@pytest.mark.parametrize("value", ["Accept: */*", "[1]"])
+def test_a_setting_that_is_no_json_object_is_named(value):
+    with pytest.raises(ArgumentError, match="DEFAULT_REQUEST_HEADERS"):
+        check_typed_objects(["FEEDS={}", f"DEFAULT_REQUEST_HEADERS={value}"])
+
+
+def test_odd_arguments():
+    assert Options().updated({"start": "https://ann:a[b@shop.test/"}).auth == "ann:a[b"
+    with pytest.raises(ArgumentError, match="regular expression"):
+        Options().updated({"deny": "a{99999999999}"})
+
+
+def test_a_typo_or_a_feed_named_like_an_output_spares_a_finished_audit(out):
+    audit_of(TWINS, out)
+    files = {name: (out / name).read_bytes() for name in ("summary.json", "pages.jsonl")}
+    assert "DOWNLOAD_TIMEOUT" in crawl(out, ["-s", "DOWNLOAD_TIMEOUT=30s"], resume=1, expect=2).last_line
+    assert "itself" in crawl(out, ["-O", out / ".." / out.name / "Pages.jsonl"], resume=1, expect=2).last_line
+    crawl(out, ["-s", "STATS_CLASS=no.Such"], resume=1, expect=1)
+    assert {name: (out / name).read_bytes() for name in files} == files
+    assert OutputFolder(out).open_audit(None)[1].status == "complete"
+
+
+def test_a_closed_pipe_an_escape_sequence_and_a_csv_feed(out, tmp_path):
+    site = with_home({**TWINS, "/c": Reply(page(article("c")), headers={"Content-Encoding": "\x1b[31mred"})})
+    reading, writing = os.pipe()
+    os.close(reading)
+    with serving(site) as server, open(writing, "wb") as pipe:
+        flags = ["-O", tmp_path / "rows.csv", "-L", "DEBUG"]
+        command = crawl_command(out, flags, start=server.origin, fail_on="critical", probe=0)
+        done = subprocess.run(command, cwd=ROOT, env=environment(), stdout=pipe, stderr=subprocess.PIPE)
+    assert done.returncode == 3
+    assert b"\x1b" not in done.stderr
+    feed = (tmp_path / "rows.csv").read_text("utf-8")
+    assert (feed[:9], feed.count("\ufeff")) == ("\ufeffpage_url", 1)
+    assert len(list(csv.DictReader(io.StringIO(feed)))) == 4
+
+
+def test_no_log_record_drives_the_terminal(caplog):
+    make_log_printable()
+    error = ValueError("\x1b]0;title\x07")
+    logging.getLogger("plugin").error("On %s\nnext", "\r\x9b31m", exc_info=(ValueError, error, None))
+    assert "On \\r\\x9b31m\nnext\nValueError: \\x1b]0;title\\x07" in caplog.text
+
+
+@pytest.mark.parametrize("code", [errno.EINVAL, errno.ENOSPC])
+def test_the_closed_pipe_of_windows_is_no_failure_and_a_full_disk_is(code, tmp_path):
+    class Failing(io.TextIOWrapper):
+        def write(self, text):
+            raise OSError(code, os.strerror(code))
+
+    with Failing((tmp_path / "printed").open("wb")) as stream:
+        if code == errno.ENOSPC:
+            with pytest.raises(AuditError, match="standard output: No space"):
+                say(["line"], stream)
+        else:
+            say(["line"], stream)
+        assert os.path.sameopenfile(stream.fileno(), os.open(os.devnull, os.O_WRONLY))
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+def test_feeds_on_a_full_disk(out):
+    flags = ["-O", "/dev/full:csv", "-O", "file:///dev/full:json"]
+    audit = audit_of({}, out, flags=flags, expect=1)
+    assert audit.last_line.startswith("The audit is written, but a feed is not")
+    assert "No space left" in audit.last_line
+    assert audit.summary["status"] == "complete"
+
+
+def test_no_file_is_replaced_unless_all_can_be(tmp_path, monkeypatch):
+    def rename_as_on_windows(path, target):
+        if path.name == "open-in-excel":
+            raise PermissionError(errno.EACCES, "used by another process")
+
+    monkeypatch.setattr(Path, "rename", rename_as_on_windows)
+    for name in ("first", "open-in-excel"):
+        (tmp_path / name).write_text("old")
+    with pytest.raises(AuditError, match="close any program"), staged(tmp_path, "first", "open-in-excel") as paths:
+        for path in paths.values():
+            path.write_text("new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
+
+
+def held_start_page():
+    goes_on = threading.Event()
+    return goes_on, {"/": lambda _: goes_on.wait(60) and page(article("home"))}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows moves no folder that is in use")
+def test_a_crawl_leaves_alone_a_folder_that_is_no_longer_its_own(out, tmp_path):
+    goes_on, site = held_start_page()
+    with serving(site) as server:
+        process = start_crawl(out, start=server.origin, probe=0)
+        wait_until(lambda: "/" in server.requested)
+        shutil.move(out, tmp_path / "moved")
+        OutputFolder(out).hold()
+        (out / "crawl.sqlite").write_text("another run's")
+        goes_on.set()
+        audit = finish(process, out)
+    assert (audit.exit, "moved, deleted or replaced" in audit.last_line) == (1, True)
+    assert {path.name for path in out.iterdir()} <= {".lock", "crawl.sqlite"}
+    assert (out / "crawl.sqlite").read_text() == "another run's"
+
+
+def test_ctrl_c_before_the_first_page(out):
+    def interrupt(_):
+        process.send_signal(signal.SIGINT)
+        assert any("SIGINT" in line for line in process.stdout)
+        return Reply("", 404)
+
+    with serving({"/robots.txt": interrupt, **with_home({})}) as server:
+        process = start_crawl(out, ["-L", "INFO"], start=server.origin)
+        process.wait(60)
+        audit = finish(process, out)
+    assert (audit.exit, audit.last_line) == (1, "The run was stopped before it had read a page.")
+
+
+def test_ctrl_c_during_the_imports():
+    script = (
+        "import runpy, signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "sys.addaudithook(lambda event, on: event == 'import' and on[0] == 'numpy' and signal.raise_signal(2))\n"
+        "runpy.run_module('dupcrawl', run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=environment(), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "Stopped by Ctrl-C.\n")
