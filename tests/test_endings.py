@@ -18,7 +18,7 @@ from scrapy.settings import Settings
 from dupcrawl.closing.outputs import staged
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
-from dupcrawl.report.text.terminal import make_log_printable, say
+from dupcrawl.report.text.terminal import StandardOutput, make_log_printable, say
 from dupcrawl.run.output_folder import OutputFolder
 from dupcrawl.spiders.setting_checks import check_process_settings, check_settings, check_typed_objects
 from tests.support.audits import ROOT, audit_of, crawl, crawl_command, environment, finish, start_crawl, with_home
@@ -80,7 +80,7 @@ def test_a_closed_pipe_an_escape_sequence_and_a_csv_feed(out, tmp_path):
     reading, writing = os.pipe()
     os.close(reading)
     with serving(site) as server, open(writing, "wb") as pipe:
-        flags = ["-O", tmp_path / "rows.csv", "-L", "DEBUG"]
+        flags = ["-o", tmp_path / "rows.csv", "-o", "stdout::jsonl", "-L", "DEBUG"]
         command = crawl_command(out, flags, start=server.origin, fail_on="critical", probe=0)
         done = subprocess.run(command, cwd=ROOT, env=environment(), stdout=pipe, stderr=subprocess.PIPE)
     assert done.returncode == 3
@@ -95,6 +95,13 @@ def test_no_log_record_drives_the_terminal(caplog):
     error = ValueError("\x1b]0;title\x07")
     logging.getLogger("plugin").error("On %s\nnext", "\r\x9b31m", exc_info=(ValueError, error, None))
     assert "On \\r\\x9b31m\nnext\nValueError: \\x1b]0;title\\x07" in caplog.text
+
+
+@pytest.mark.parametrize(("is_terminal", "shown"), [(True, "é\\x1b[2J\n"), (False, "é\x1b[2J\r\n")])
+def test_a_feed_drives_no_terminal_and_reaches_a_pipe_unchanged(is_terminal, shown, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    StandardOutput().write("é\x1b[2J\r\n".encode())
+    assert capsys.readouterr().out == shown
 
 
 @pytest.mark.parametrize("code", [errno.EINVAL, errno.ENOSPC])

@@ -148,10 +148,8 @@ def test_the_servers_timeouts_do_not_end_a_wait_for_another_worker(db, timeout):
 def role_with(db, privileges):
     role = f"role_in_{db.rpartition('/')[2]}"
     query(db, f"CREATE ROLE {role} LOGIN PASSWORD '{Postgres.PASSWORD}'")
-    query(
-        db, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
-    query(db, f"GRANT {privileges} ON ALL TABLES IN SCHEMA public TO {role}"
-    )
+    query(db, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    query(db, f"GRANT {privileges} ON ALL TABLES IN SCHEMA public TO {role}")
     return db.replace("auditor", role)
 
 

@@ -185,6 +185,16 @@ def test_a_damaged_store_is_called_so(damage, sent, capsys):
     assert "damaged" in capsys.readouterr().err.splitlines()[-1]
 
 
+def test_diffs_json_is_the_same_in_every_encoding(original, sent, capsys):
+    summary = Audit(sent).summary
+    summary["tasks"][0]["title"] = "茶\x9b"
+    (sent / "summary.json").write_text(json.dumps(summary))
+    assert main(["diff", str(original.out), str(sent), "--tasks", "--json"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.isascii()
+    assert json.loads(printed)[0]["title"].startswith("茶\x9b")
+
+
 @pytest.mark.parametrize("name", ["pages.jsonl", "clusters.jsonl"])
 def test_diff_refuses_a_file_that_lost_its_rows(name, original, sent, capsys):
     (sent / name).write_text("")

@@ -1,10 +1,7 @@
 """Scrapy's feeds get the finished rows, which exist only when the audit is closed."""
 
-import codecs
-import io
 import logging
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +19,7 @@ from w3lib.url import file_uri_to_path
 from dupcrawl.errors import ArgumentError, describe
 from dupcrawl.model import Json
 from dupcrawl.report.exports.cells import cell
-from dupcrawl.report.text.terminal import printable_lines
+from dupcrawl.report.text.terminal import StandardOutput
 from dupcrawl.run.output_folder import OutputFolder
 from dupcrawl.signals import rows_finished
 from dupcrawl.spiders.site import SiteSpider
@@ -43,8 +40,8 @@ class FinishedRowsExporter(FeedExporter):
             if path := _local_path(uri):
                 _check_writable(path, cast(SiteSpider, crawler.spider).auditor.job.folder)
                 exporter._mark_csv_as_utf8(uri)
-        if exporter.storages.get("stdout") is StdoutFeedStorage and sys.stdout and sys.stdout.isatty():
-            exporter.storages["stdout"] = _TerminalStorage
+        if exporter.storages.get("stdout") is StdoutFeedStorage:
+            exporter.storages["stdout"] = _StandardOutputStorage
         crawler.signals.connect(exporter.open_spider, signals.spider_opened)
         crawler.signals.connect(exporter.close_spider, signals.spider_closed)
         crawler.signals.connect(exporter.export_rows, rows_finished)
@@ -104,21 +101,9 @@ def _check_writable(path: Path, folder: OutputFolder) -> None:
         raise ArgumentError(f"Cannot write the feed {path}.")
 
 
-class _TerminalStorage(StdoutFeedStorage):
+class _StandardOutputStorage(StdoutFeedStorage):
     def open(self, spider: Spider) -> IO[bytes]:
-        return cast(IO[bytes], _PrintableWriter())
-
-
-class _PrintableWriter(io.RawIOBase):
-    def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, content: Any) -> int:
-        print(printable_lines(self._decoder.decode(bytes(content))), end="", flush=True)
-        return len(content)
+        return cast(IO[bytes], StandardOutput())
 
 
 class SpreadsheetExporter(CsvItemExporter):

@@ -1,12 +1,15 @@
 """What a run says in the terminal. Every way there leads through `printable`, so that no site can drive it."""
 
+import codecs
 import errno
+import io
 import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from dupcrawl.errors import AuditError
 from dupcrawl.report.file_names import REPORT, SUMMARY
@@ -31,21 +34,40 @@ def printable_lines(text: str) -> str:
 
 
 def say(lines: Iterable[str], stream: TextIO) -> None:
-    """Print lines. A reader that has seen enough, as `head` has, changes nothing about how the run ends."""
-    encoding = getattr(stream, "encoding", None) or "utf-8"
+    encoding = getattr(stream, "encoding", None) or "utf-8"  # with LOG_STDOUT, Scrapy's stand-in has none
     for line in map(printable, lines):
-        try:
+        with _writing_to(stream):
             print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-        except OSError as error:
-            _discard_output(stream)
-            if error.errno not in _READER_LEFT and stream is not sys.stderr:
-                raise AuditError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
-def _discard_output(stream: TextIO) -> None:
-    """Python would otherwise try the buffered text again at its exit, and change the status to 120."""
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())
+class StandardOutput(io.RawIOBase):
+    """For rows, which reach a pipe or a file as they are, and a terminal made printable."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, content: Any) -> int:
+        shown = printable_lines(self._decoder.decode(content)).encode() if sys.stdout.isatty() else content
+        with _writing_to(sys.stdout):
+            sys.stdout.buffer.write(shown)
+            sys.stdout.buffer.flush()
+        return len(content)
+
+
+@contextmanager
+def _writing_to(stream: TextIO) -> Iterator[None]:
+    """A reader that has seen enough, as `head` has, changes nothing about how the run ends."""
+    try:
+        yield
+    except OSError as error:
+        # Python would otherwise try the buffered text again at its exit, and change the status to 120.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if error.errno not in _READER_LEFT and stream is not sys.stderr:
+            raise AuditError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 class _PrintableRecord(logging.LogRecord):
