@@ -122,6 +122,9 @@ def test_analyze_and_diff(store, command):
         (store.folder / name).unlink()
     command("analyze", store.folder, *store.db_flags)
     assert_keeps(store.released, store)
+    groups = {group["kind"]: group["urls"] for group in Audit(store.folder, ORIGIN).lines("groups.jsonl")}
+    assert groups["same_body"] == ["/products/lantern", "/products/stool"]
+    assert groups["rewritten"] == ["/articles/original", "/articles/rewritten"]
     changes = json.loads(command("diff", store.released.out, store.folder, "--json"))
     assert f"{ORIGIN}/guide?print=1" in {finding["page_url"] for finding in changes["open"]}
     assert not [finding for finding in changes["fixed"] if finding["code"] in ("exact_duplicate", "near_duplicate")]

@@ -15,7 +15,7 @@ from dupcrawl.tasks.advice import steps
 from dupcrawl.tasks.advice.for_findings import FOR_FINDING, advise_on_finding, advise_on_redirected_references
 from dupcrawl.tasks.copies import Copy, pages_to_change
 from dupcrawl.tasks.destinations import Destinations
-from dupcrawl.tasks.patterns import Pattern, patterns_of
+from dupcrawl.tasks.patterns import PATH_KINDS, Pattern, patterns_of
 from dupcrawl.tasks.references import References
 from dupcrawl.tasks.substitutions import substitution_for
 from dupcrawl.tasks.task import Action, Fix, Task
@@ -52,13 +52,13 @@ class FindingTasks:
         """Only for the URLs that no graver task holds."""
         rewrites = self.facts.clusters.of_kinds((ClusterKind.REWRITTEN,))
         rewritten = {page for group in rewrites for page in pages_to_change(group, self.facts, self.findings)}
+        notices = list(self._open_findings(is_notice=True))
+        # Changing the links to a copy gives its canonical a link.
+        to_be_linked = {visit.canonical for visit, code in notices if code == "linked_not_canonical"}
         by_code: dict[str, list[Visit]] = defaultdict(list)
-        for visit, code in self._open_findings(is_notice=True):
+        for visit, code in notices:
             is_original = code == FINDING_CODES[ClusterKind.REWRITTEN] and visit not in rewritten
-            # Changing the links to the copy gives its canonical a link.
-            goes_with_links = code == "canonical_unlinked" and self.findings.is_actionable(
-                visit, "linked_not_canonical"
-            )
+            goes_with_links = code == "canonical_unlinked" and visit.canonical in to_be_linked
             if visit not in held and not is_original and not goes_with_links:
                 by_code[code].append(visit)
         return (self._task(code, visits) for code, visits in by_code.items())
@@ -145,7 +145,9 @@ class FindingTasks:
                 for pattern in patterns_of(copy, self.facts):
                     followers[pattern].append(copy)
         commonest = max(followers, key=lambda pattern: len(followers[pattern]), default=None)
-        return commonest, followers[commonest] if commonest else []
+        if commonest is None or (commonest.kind in PATH_KINDS and len(followers[commonest]) == 1):
+            return None, []
+        return commonest, followers[commonest]
 
     def _url_to_keep(self, visit: Visit, code: str = "") -> str | None:
         if code in ("untranslated", FINDING_CODES[ClusterKind.REWRITTEN]):

@@ -16,6 +16,7 @@ from dupcrawl.analysis.url_differences import (
     LETTER_CASE,
     SCHEME,
     TRAILING_SLASH,
+    differences,
     parameter_names,
 )
 from dupcrawl.parameters import Role, is_pager_link, role_of
@@ -77,7 +78,7 @@ def patterns_of(copy: Copy, facts: Facts) -> list[Pattern]:
         return [Pattern(Kind.FULL_TEXT_IN_LIST)]
     found = facts.parameters.differences(page.url, original.url)
     if DIFFERENT_PATH in found:
-        return _path_patterns(copy, facts)
+        return [] if _is_named_by_query(copy, facts) else _path_patterns(copy, facts)
     names = parameter_names(found)
     if names:
         return [_parameter_pattern(names)]
@@ -87,6 +88,12 @@ def patterns_of(copy: Copy, facts: Facts) -> list[Pattern]:
 
 def segments_of(url: str) -> list[str]:
     return [segment for segment in split(url).bare_path.split("/") if segment]
+
+
+def _is_named_by_query(copy: Copy, facts: Facts) -> bool:
+    """Whether a parameter, as a wiki's `id`, tells the two apart. Their paths then say nothing."""
+    names = parameter_names(differences(copy.page.url, copy.original.url))
+    return any(map(facts.parameters.names_the_page, names))
 
 
 def _edition_pattern(copy: Copy, facts: Facts) -> Pattern:

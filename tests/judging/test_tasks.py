@@ -65,6 +65,35 @@ def test_one_value_of_a_parameter_is_named_and_the_others_are_spared():
     assert re.sub(task["rule"]["match"], "", "/tea?page=12") == "/tea?page=12"
 
 
+def test_a_filter_with_one_idle_value_is_not_canonicalised_for_all():
+    filtered = {f"{path}?filter=red": page(article(f"red {path}")) for path in ITEMS}
+    task = judged(SHOP | copies_at("{}?filter=all") | filtered).tasks[0]
+    assert "without ?filter=all as canonical" in task["action"]
+
+
+def test_a_page_that_its_query_names_follows_no_pattern_of_paths():
+    wiki = {f"/wiki?id={n}": page(article(n)) for n in range(20)}
+    home = {path: page(A, canonical("/")) for path in ("/", "/wiki?id=start", "/wiki?id=home", "/wiki?id=main")}
+    menus = {"/one": linking("/wiki?id=start", seed=1), "/two": linking("/wiki?id=start", "/wiki?id=home", seed=2)}
+    tasks = {task["cause"]: task for task in judged(wiki | home | menus).tasks}
+    assert tasks.keys() == {"linked_not_canonical", "duplicate_title"}  # no task besides for the unlinked canonical
+    assert tasks["linked_not_canonical"]["title"].endswith("such as /wiki?id=start")
+    assert tasks["linked_not_canonical"]["rule"] is None
+
+
+def test_an_unlinked_canonical_is_named_rather_than_its_copy():
+    audit = judged({"/a": page(A, canonical("/a")), "/a?from=mail": page(A, canonical("/a"))})
+    assert [task["title"] for task in audit.tasks] == ["Canonicals name pages that nothing links to: /a"]
+
+
+def test_a_copy_and_its_own_variant_are_one_pair():
+    copy = page(A, canonical("/b/copy"))
+    audit = judged(
+        {"/a": page(A, canonical("/a")), "/a?x": page(A, canonical("/a")), "/b/copy": copy, "/b/copy?x": copy}
+    )
+    assert audit.tasks[0]["title"].endswith("/b/copy repeats /a")
+
+
 def test_exceptions_to_a_rule_are_counted_and_told():
     task = judged(SHOP | copies_at("/old{}") | {"/old/cup": page(B)}).tasks[0]
     assert (task["rule"]["pairs"], task["rule"]["exceptions"]) == (2, 1)

@@ -131,13 +131,17 @@ class _Adviser:
         if roles == {Role.PAGER} and "=" in forms:
             return _first_page_again(forms)
         if roles <= {Role.SORTING, Role.PAGE_SIZE, Role.FILTER}:
-            action = f"Have the lists name their URL without {listed(names)} as canonical. The controls can stay."
+            action = f"Have the listed pages name their URL without {forms} as canonical. The controls can stay."
+            if "=" in forms:
+                action += " Leave the other values as they are."
             return Advice(f"Sorted or filtered lists repeat the plain list: {forms}", _SPLIT, action)
         action = (
             f"Have the listed pages name their URL without {forms} as canonical. Where visitors gain nothing from "
             "it, take it out of the links too."
         )
-        return Advice(f"URLs with {forms} repeat the page without it", _SPLIT, action)
+        return Advice(
+            f"URLs with {forms} repeat the page without {'it' if len(names) == 1 else 'them'}", _SPLIT, action
+        )
 
     def _values_of_a_parameter(self, forms: str) -> Advice:
         title = f"Pages are alike whatever the value of {forms}{where(self._urls)}"
@@ -249,7 +253,9 @@ class _Adviser:
             "No one template is behind these, so decide pair by pair. Where two URLs are one thing, keep one and have "
             "the other redirect to it or name it as canonical. Where they are two things, give each text of its own."
         )
-        more = f", and {len(self.copies) - 1:,} more" if len(self.copies) > 1 else ""
+        # A URL that names another copy as canonical is that page again, and no further pair to decide.
+        pairs = {copy.page.canonical if copy.page.names_other_canonical else copy.page.url for copy in self.copies}
+        more = f", and {len(pairs) - 1:,} more" if len(pairs) > 1 else ""
         if any(_NUMBERED_NODE.search(url) for url in self._urls):
             action = self._with_setting(action, platforms.NUMBERED_NODE)
         return Advice(f"{title}: {pair_of(_clearest(self.copies))}{more}", _ALIKE, action)

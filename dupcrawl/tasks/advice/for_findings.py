@@ -197,11 +197,16 @@ def advise_on_finding(
     elif code == "canonical_invalid":
         href = next(declared.href for declared in visits[0].declarations if not declared.url)
         place = f", like “{short(href)}”"
-    elif pattern:
-        place = _linked_form(pattern, copies, facts) or place
-        change = platforms.CATEGORY_IN_LINKS if pattern.kind == Kind.FOLDERS else change
-        example = f"For example, link to {path_of(copies[0].original.url)} instead of {path_of(copies[0].page.url)}."
+    elif code == "canonical_unlinked":
+        place = where(sorted({visit.canonical or visit.url for visit in visits}))
+    elif code == "linked_not_canonical":
+        linked = max([copy.page for copy in copies] or visits, key=lambda page: facts.links.count(page.url))
+        example = f"For example, link to {path_of(linked.canonical or linked.url)} instead of {path_of(linked.url)}."
         advice = advice._replace(action=f"{advice.action} {example}")
+        place = f", such as {path_of(linked.url)}"
+        if pattern:
+            place = _linked_form(pattern, copies, facts) or place
+            change = platforms.CATEGORY_IN_LINKS if pattern.kind == Kind.FOLDERS else change
     return Advice(advice.title + place, advice.why, platforms.with_setting(advice.action, change, urls[0], facts.site))
 
 
