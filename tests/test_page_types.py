@@ -35,6 +35,11 @@ LISTINGS = {
         "<h1>Kilns</h1><table>" + each('<tr><td><a href="/t{n}">Which kiln, {n}?</a><td>3<td>Ann') + "</table>"
     ),
     "search": page(f"<h1>Results</h1>{each(RESULT)}"),
+    "shelf-with-a-long-text": page(f"<h1>Kettles</h1>{each(PRODUCT, range(12))}<p>{prose('kettles', 20)}</p>"),
+    "one-post-under-a-byline": page(
+        '<h1>Tagged elm</h1><article><header><h2><a href="/p1">About 1</a></h2><div><a href="/ann">Ann Lee</a></div>'
+        f"<div>Editor</div></header><div><p>{prose(1, 30)}</p></div></article>"
+    ),
     "shelf": page(f"<h1>Kettles</h1><p>Showing 1 to 4 of 4</p>{each(PRODUCT)}"),
 }
 CONTENT = {
@@ -47,6 +52,8 @@ CONTENT = {
     "other-sites": page("<h1>Friends</h1>" + each(CARD.replace("/p{n}", "https://example.net/{n}"))),
     "questions": page("<h1>Questions</h1>" + each(CARD.replace("/p{n}", "#q{n}"))),
     "p1?from=feed": page(f'<article><h2><a href="/p1">About 1</a></h2><p>{prose(1, 30)}</p></article>', "About 1"),
+    "only-a-heading": page('<h1><div><a href="/p1">About 1</a></div></h1>'),
+    "short-replies": page("<h1>Hi</h1>" + each('<div><h4><a href="/p{n}">user{n}</a></h4><p>{own}</p></div>')),
     "p1/print": page(f'<p><a href="/p1">About 1</a></p>{post(1)}'),
 }
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import SelectolaxError
 
-from dupcrawl.content.extraction.labels import find_labels
+from dupcrawl.content.extraction.labels import Label, find_labels
 from dupcrawl.content.extraction.outline import Outline
 from dupcrawl.content.extraction.positions import layout_of
 from dupcrawl.content.extraction.regions import Region, enclosing_keys, find_regions, pack
@@ -129,15 +129,16 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
     marks = pack([0, *enclosing, *(region.key for region in regions), *(label.key for label in labels)])
     kept_because = "in the main element" if page.main else "nothing marks it as template"
     if hints.learned:
-        kept_because = _apply_learned(page, hints.learned, layout, regions, enclosing) or kept_because
+        kept_because = _apply_learned(page, hints.learned, layout, regions, labels, enclosing) or kept_because
     drop_repeated_lines(page)
     return _Verdict(page, kept_because, layout, marks, matched)
 
 
-def _apply_learned(page: Outline, learned: Learned, layout: str, regions: list[Region], enclosing: list[int]) -> str:
+def _apply_learned(
+    page: Outline, learned: Learned, layout: str, regions: list[Region], labels: list[Label], enclosing: list[int]
+) -> str:
     """Narrow the page to the feed's element, or else drop the template. Return a new reason why the rest is kept."""
     templates = learned.templates_for(layout)
-    labels = find_labels(page)
     kept_because = _narrow_to_feed_element(page, learned.containers.get(layout), enclosing)
     if not kept_because:
         drop_template(page, regions, templates)

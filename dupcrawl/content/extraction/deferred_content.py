@@ -1,12 +1,14 @@
 """Content that is in a page's HTML, but not where the walk reads: streamed parts, shadow roots and `noscript`.
 
-Without it, different pages would have the same text. Each function leaves its tree alone, and returns another.
+Without it, different pages would have the same text. The tree of a page is never changed, only a copy.
 """
 
 import re
 
 from selectolax.lexbor import LexborNode
 
+from dupcrawl.content.extraction.outline import Outline
+from dupcrawl.content.extraction.visible_text import HIDDEN
 from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.html import Tree, parse
 
@@ -14,20 +16,28 @@ _SHADOW_ROOTS = "template[shadowrootmode],template[shadowroot]"
 _TEMPLATE_TAG = re.compile(r"<(/?)template(?=[\s>])([^<>]*)>")
 # React sends a part with the id S:n, for the place of the template B:n or P:n.
 _STREAMED_PARTS = '[hidden][id*="S:"]'
-_MOST_STREAMED_PARTS = 200
+# Parts within parts are copied once for each level, so all copies together are limited to a multiple of the page.
+_MOST_COPIES = 4
 # Sizes of markup, in characters.
 _LONGEST_PLEA = 1500
 _SHORTEST_FALLBACK = 200
 
 
+def defers_content(page: Outline) -> bool:
+    """Whether the walk has passed a shadow root or a streamed part."""
+    if any("shadowrootmode" in node.attrs or "shadowroot" in node.attrs for node in page.templates):
+        return True
+    return any(reason == HIDDEN and "S:" in (node.id or "") for _, node, reason in page.skipped)
+
+
 def as_displayed(tree: Tree) -> Tree:
-    """The page with its shadow roots and streamed parts in place; the same tree if it has none."""
-    source = tree.raw_html  # far quicker to search than the tree
-    if (b"shadowroot" in source or b"shadowRoot" in source) and tree.css_first(_SHADOW_ROOTS):
-        tree = _parse_again(_TEMPLATE_TAG.sub(_as_plain_element, tree.html or ""), tree)
-    if b"S:" in source and tree.css_first(_STREAMED_PARTS):
+    """The page with its shadow roots and streamed parts in place."""
+    html = tree.html or ""
+    if tree.css_first(_SHADOW_ROOTS):
+        tree = _parse_again(_TEMPLATE_TAG.sub(_as_plain_element, html), tree)
+    if tree.css_first(_STREAMED_PARTS):
         tree = tree.clone()
-        _place_streamed_parts(tree)
+        _place_streamed_parts(tree, budget=_MOST_COPIES * len(html))
     return tree
 
 
@@ -59,18 +69,18 @@ def _as_plain_element(tag: re.Match[str]) -> str:
     return "<shadow-root>" if "shadowroot" in attributes else f"<shadow-root hidden{attributes}>"
 
 
-def _place_streamed_parts(tree: Tree) -> None:
+def _place_streamed_parts(tree: Tree, budget: int) -> None:
     """Move each part to the place that is kept for it; failing that, into <main>, or show it where it is."""
-    parts = tree.css(_STREAMED_PARTS)
     places = {node.id: node for node in tree.css('[id*="B:"],[id*="P:"]')}
     main = tree.css_first("main")
     # The last comes first, since its place may be in an earlier part, and moving a part makes a copy.
-    for number, part in reversed(list(enumerate(parts))):
+    for part in reversed(tree.css(_STREAMED_PARTS)):
         name = part.id or ""
         place = places.get(name.replace("S:", "B:")) or places.get(name.replace("S:", "P:"))
         del part.attrs["hidden"]
-        if number >= _MOST_STREAMED_PARTS:
+        if budget < 0:
             continue
+        budget -= len(part.html or "")
         if place is not None and not _is_within(place, part):
             place.insert_before(part)
             part.attrs["hidden"] = ""

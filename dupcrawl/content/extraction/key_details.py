@@ -1,5 +1,7 @@
 """Prices, product codes and the dates of events. They tell pages apart, so the rules spare what states one."""
 
+from functools import lru_cache
+
 from dupcrawl.content.extraction import names, phrases
 from dupcrawl.content.extraction.genre import is_event
 from dupcrawl.content.extraction.outline import Box, Outline
@@ -37,7 +39,12 @@ def states_fact(page: Outline, box: Box) -> bool:
 def count_prices(page: Outline, start: int, end: int) -> int:
     """How many of the kept lines `start:end` are short and give a price."""
     lines = (page.lines[at] for at in range(start, end) if not page.reasons[at])
-    return sum(1 for line in lines if len(line) < LONGEST_FACT and phrases.PRICE.search(line))
+    return sum(_has_price(line) for line in lines if len(line) < LONGEST_FACT)
+
+
+@lru_cache(maxsize=1 << 10)
+def _has_price(line: str) -> bool:
+    return bool(phrases.DIGIT.search(line) and phrases.PRICE.search(line))
 
 
 def is_offer(page: Outline, box: Box) -> bool:

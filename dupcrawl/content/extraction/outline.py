@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
+from operator import mul, not_
 
 from selectolax.lexbor import LexborNode
 
@@ -23,7 +24,7 @@ _SENTENCE_ENDS = frozenset('.!?:…。！？।؟"”»)')
 class Box:
     """A block element with text. It holds `lines[start:end]`; its descendants are `boxes[index + 1 : after]`."""
 
-    __slots__ = ("after", "end", "index", "kinds", "node", "parent", "start", "tag")
+    __slots__ = ("after", "end", "index", "kinds", "node", "parent", "start", "step", "tag")
 
     def __init__(self, node: LexborNode, tag: str, kinds: int, parent: "Box | None", index: int, start: int) -> None:
         self.node = node
@@ -32,6 +33,7 @@ class Box:
         self.parent = parent
         self.index = self.after = index
         self.start = self.end = start
+        self.step = ""  # see `positions.step`, which fills it in
 
     @property
     def line_count(self) -> int:
@@ -77,10 +79,13 @@ class Outline:
     inline: dict[int, tuple[int, int]] = field(default_factory=dict)
     # By line: where its first link leads.
     hrefs: dict[int, str] = field(default_factory=dict)
+    # For each link that adds no text to a line, such as a picture or an overlay: the line that it stands before.
+    empty_links: list[int] = field(default_factory=list)
     # Elements that were never read: the line they stand before, and why.
     skipped: list[tuple[int, LexborNode, str]] = field(default_factory=list)
     # The innermost box around each field for a text of the visitor's.
     textareas: list[Box] = field(default_factory=list)
+    templates: list[LexborNode] = field(default_factory=list)
     # The boxes that were dropped only for standing beside a longer text.
     surroundings: list[Box] = field(default_factory=list)
     heading: Box | None = None
@@ -108,14 +113,10 @@ class Outline:
             return
         if not self._weights:
             self._weights = list(map(_prose_weight, self.lines, self.linked))
-        sizes, links, prose = list(map(len, self.lines)), self.linked.copy(), self._weights.copy()
-        if any(self.reasons):
-            for at, reason in enumerate(self.reasons):
-                if reason:
-                    sizes[at] = links[at] = prose[at] = 0
-        self._sizes = [0, *accumulate(sizes)]
-        self._links = [0, *accumulate(links)]
-        self._prose = [0, *accumulate(prose)]
+        is_kept = list(map(not_, self.reasons))
+        self._sizes = [0, *accumulate(map(mul, map(len, self.lines), is_kept))]
+        self._links = [0, *accumulate(map(mul, self.linked, is_kept))]
+        self._prose = [0, *accumulate(map(mul, self._weights, is_kept))]
         self._is_measured = True
 
     def size(self, box: Box) -> int:

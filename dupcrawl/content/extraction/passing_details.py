@@ -17,9 +17,11 @@ _NEVER_PASSING = HEADINGS | {"pre"}
 
 
 def drop_passing_details(page: Outline, scope: Box) -> None:
-    for at in range(scope.start, scope.end):
+    kept = (at for at in range(scope.start, scope.end) if not page.reasons[at])
+    for at in [at for at in kept if len(page.lines[at]) <= _LONG_AGE_LINE]:
         line = page.lines[at]
-        if len(line) > _LONG_AGE_LINE or page.reasons[at] or page.owners[at].tag in _NEVER_PASSING:
+        may_pass = len(line) <= _LONG_SHORTHAND or phrases.AGE_WORD.search(line)
+        if not may_pass or page.owners[at].tag in _NEVER_PASSING:
             continue
         if len(line) == 1 and _is_avatar_letter(page, at):
             page.drop(at, at + 1, "an avatar's letter")
@@ -39,7 +41,7 @@ def _is_avatar_letter(page: Outline, at: int) -> bool:
 def _tells_age(page: Outline, at: int) -> bool:
     """Whether a line such as "asked 3 hours ago" is no sentence, and no title that happens to have those words."""
     line = page.lines[at]
-    if not phrases.AGE_WORD.search(line) or line.endswith((".", "?", "!")):
+    if line.endswith((".", "?", "!")):
         return False
     age = phrases.AGE.search(line)
     if age is None:

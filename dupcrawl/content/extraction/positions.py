@@ -21,7 +21,9 @@ _LONGEST_LANGUAGE = 8
 
 def step(box: Box) -> str:
     """The box as a simple selector: its tag with one class, or else its id."""
-    return "body" if box.parent is None else _step(box.node)
+    if not box.step:
+        box.step = "body" if box.parent is None else _step(box.node)
+    return box.step
 
 
 def _step(node: LexborNode) -> str:

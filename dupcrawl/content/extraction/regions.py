@@ -45,11 +45,12 @@ def find_regions(page: Outline) -> list[Region]:
     while queue and len(regions) < _MOST_REGIONS:
         parent, parent_key, forks_above = queue.popleft()
         in_main = page.main is not None and page.main.holds(parent)
-        children = _outer_children(page, parent)
+        every_child = list(page.children(parent))
+        children = _outer_children(page, every_child)
         forks = forks_above + 1 if len(children) > 1 else forks_above
         if children and not in_main:
-            key = checksum(">text", parent_key)
-            regions += [Region(key, box, is_links=False) for box in _loose_text(page, parent)]
+            for box in _loose_text(page, parent, every_child):
+                regions.append(Region(checksum(">text", parent_key), box, is_links=False))
         for box in children:
             is_wrapper = box.tag in WRAPPERS or "-" in box.tag
             is_top_or_list = forks_above == 0 or box.tag == "ul"
@@ -82,19 +83,18 @@ def is_bar(page: Outline, box: Box) -> bool:
     return led is page.body or not led.holds(box)
 
 
-def _outer_children(page: Outline, parent: Box) -> list[Box]:
+def _outer_children(page: Outline, every_child: list[Box]) -> list[Box]:
     """The children with text; of many, only the first and the last ones."""
-    children = [child for child in page.children(parent) if page.size(child)]
+    children = [child for child in every_child if page.size(child)]
     if len(children) <= 2 * _CHILDREN_AT_EACH_END:
         return children
     return children[:_CHILDREN_AT_EACH_END] + children[-_CHILDREN_AT_EACH_END:]
 
 
-def _loose_text(page: Outline, parent: Box) -> Iterator[Box]:
+def _loose_text(page: Outline, parent: Box, children: list[Box]) -> Iterator[Box]:
     """The text before a box's first child and after its last, which no block element wraps, as boxes."""
-    children = list(page.children(parent))
     for start, end in ((parent.start, children[0].start), (children[-1].end, parent.end)):
-        if page.size_between(start, end):
+        if start < end and page.size_between(start, end):
             box = Box(parent.node, LOOSE_TEXT, 0, parent, parent.index, start)
             box.end = end
             yield box

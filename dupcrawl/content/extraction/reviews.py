@@ -12,7 +12,7 @@ _DESCRIPTION = 100  # characters of prose
 
 
 def drop_reviews(page: Outline, scope: Box) -> None:
-    """Drop the boxes that are named as reviews, unless the heading announces them or nothing else describes the item."""
+    """Drop the boxes that are named as reviews, unless the heading announces them or they are all the text."""
     heading = page.heading
     if heading is None or phrases.REVIEW_WORD.search(page.lines[heading.start]):
         return

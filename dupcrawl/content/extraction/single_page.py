@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from dupcrawl.content.extraction.boilerplate import drop_boilerplate
 from dupcrawl.content.extraction.comments import drop_comments
-from dupcrawl.content.extraction.deferred_content import as_displayed, with_noscript
+from dupcrawl.content.extraction.deferred_content import as_displayed, defers_content, with_noscript
 from dupcrawl.content.extraction.forums import drop_post_frames
 from dupcrawl.content.extraction.heading import drop_site_name, find_heading
 from dupcrawl.content.extraction.main_content import drop_surroundings, find_main, narrow_to_main
@@ -27,12 +27,11 @@ def outline_page(tree: Tree, url: str, ignore: str | None = None) -> Outline:
 
     The outline's boxes may belong to another tree, which is its `tree`.
     """
-    tree = as_displayed(tree)
     page = _outline(tree, url, ignore)
     size = page.size(page.body)
     if size >= _NEXT_TO_NOTHING:
         return page
-    for fuller in _fuller_readings(page, tree, ignore):
+    for fuller in _fuller_readings(page, ignore):
         if fuller.size(fuller.body) >= size + _SHORTEST_PAGE:
             return fuller
     return page
@@ -43,8 +42,9 @@ def matching_ids(tree: Tree, css: str | None) -> set[int]:
     return {node.mem_id for node in tree.css(css)} if css else set()
 
 
-def _fuller_readings(page: Outline, tree: Tree, ignore: str | None) -> Iterator[Outline]:
+def _fuller_readings(page: Outline, ignore: str | None) -> Iterator[Outline]:
     """Other ways to read a page that shows next to nothing."""
+    tree = page.tree
     wrappers = set() if page.heading else _hidden_page_wrappers(page)
     if wrappers:
         yield _outline(tree, page.url, ignore, wrappers)
@@ -72,6 +72,9 @@ def _is_streamed(node: LexborNode) -> bool:
 
 def _outline(tree: Tree, url: str, ignore: str | None, unhidden: Container[int] = ()) -> Outline:
     page = read(body_of(tree), matching_ids(tree, ignore), unhidden=unhidden)
+    if not unhidden and defers_content(page):
+        tree = as_displayed(tree)
+        page = read(body_of(tree), matching_ids(tree, ignore))
     page.url = url
     page.measure()
     element = tree.head.css_first("title") if tree.head else None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from dupcrawl.content.extraction.genre import is_paginated
 from dupcrawl.content.extraction.key_details import count_prices
 from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.telltale_lines import REPEATED_LINK
 from dupcrawl.content.parsing.html import Tree
 from dupcrawl.model import LISTING_SHARE, Teaser
 from dupcrawl.urls import resolve
@@ -47,8 +48,11 @@ def find_teasers(page: Outline, tree: Tree, page_url: str) -> tuple[Teaser, ...]
     if not page.lines:
         return ()
     page.measure()
+    textless = _textless_links(page)
+    if _is_plainly_an_article(page, textless):
+        return ()
     heading = _own_heading(page, tree)
-    items = [item for item in _Search(page, heading).items() if not item.href.startswith("#")]
+    items = [item for item in _Search(page, heading, textless).items() if not item.href.startswith("#")]
     if not items:
         return ()
     is_product = _has_own_price(page, items)
@@ -71,6 +75,22 @@ def find_teasers(page: Outline, tree: Tree, page_url: str) -> tuple[Teaser, ...]
             share = sum(sizes[other] for other in run) / total
             teasers.append(Teaser(url, round(share, 3), _quote(page, item) if item.needs_proof else ""))
     return tuple(teasers)
+
+
+def _textless_links(page: Outline) -> list[int]:
+    """The lines at which the text has a link without words of its own: a picture, an overlay or "Read more"."""
+    empty = {at for at in page.empty_links if not all(page.reasons[max(0, at - 1) : at + 1])}
+    return sorted(empty.union(at for at in page.hrefs if page.reasons[at] == REPEATED_LINK))
+
+
+def _is_plainly_an_article(page: Outline, textless: list[int]) -> bool:
+    """Whether the text has too few links for its length, and no linked title that could lead a whole post."""
+    linked = [at for at in page.hrefs if not page.reasons[at] and page.hrefs[at][0] != "#"]
+    titles = [at for at in linked if page.linked[at] > len(page.lines[at]) / 2 or page.owners[at].tag == "li"]
+    if any(page.owners[at].tag in HEADINGS for at in titles):
+        return False
+    most_teased = _SUMMARY * len(titles) + _LONG_EXCERPT * len(textless) + 2 * page.links(page.body)
+    return most_teased < LISTING_SHARE * page.size(page.body)
 
 
 def _split(items: list[_Item], most_runs: int) -> list[list[_Item]]:
@@ -97,7 +117,8 @@ def _own_heading(page: Outline, tree: Tree) -> Box | None:
 class _Search:
     """One pass over a page's boxes, outermost first."""
 
-    def __init__(self, page: Outline, heading: Box | None) -> None:
+    def __init__(self, page: Outline, heading: Box | None, textless: list[int]) -> None:
+        self.textless = textless
         self.page = page
         self.heading = heading
         self.titles = [box for box in page.boxes if box.tag in HEADINGS and page.size(box)]
@@ -110,7 +131,7 @@ class _Search:
         index = covered = 0
         while index < len(page.boxes):
             box = page.boxes[index]
-            if box.start < covered or not page.size(box) or box is self.heading:
+            if box.start < covered or box is self.heading or not self._may_hold_items(box):
                 index = box.after
                 continue
             index += 1
@@ -118,6 +139,17 @@ class _Search:
             if item:
                 covered = item.end
                 yield item
+
+    def _may_hold_items(self, box: Box) -> bool:
+        """A quick test that spares most of an article: no item is without a link, or is a mere paragraph with one."""
+        page = self.page
+        links = page.links(box)
+        if box.line_count == 1:
+            return links > 0 and (box.tag != "p" or links >= page.prose(box))
+        if links:
+            return True
+        first = bisect_left(self.textless, box.start)
+        return first < len(self.textless) and self.textless[first] <= box.end and page.size(box) > 0
 
     def _as_item(self, box: Box) -> _Item | None:
         page = self.page
@@ -172,9 +204,9 @@ class _Search:
     def _is_offer(self, box: Box) -> bool:
         """Whether a box has a price and next to no prose."""
         page = self.page
-        if page.size(box) > _SUMMARY or box.line_count > _LINES_OF_OFFER or page.prose(box) > _PICTURED_OFFER:
+        if not 1 < box.line_count <= _LINES_OF_OFFER or page.size(box) > _SUMMARY or page.prose(box) > _PICTURED_OFFER:
             return False
-        return box.line_count > 1 and count_prices(page, box.start, box.end) > 0
+        return count_prices(page, box.start, box.end) > 0
 
     def _is_list_of_offers(self, box: Box) -> bool:
         return sum(map(self._is_offer, self.page.children(box))) > 1 and self._is_list(box)

@@ -40,6 +40,7 @@ _FEWEST_LISTED_ITEMS = 9
 
 _LOOSE_TAGS = CONTAINERS - {"td"} | {"p"}
 _REPEATING_BY_NATURE = frozenset(["pre", "td", "th", "dd", "dt"])
+REPEATED_LINK = "a link that every item repeats"
 _BYLINE = "a byline"
 _TAG_LIST = "a list of tags"
 
@@ -52,7 +53,7 @@ def drop_repeated_links(page: Outline, scope: Box) -> None:
     counts = Counter(lines[at] for at in links)
     for at in links:
         if counts[lines[at]] >= _FEWEST_REPEATS and not any(map(str.isdigit, lines[at])):
-            page.drop(at, at + 1, "a link that every item repeats")
+            page.drop(at, at + 1, REPEATED_LINK)
 
 
 def drop_repeated_lines(page: Outline) -> None:

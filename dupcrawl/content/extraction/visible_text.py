@@ -93,6 +93,7 @@ class _Walk:
         self.ignored = ignored
         self.verbatim = verbatim
         self.chosen = chosen
+        self.has_selectors = bool(ignored or chosen)
         self.unhidden = unhidden
         self.kinds_to_skip = _INVISIBLE if verbatim else _INVISIBLE | _NOT_READ
         self.box = Box(root, "body", 0, None, 0, 0)
@@ -149,6 +150,8 @@ class _Walk:
         if display == _NO_TEXT:
             if tag == "textarea":
                 self.page.textareas.append(self.box)
+            elif tag == "template":
+                self.page.templates.append(node)
             return node.next
 
         attributes = node.attributes
@@ -161,6 +164,30 @@ class _Walk:
                 kinds |= _kinds_by_attribute(tag, attributes)
         if tag in _SEMANTIC_TAGS:
             kinds |= _kinds_by_tag(tag, attributes)
+        if not kinds and not self.has_selectors:
+            if display == _BLOCK:
+                child = node.first_child
+                return self._open_block(node, tag, 0, child) if child is not None or self.pieces else node.next
+            if display == _INLINE:
+                return self._open_plain_inline(node)
+        return self._visit_marked_element(node, tag, display, kinds, attributes)
+
+    def _open_plain_inline(self, node: LexborNode) -> LexborNode | None:
+        """Most inline elements hold one piece of text at most, and need no place on the stack."""
+        child = node.first_child
+        if child is None:
+            return node.next
+        only_text = not (self.open_links or self.open_named) and child.next is None and child.text_content
+        if only_text:
+            self.pieces.append(only_text)
+            return node.next
+        self.stack.append((node, _INLINE, 0))
+        return child
+
+    def _visit_marked_element(
+        self, node: LexborNode, tag: str, display: int, kinds: int, attributes: Attributes
+    ) -> LexborNode | None:
+        """Skip or open an element that its tag, its names or a selector may single out."""
         if kinds & names.PAGER:
             self.page.is_paginated = True
 
@@ -185,13 +212,9 @@ class _Walk:
             return node.next
 
         child = node.first_child
-        if display == _INLINE and not (kinds or self.chosen or self.open_links or self.open_named):
-            # Most inline elements hold one piece of text, and need no place on the stack.
-            only_text = child is not None and child.next is None and child.text_content
-            if only_text:
-                self.pieces.append(only_text)
-                return node.next
-        elif display == _BREAK:
+        if display == _INLINE and not (kinds or self.chosen):
+            return self._open_plain_inline(node)
+        if display == _BREAK:
             self._end_line()
             return node.next
 
@@ -261,6 +284,8 @@ class _Walk:
             self.box = box.parent or box
         elif display == _LINK:
             self.open_links -= 1
+            if not self.link_chars:
+                self.page.empty_links.append(len(self.page.lines))
         if recorded:
             self.open_named -= 1
         return node.next
