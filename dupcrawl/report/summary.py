@@ -1,9 +1,9 @@
-"""`summary.json`: the verdict, the counts behind it, and the exit status that follows."""
+"""`summary.json`: the verdict, and the counts behind it."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.clusters import CLUSTER_KINDS
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
 from dupcrawl.content.learning.sampling import LearnedSelector
@@ -20,14 +20,14 @@ from dupcrawl.report.formats import (
     Summary,
     Trap,
 )
-from dupcrawl.report.rows import finding_row
-from dupcrawl.report.wording import counted
+from dupcrawl.report.rows import finding_row, task_row
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.tasks.causes import rank_causes
+from dupcrawl.tasks.plan import Plan
 from dupcrawl.version import VERSION
 
 PAGE_CLASSES = ("unique", "handled", "exact", "near", "shared", "thin")
-_CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "shared_content": "shared"}
+_CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "same_body": "near", "shared_content": "shared"}
 EXIT_FAILED, EXIT_FINDINGS, EXIT_PARTIAL = 1, 3, 4
 
 
@@ -95,15 +95,14 @@ class Tally:
             outcomes={outcome.value: self._outcomes[outcome] for outcome in Outcome},
             classes={name: self._classes[name] for name in PAGE_CLASSES},
             clusters={
-                kind.value: ClusterCount(open=kinds[kind, True], handled=kinds[kind, False]) for kind in ClusterKind
+                kind.value: ClusterCount(open=kinds[kind, True], handled=kinds[kind, False]) for kind in CLUSTER_KINDS
             },
             findings=by_code,
             actionable=by_severity,
         )
 
 
-def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Coverage, run: Run) -> Summary:
-    causes = rank_causes(facts)
+def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, coverage: Coverage, run: Run) -> Summary:
     unused = [
         f"The accepted finding {entry.code} on {entry.pattern} matched nothing."
         for entry in sorted(facts.accepted.unused)
@@ -119,7 +118,8 @@ def summarize(facts: Facts, findings: Findings, counts: Counts, coverage: Covera
         left_out=coverage.left_out,
         findings=[finding_row(finding) for finding in findings.of_sites],
         counts=counts,
-        causes=causes,
+        tasks=[task_row(task) for task in plan.tasks],
+        causes=rank_causes(facts, findings),
         traps=coverage.traps,
         probes=describe_probes(facts.site),
         selectors=run.selectors,
@@ -148,6 +148,7 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         left_out={},
         findings=[],
         counts=Tally().counts([]),
+        tasks=[],
         causes=[],
         traps=[],
         probes=[],
@@ -156,24 +157,3 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         warnings=[error],
         seconds=Seconds(crawl=0.0, analysis=0.0),
     )
-
-
-def reaches(severity: str, fail_on: str) -> bool:
-    if fail_on == "never":
-        return False
-    gravest_first = list(Severity)
-    return gravest_first.index(Severity(severity)) <= gravest_first.index(Severity(fail_on.upper()))
-
-
-def exit_status(summary: Summary, fail_on: str) -> tuple[int, str | None]:
-    """The status, and for any but 0 the sentence that explains it."""
-    if summary["status"] == "failed":
-        return EXIT_FAILED, summary["error"]
-    by_severity = summary["counts"]["actionable"]
-    reaching = sum(count for severity, count in by_severity.items() if reaches(severity, fail_on))
-    if reaching:
-        verb = "reaches" if reaching == 1 else "reach"
-        return EXIT_FINDINGS, f"{counted(reaching, 'actionable finding')} {verb} fail_on={fail_on}."
-    if fail_on != "never" and summary["status"] != "complete":
-        return EXIT_PARTIAL, f"No finding reaches fail_on={fail_on}, but the audit is partial."
-    return 0, None

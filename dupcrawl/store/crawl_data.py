@@ -78,6 +78,15 @@ class CrawlData:
             rows.add((self.audit_id, str(note.topic), key_of(encoded.decode()), encoded))
         self.database.insert("notes", sorted(rows), _KEEP_FIRST)
 
+    def replace_notes(self, old: Sequence[Note], new: Sequence[Note]) -> None:
+        def write() -> None:
+            for note in old:
+                parameters = (self.audit_id, str(note.topic), orjson.dumps([note.subject, note.detail]))
+                self.database.execute("DELETE FROM notes WHERE audit_id = ? AND topic = ? AND note = ?", parameters)
+            self._add_notes(new)
+
+        self.database.run(write)
+
     def keep_probes(self, keys: Iterable[int]) -> set[int]:
         """Drop the stored probes that are not among `keys`, and tell which of those are stored."""
         wanted = set(keys)
@@ -189,12 +198,14 @@ def _as_json(value: Any) -> Any:
 def _encode_reading(reading: Reading) -> bytes:
     stored = reading._asdict()
     stored["marks"] = reading.marks.hex()
+    stored["blocks"] = reading.blocks.hex()
     return orjson.dumps(stored, default=list)
 
 
 def _decode_reading(encoded: bytes) -> Reading:
     stored = orjson.loads(encoded)
     stored["marks"] = bytes.fromhex(stored["marks"])
+    stored["blocks"] = bytes.fromhex(stored.get("blocks", ""))
     stored["matched"] = tuple(stored["matched"])
     stored["teasers"] = tuple(Teaser(*teaser) for teaser in stored.get("teasers", ()))
     return Reading(**stored)
