@@ -27,6 +27,7 @@ _WHOLLY_LINKED = 0.9
 _SAMPLED_TEASERS = 5
 _LINES_OF_ONE_ITEM = 8
 _LINES_OF_OFFER = 30
+_BOXES_OF_A_CARD = 100
 _OPENING_LINES = 2
 _MOST_RELATED_ITEMS = 12
 _LINES_BEFORE_PRICE = 20
@@ -230,7 +231,7 @@ class _Search:
         page = self.page
         if page.size(box) > _LONG_EXCERPT or page.prose_between(box.start, title.start) >= _PHRASE:
             return None
-        if page.links(box) >= _PHRASE or box.box_count > _LONG_EXCERPT:
+        if page.links(box) >= _PHRASE or box.box_count > _BOXES_OF_A_CARD:
             return None
         hrefs = [link.attrs.get("href") or "#" for link in box.node.css("a[href]") if not link.text().strip()]
         if hrefs:
