@@ -29,6 +29,9 @@ LISTINGS = {
     "last-page-without-a-heading": page(each(CARD, [3], 30), "Blog, page 3"),
     "without-wrappers": page("<h1>News</h1>" + each('<h2><a href="p{n}">About {n}</a></h2><p>{text}</p>')),
     "overlay-links": page("<h1>News</h1>" + each('<div><h2>About {n}</h2><p>{own}</p><a href="/p{n}"></a></div>')),
+    "one-overlay-after-a-footer": page(
+        "<h1>News</h1>" + each('<article><h2>About {n}</h2><p>{text}</p><footer>Ann</footer><a href="/p{n}"></a>', [1])
+    ),
     "read-more": page("<h1>News</h1>" + each('<div><h2>About {n}</h2><p>{text}</p><a href="/p{n}">More</a></div>')),
     "archive": page("<h1>Archive</h1><ul>" + each('<li><a href="/p{n}">About {n}</a> 3 May</li>', range(20)) + "</ul>"),
     "forum": page(

@@ -80,7 +80,9 @@ def find_teasers(page: Outline, tree: Tree, page_url: str) -> tuple[Teaser, ...]
 
 def _textless_links(page: Outline) -> list[int]:
     """The lines at which the text has a link without words of its own: a picture, an overlay or "Read more"."""
-    empty = {at for at in page.empty_links if not all(page.reasons[max(0, at - 1) : at + 1])}
+    # A card's byline and tags may stand, dropped, between its text and its link.
+    nearby = _LINES_OF_ONE_ITEM
+    empty = {at for at in page.empty_links if not all(page.reasons[max(0, at - nearby) : at + nearby])}
     return sorted(empty.union(at for at in page.hrefs if page.reasons[at] == REPEATED_LINK))
 
 
