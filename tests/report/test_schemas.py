@@ -5,7 +5,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from dupcrawl.report.summary import failure_summary
+from tests.judging.test_same_body import SHARED, product, shop
 from tests.support.audits import Audit, audit_of
+from tests.support.offline import judged
 from tests.support.sites import Reply, article, links, page, redirect, sitemap
 
 
@@ -47,6 +49,12 @@ def test_outputs_follow_their_schemas(request, name):
     assert errors("page", audit.rows.values()) == []
     assert errors("cluster", audit.clusters) == []
     assert errors("summary", [audit.summary]) == []
+
+
+def test_groups_follow_their_schema():
+    audit = judged(shop() | {"/a": product(20, SHARED), "/b": product(30, SHARED)})
+    assert audit.clusters
+    assert errors("group", audit.clusters) == []
 
 
 def test_the_untidy_site_tries_the_rarer_shapes(untidy):
