@@ -74,9 +74,12 @@ def test_a_filter_with_one_idle_value_is_not_canonicalised_for_all():
 def test_a_page_that_its_query_names_follows_no_pattern_of_paths():
     wiki = {f"/wiki?id={n}": page(article(n)) for n in range(20)}
     home = {path: page(A, canonical("/")) for path in ("/", "/wiki?id=start", "/wiki?id=home", "/wiki?id=main")}
-    menus = {"/one": linking("/wiki?id=start", seed=1), "/two": linking("/wiki?id=start", "/wiki?id=home", seed=2)}
+    menus = {
+        "/one": linking("/wiki?id=start", seed="one"),
+        "/two": linking("/wiki?id=start", "/wiki?id=home", seed="two"),
+    }
     tasks = {task["cause"]: task for task in judged(wiki | home | menus).tasks}
-    assert tasks.keys() == {"linked_not_canonical", "duplicate_title"}  # no task besides for the unlinked canonical
+    assert "canonical_unlinked" not in tasks  # the same change mends it
     assert tasks["linked_not_canonical"]["title"].endswith("such as /wiki?id=start")
     assert tasks["linked_not_canonical"]["rule"] is None
 

@@ -53,8 +53,8 @@ def test_outputs_follow_their_schemas(request, name):
 
 def test_groups_follow_their_schema():
     audit = judged(shop() | {"/a": product(20, SHARED), "/b": product(30, SHARED)})
-    assert audit.clusters
-    assert errors("group", audit.clusters) == []
+    assert audit.groups
+    assert errors("group", audit.groups) == []
 
 
 def test_the_untidy_site_tries_the_rarer_shapes(untidy):

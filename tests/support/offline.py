@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 
 import zstandard
 
+from dupcrawl.analysis.clusters import GROUP_KINDS
 from dupcrawl.closing.close_audit import evaluate
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.responses import read_answer
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, Visit, VisitRecord
 from dupcrawl.options.table import Options
-from dupcrawl.report.rows import PageRows, cluster_row, finding_row, task_row
+from dupcrawl.report.rows import PageRows, cluster_row, finding_row, group_row, task_row
 from dupcrawl.store import audits
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.sqlite import SQLite
@@ -46,6 +47,7 @@ def as_paths(value):
 class Judged:
     rows: dict
     clusters: list
+    groups: list
     site_findings: list
     causes: list
     tasks: list
@@ -112,6 +114,7 @@ def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), clicks=None, robots_t
     return Judged(
         rows={row["page_url"]: row for row in as_paths(list(PageRows(facts, findings, plan, store)))},
         clusters=as_paths([cluster_row(cluster, facts) for cluster in facts.clusters.all]),
+        groups=[group_row(group) for group in facts.clusters.all if group.kind in GROUP_KINDS],
         site_findings=as_paths([finding_row(finding) for finding in findings.of_sites]),
         causes=as_paths(rank_causes(facts, findings)),
         tasks=as_paths([task_row(task) for task in plan.tasks]),
