@@ -36,10 +36,13 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[str], folder: Path = ROOT) -> Cost:
-    """Memory is the peak of all the command's processes together, sampled five times a second."""
+def measure(command: list[str], folder: Path = ROOT, printed_at: dict[str, float] | None = None) -> Cost:
+    """Memory is the peak of all the command's processes together, sampled five times a second.
+
+    `printed_at` is filled with the second at which each line of output appeared.
+    """
     started, peak = time.monotonic(), 0
-    with tempfile.TemporaryFile("w+") as log:
+    with tempfile.NamedTemporaryFile("w+") as log, Path(log.name).open() as output:
         path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
         process = psutil.Popen(command, cwd=folder, env=environment(**path), stdout=log, stderr=subprocess.STDOUT)
         sampled = 0.0
@@ -48,6 +51,8 @@ def measure(command: list[str], folder: Path = ROOT) -> Cost:
                 sampled = time.monotonic()
                 with suppress(psutil.Error):
                     peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
+            if printed_at is not None:
+                printed_at.update((line.strip(), time.monotonic() - started) for line in output.readlines())
             time.sleep(0.02)
         wall, (_, status, usage) = time.monotonic() - started, ended
         if status:

@@ -38,7 +38,9 @@ def is_right(kind: str, count: int, audit: Audit) -> bool:
         # Pages with little own text must all join, and those with much must not.
         joined = set(near[0]) if len(near) == 1 else set()
         return all((path(n) in joined) == (n % 20 < 10) for n in range(count) if not 10 <= n % 20 < 16)
-    return (exact, near) == (([everything], []) if kind == "identical" else ([], [everything]))
+    clusters = ([everything], []) if kind == "identical" else ([], [everything])
+    serious_tasks = [task for task in audit.summary["tasks"] if task["severity"] != "NOTICE"]
+    return (exact, near) == clusters and len(serious_tasks) == 1
 
 
 def _paths_with(code: str, audit: Audit) -> set[str]:
@@ -54,14 +56,18 @@ def run(kind: str, count: int, in_postgresql: bool) -> tuple[float, bool]:
         postgres_cluster() if in_postgresql else nullcontext() as cluster,
     ):
         store = {"db": cluster.new_database()} if cluster else {}
-        cost = measure(crawl_command(folder / "out", SETTING_FLAGS, start=f"{origin}/", **store))
+        printed_at: dict[str, float] = {}
+        command = crawl_command(folder / "out", SETTING_FLAGS, start=f"{origin}/", **store)
+        cost = measure(command, printed_at=printed_at)
         audit = Audit(folder / "out", origin)
         crawl, pages = audit.summary["seconds"]["crawl"], audit.summary["counts"]["pages"]
         stored = (bytes_stored(**store) if store else (audit.out / "crawl.sqlite").stat().st_size) / pages
         right = is_right(kind, count, audit)
+        planning = printed_at["Writing the report"] - printed_at["Working out what to change"]
+        tasks = f"{planning / audit.summary['seconds']['analysis']:15.3f}"
     # All that is not crawling counts as closing, start-up too.
     figures = f"{cost.wall:8.1f}{cost.cpu:8.1f}{cost.megabytes:7.0f}{(cost.wall - crawl) / crawl:15.2f}{stored:12.0f}"
-    print(f"{kind:10}{pages:8}{figures}  {'right' if right else 'WRONG'}", end="")
+    print(f"{kind:10}{pages:8}{figures}{tasks}  {'right' if right else 'WRONG'}", end="")
     return cost.wall, right
 
 
@@ -71,7 +77,8 @@ if __name__ == "__main__":
     parser.add_argument("--pages", type=int, default=130_000, help="the larger size; the smaller is a tenth")
     parser.add_argument("--postgresql", action="store_true", help="store in PostgreSQL instead of SQLite")
     parsed = parser.parse_args()
-    print(f"\n{'farm':10}{'pages':>8}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'closing/crawl':>15}{'bytes/page':>12}  answer")
+    print(f"\n{'farm':10}{'pages':>8}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'closing/crawl':>15}{'bytes/page':>12}", end="")
+    print(f"{'tasks/closing':>15}  answer")
     answers = []
     for kind in parsed.kinds:
         count = min(parsed.pages, _AT_MOST.get(kind, parsed.pages))
