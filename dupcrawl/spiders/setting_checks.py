@@ -74,7 +74,7 @@ def _check_components(settings: BaseSettings) -> None:
                 raise ArgumentError(f"The setting {name} must give {component} a number, or null.")
             try:
                 load_object(component)
-            except (ImportError, NameError, ValueError) as error:
+            except Exception as error:  # importing runs the module
                 raise ArgumentError(f"{component} in {name} cannot be imported ({describe(error)}).") from None
 
 
