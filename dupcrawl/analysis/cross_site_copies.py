@@ -1,13 +1,16 @@
 """Which pages of one audited site are copied on another."""
 
-from collections.abc import Callable
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from itertools import product
 from typing import TypedDict
 
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.similarity.corpus import Ints
-from dupcrawl.model import Visit
-from dupcrawl.urls import site_of
+from dupcrawl.model import Outcome, Visit
+from dupcrawl.parameters import Role, role_of
+from dupcrawl.urls import Parts, key_of, parameter_name, site_of, split
 
 LEAST_SHARE = 0.2
 
@@ -48,13 +51,49 @@ class CopyFinder:
         return [by_site[name] for name in sorted(by_site)]
 
     def _credit(self, page: Visit, source: Visit) -> str | None:
-        if page.canonical and self._is_same_page(self._site.landing(page.canonical), source):
+        if page.canonical and self._is_named_by(page.canonical, source):
             return "canonical"
-        if source.key in self._links_of(page.key):
+        if not self._addresses[self._identity(source)].isdisjoint(self._links_of(page.key).tolist()):
             return "link"
         return None
 
-    def _is_same_page(self, named: Visit | None, source: Visit) -> bool:
-        if named is None or site_of(named.url) != site_of(source.url):
-            return False
-        return self._site.fingerprint(named) == self._site.fingerprint(source)
+    def _is_named_by(self, canonical: str, source: Visit) -> bool:
+        """A canonical that was not fetched counts by its spelling. One that fails credits nothing."""
+        landing = self._site.landing(canonical)
+        if landing:
+            return self._identity(landing) == self._identity(source)
+        return _plain_spelling(canonical) == _plain_spelling(source.url)
+
+    def _identity(self, visit: Visit) -> tuple[str, str | None]:
+        return site_of(visit.url), self._site.fingerprint(visit)
+
+    @cached_property
+    def _addresses(self) -> dict[tuple[str, str | None], set[int]]:
+        """For each text on each site, the keys of the URLs that a link to it may have. Links are stored as keys."""
+        by_plain_spelling = {_plain_spelling(page.url): page for page in self._site.pages}
+        addresses = defaultdict(set)
+        for url, visit in self._site.visits.items():
+            landing = self._site.landing(url)
+            if landing is None or landing.outcome != Outcome.PAGE:
+                landing = by_plain_spelling.get(_plain_spelling(url))
+            if landing:
+                addresses[self._identity(landing)].add(visit.key)
+        for page in self._site.pages:
+            unfetched = (url for url in _respellings(page.url) if url not in self._site.visits)
+            addresses[self._identity(page)].update(map(key_of, unfetched))
+        return addresses
+
+
+def _plain_spelling(url: str) -> str:
+    """A URL without its scheme, `www.`, trailing slash and tracking parameters."""
+    parts = split(url)
+    kept = [pair for pair in parts.parameters if role_of(parameter_name(pair)) != Role.TRACKING]
+    return f"{site_of(url)}{parts.path.rstrip('/')}?{'&'.join(kept)}"
+
+
+def _respellings(url: str) -> Iterator[str]:
+    """With either scheme, and with and without `www.` and a trailing slash."""
+    parts, site = split(url), site_of(url)
+    bare = parts.path.rstrip("/")
+    for scheme, authority, path in product(("http", "https"), (site, f"www.{site}"), (bare or "/", f"{bare}/")):
+        yield Parts(scheme, authority, path, parts.query).url

@@ -3,17 +3,23 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from dupcrawl.analysis.url_differences import PARAMETER
+from dupcrawl.analysis.clusters import Cluster
 from dupcrawl.model import Json
-from dupcrawl.report.formats import ClusterRow
+from dupcrawl.rules.rule import Rule
 
 CLASSES = {
     "unique": ("Unique", "Text of their own"),
-    "handled": ("Handled", "Duplicates that need no action"),
+    "handled": ("Dealt with", "Duplicates that need no change"),
     "exact": ("Exact duplicates", "The same text at several URLs"),
-    "near": ("Near duplicates", "A few words apart"),
+    "near": ("Near duplicates", "A few words or details apart"),
     "shared": ("Shared text", "Mostly found on other pages"),
     "thin": ("Thin", "Too little text to judge"),
+}
+GROUP_KINDS = {
+    "exact": ("Exact duplicates", "These URLs have the same text."),
+    "near": ("Near duplicates", "Each of these pages has most of its phrases in common with another of them."),
+    "same_body": ("Same description", "These pages have the same running text under another name, price or labels."),
+    "rewritten": ("Rewritten copies", "These pages have one text, with words swapped or inserted."),
 }
 OUTCOMES = {
     "page": "Pages read",
@@ -40,8 +46,8 @@ PROBE_RESULTS = {
     "not_served": "Not served",
     "soft_404": "Answers 200 instead of 404",
     "different": "Another text",
-    "handled": "The same text, handled",
-    "duplicate": "The same text, not handled",
+    "handled": "The same text, with a canonical or noindex",
+    "duplicate": "The same text, as a duplicate",
 }
 _RESOLUTIONS = {
     "canonical": "Canonical tags lead search engines to one URL.",
@@ -49,7 +55,38 @@ _RESOLUTIONS = {
     "hreflang": "These pages name each other as language or country versions.",
     "none": "These pages do not compete with each other, or have too little text to tell.",
 }
-_CAUSES = {"scheme": "http and https", "host": "host name"}
+_FINDING_NAMES = {
+    "duplicate_not_consolidated": "No common canonical",
+    "same_body": "Same description",
+    "shared_content": "Shared text",
+    "duplicate_description": "Duplicate meta description",
+    "canonical_conflict": "Conflicting canonicals",
+    "canonical_invalid": "Invalid canonical",
+    "canonical_ignored": "Ignored canonical",
+    "canonical_missing": "No canonical",
+    "canonical_relative": "Relative canonical",
+    "canonical_fragment": "Canonical with a fragment",
+    "canonical_multiple": "Repeated canonical",
+    "canonical_to_redirect": "Canonical redirects",
+    "canonical_to_error": "Canonical is broken",
+    "canonical_to_noindex": "Canonical is noindex",
+    "canonical_to_blocked": "Canonical is blocked",
+    "canonical_mismatch": "Canonical has another text",
+    "canonical_insecure": "Canonical is http",
+    "canonical_external": "Canonical on another site",
+    "canonical_unlinked": "Canonical has no links",
+    "canonical_foreign_host": "Canonicals name another host",
+    "hreflang_invalid": "Faulty hreflang",
+    "sitemap_not_canonical": "Wrong URL in a sitemap",
+    "linked_not_canonical": "Links to a canonicalised URL",
+    "site_mirror": "Mirrored site",
+}
+# These rules' messages are fixed for the programs that read them.
+_PLAINER_MESSAGES = {
+    "exact_duplicate": "Other URLs have the same text.",
+    "duplicate_not_consolidated": "The URLs with this text do not all name one working canonical.",
+    "thin_content": "The page has too little text of its own to tell it from others.",
+}
 _LEFT_OUT_BY = {"robots": "robots.txt", "traps": "trap detection"}
 _SHARES = ("share", "shared_ratio", "similarity")
 _LABELS = {
@@ -83,17 +120,20 @@ def describe_left_out(counts: dict[str, int]) -> str | None:
     return f"{counted(sum(counts.values()), 'URL')} left out: {parts}"
 
 
-def cause_label(cause: str) -> str:
-    if cause.startswith(PARAMETER):
-        return f"parameter {cause.removeprefix(PARAMETER)}"
-    return _CAUSES.get(cause, cause.replace("_", " "))
+def finding_name(code: str) -> str:
+    return _FINDING_NAMES.get(code) or code.replace("_", " ").capitalize()
 
 
-def why_handled(cluster: ClusterRow) -> str | None:
-    if cluster["actionable"]:
+def meaning_of(rule: Rule) -> str:
+    return _PLAINER_MESSAGES.get(rule.code, rule.message)
+
+
+def why_settled(cluster: Cluster) -> str | None:
+    """Why a cluster or group needs no change, or None if it needs one."""
+    if cluster.is_open:
         return None
-    reason = cluster["accepted_because"]
-    return f"Accepted: {reason}" if reason else _RESOLUTIONS[cluster["resolution"]]
+    reason = cluster.accepted_because
+    return f"Accepted: {reason}" if reason else _RESOLUTIONS[cluster.resolution]
 
 
 def describe_evidence(evidence: Json, shorten: Callable[[str], str] = str) -> Iterator[str]:

@@ -1,20 +1,43 @@
-"""`report.html`: one file that needs no server and asks the network for nothing."""
+"""`report.html`: one file that needs no server and asks the network for nothing.
+
+The opening view is plain HTML at the top of the file, so it shows before the data behind it is read.
+"""
 
 import hashlib
 import time
 from base64 import b64encode
-from collections.abc import Callable
+from collections import Counter
 from importlib.resources import files
+from pathlib import Path
+from urllib.parse import quote
 
+from dupcrawl.analysis.facts import Facts
+from dupcrawl.model import Json, Severity
 from dupcrawl.report import wording
-from dupcrawl.report.formats import ClusterRow, PageRow, Summary
-from dupcrawl.report.html import charts, overview
-from dupcrawl.report.html.digest import Digest
-from dupcrawl.report.html.lists import Listings, script_json
+from dupcrawl.report.formats import Summary
+from dupcrawl.report.html.breakdown import Breakdown
+from dupcrawl.report.html.copy_pairs import pair_copies
+from dupcrawl.report.html.dataset import Contents, Dataset
+from dupcrawl.report.html.digest import BANDS, Digest
+from dupcrawl.report.html.packing import Block, pack
+from dupcrawl.report.html.selection import by_importance
+from dupcrawl.report.html.texts import TextReader, pack_texts
 from dupcrawl.report.shortening import clipped, first_few, short_url
+from dupcrawl.report.steps import Steps
+from dupcrawl.report.verdict import for_readers, reasons_for_partial, resumption, verdict_of
+from dupcrawl.rules.judging import RULES, Findings
+from dupcrawl.tasks.plan import FIRST_TASKS, Plan
 from dupcrawl.urls import site_of, split
 
-_SCRIPTS = ("elements.js", "excerpts.js", "lists.js")
+# In bytes. The page, its style and its script have what is left of 15 MB.
+DATA_ROOM = 11_500_000
+DATA_AND_TEXT_ROOM = 14_000_000
+_MOST_URLS = 200_000
+_SHRINKING_MARGIN = 0.9
+_SCRIPTS = (
+    *("elements", "addresses", "audit", "url_cells", "listing", "word_matching", "evidence"),
+    *("task_view", "group_view", "url_view", "list_views", "printing", "navigation"),
+)
 _LIMITS = {
     "urls": "Only the URLs of a given list were checked.",
     "allow": "Only URLs that match {} were fetched.",
@@ -23,51 +46,97 @@ _LIMITS = {
 
 
 class Report:
-    def __init__(self) -> None:
-        self._digest = Digest()
+    """Its `digest` must have seen the rows, and its `steps` the fixes, before it is rendered."""
 
-    def add(self, row: PageRow) -> None:
-        """Called for each row, in order."""
-        self._digest.add(row)
+    def __init__(self, facts: Facts, findings: Findings, plan: Plan) -> None:
+        self._facts, self._findings, self._plan = facts, findings, plan
+        self.digest = Digest()
+        self.steps = Steps(facts.site)
 
-    def render(self, summary: Summary, clusters: list[ClusterRow], text_of: Callable[[str], str]) -> str:
-        from jinja2 import Environment, StrictUndefined
+    def render(self, summary: Summary, read_texts: TextReader, out: Path) -> str:
+        from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-        digest, options, counts = self._digest, summary["options"], summary["counts"]
-        starts = [digest.moved.get(url, url) for url in options["start"]] or [digest.first_url]
-        origin = split(starts[0]).origin
-        listings = Listings(digest, summary, origin, text_of)
-        script = "\n".join(map(_asset, _SCRIPTS))
-        environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, optimized=False)
-        return (
-            environment.from_string(_asset("report.html"), vars(wording))
-            .render(
-                summary=summary,
-                options=options,
-                counts=counts,
-                sites=first_few(list(dict.fromkeys(map(site_of, starts)))),
-                date=time.strftime("%d %B %Y").lstrip("0"),
-                verdict=overview.verdict(summary),
-                fixes=list(overview.fixes(summary)),
-                findings=overview.findings_by_gravity(summary),
-                has_shared=bool(digest.shared),
-                has_copies=bool(digest.copies),
-                map=charts.section_map(digest.repeats, origin),
-                bars=charts.histogram(digest.similarities, options["threshold"]),
-                unmatched=counts["pages"] - digest.similarities.total(),
-                threshold=f"{100 * options['threshold']:g}%",
-                limits=[sentence.format(options[name]) for name, sentence in _LIMITS.items() if options[name]],
-                failed_probes=sum(probe["result"] in ("duplicate", "soft_404") for probe in summary["probes"]),
-                short=lambda url: short_url(url, origin),
-                number="{:,}".format,
-                clipped=clipped,
-                data=script_json(listings.as_json(clusters)).decode(),
-                style=_asset("report.css"),
-                script=script,
-                script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            )
-            .lstrip()
+        facts, options = self._facts, summary["options"]
+        starts = [facts.site.final_url(url) or url for url in options["start"]] or [facts.site.pages[0].url]
+        sites = list(dict.fromkeys(map(site_of, starts)))
+        contents = Contents(
+            facts=facts,
+            findings=self._findings,
+            plan=self._plan,
+            steps=self.steps,
+            digest=self.digest,
+            breakdown=Breakdown(facts, self._findings, self._plan, self.digest.classes),
+            copy_pairs=pair_copies(self.digest.copies, sites),
+            origin=split(starts[0]).origin,
         )
+        data, listed = _pack_data(contents)
+        texts = pack_texts(contents, read_texts, DATA_AND_TEXT_ROOM - data.size)
+        script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+        environment = Environment(
+            loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, optimized=False
+        )
+        environment.globals.update(
+            vars(wording),
+            number="{:,}".format,
+            short=lambda url: short_url(url, contents.origin),
+            encoded=lambda text: quote(text, safe=""),
+            clipped=clipped,
+            for_readers=for_readers,
+        )
+        return environment.get_template("report.html").render(
+            summary=summary,
+            options=options,
+            counts=summary["counts"],
+            sites=first_few(sites),
+            date=time.strftime("%d %B %Y").lstrip("0"),
+            verdict=verdict_of(summary),
+            gaps=reasons_for_partial(summary),
+            resumption=resumption(summary, out),
+            first_tasks=FIRST_TASKS,
+            breakdown=contents.breakdown,
+            has_traffic=facts.site.traffic is not None,
+            group_counts=Counter((cluster.kind.value, cluster.is_open) for cluster in facts.clusters.all),
+            copy_count=len(contents.copy_pairs),
+            findings=_findings_by_gravity(summary),
+            bands=BANDS,
+            pages_by_band=self.digest.pages_by_band(),
+            limits=[sentence.format(options[name]) for name, sentence in _LIMITS.items() if options[name]],
+            listed=listed,
+            blocks={
+                "data": data,
+                "text-index": pack(texts.index),
+                **{f"texts-{number}": block for number, block in enumerate(texts.blocks)},
+            },
+            style=_asset("report.css"),
+            script=script,
+            script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+
+
+def _pack_data(contents: Contents) -> tuple[Block, int]:
+    """The data of as many URLs as fit, and how many those are."""
+    ranked = by_importance(contents.facts, contents.plan)
+    count = min(len(ranked), _MOST_URLS)
+    while True:
+        chosen = set(ranked[:count])
+        listed = [visit for visit in contents.facts.site.visits.values() if visit in chosen]
+        block = pack(Dataset(contents, listed).as_json())
+        if block.size <= DATA_ROOM or not count:
+            return block, count
+        count = int(count * _SHRINKING_MARGIN * DATA_ROOM / block.size)
+
+
+def _findings_by_gravity(summary: Summary) -> list[Json]:
+    found: list[Json] = [
+        {
+            **count,
+            "code": code,
+            "meaning": wording.meaning_of(RULES[code]),
+            "sites": [finding["evidence"] for finding in summary["findings"] if finding["code"] == code],
+        }
+        for code, count in summary["counts"]["findings"].items()
+    ]
+    return sorted(found, key=lambda f: (not f["actionable"], list(Severity).index(f["severity"]), -f["actionable"]))
 
 
 def _asset(name: str) -> str:

@@ -1,69 +1,69 @@
 // Building blocks. Text from a site only ever becomes a text node, never markup.
 "use strict";
 
-const data = JSON.parse(document.getElementById("data").textContent);
-
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...present(children));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+// Children may be nested lists, and false, null or undefined for what is absent.
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+const byId = (id) => document.getElementById(id);
 const number = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
+const capitalized = (word) => word[0].toUpperCase() + word.slice(1).toLowerCase();
+const separated = (items, separator) => items.map((item, at) => [at > 0 && separator, item]);
+
 const paragraph = (...children) => make("p", {}, children);
+const lead = (...children) => make("p", { class: "lead" }, children);
 const note = (...children) => make("p", { class: "quiet" }, children);
-const aside = (text) => make("span", { class: "quiet" }, make("bdi", {}, text));
+const notice = (...children) => make("p", { class: "notice" }, children);
+const quiet = (...children) => make("span", { class: "quiet" }, children);
+const under = (...children) => make("span", { class: "quiet under" }, children);
+const line = (...children) => make("span", { class: "line" }, children);
+const siteText = (text) => make("bdi", {}, text);
 const badge = (tone, text) => make("span", { class: `badge ${tone}` }, text);
-const whole = (url) => (url.startsWith("/") ? data.origin + url : url);
-const named = (url) => (url === "/" ? "/ (home page)" : url);
+const severityBadge = (severity) => badge(severity.toLowerCase(), capitalized(severity));
+const button = (label, click) => make("button", { type: "button", click }, label);
+const section = (heading, ...children) => make("section", {}, make("h2", {}, heading), children);
 
-function link(url) {
-  const works = /^https?:\/\//.test(whole(url)) && !url.endsWith("…");
-  return works ? make("a", { class: "url", href: whole(url) }, named(url)) : make("span", { class: "url" }, url);
+// `facts` maps each term to what is said of it. Terms of which nothing is said are left out.
+function factList(facts) {
+  const entries = Object.entries(facts).filter(([, value]) => value);
+  return make("dl", { class: "facts" }, entries.map(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]));
 }
 
-// Bodies are built when they are first opened, which keeps a large report quick.
-function fillOnOpening(details, build) {
-  let body;
-  details.fill = () => (body ??= details.appendChild(make("div", { class: "body" }, build())));
-  details.addEventListener("toggle", details.fill);
-  return details;
+// A column is `{heading, cell, isNumber}`, or false.
+function table(columns, items) {
+  const shown = columns.filter(Boolean);
+  const style = (column) => (column.isNumber ? "number" : false);
+  const heading = (column) => make("th", { scope: "col", class: style(column) }, column.heading);
+  const cell = (item) => (column, at) =>
+    make("td", { class: style(column), "data-label": at > 0 && column.heading }, column.cell(item));
+  const rows = items.map((item) => make("tr", {}, shown.map(cell(item))));
+  return make("table", { class: "rows" }, make("thead", {}, make("tr", {}, shown.map(heading))), make("tbody", {}, rows));
 }
 
-function entry(mark, name, figure, build) {
-  const line = [mark, make("span", { class: "name" }, name), make("span", { class: "figure" }, figure)];
-  return fillOnOpening(make("details", { class: "entry" }, make("summary", {}, line)), build);
-}
-
-// Shows the first items in `holder`, and gives the controls that show more.
-function paged(holder, items, draw, first, noun) {
-  const button = make("button", { type: "button" }, "Show more");
-  const status = note();
-  let shown = 0;
-  function show(count) {
-    const added = items.slice(shown, shown + count).map(draw);
-    holder.append(...added);
-    shown += added.length;
-    status.textContent = `The first ${number(shown)} of ${counted(items.length, noun)} are shown.`;
-    button.hidden = status.hidden = shown === items.length;
-    return added;
+// Where the browser refuses the clipboard, the text is shown selected instead.
+async function copyText(text, trigger) {
+  const label = trigger.textContent;
+  try {
+    await navigator.clipboard.writeText(text);
+    trigger.textContent = "Copied";
+    setTimeout(() => (trigger.textContent = label === "Copied" ? "Copy" : label), 1500);
+  } catch {
+    const field = make("textarea", { readonly: "", rows: 6, "aria-label": "Text to copy" }, text);
+    trigger.parentElement.after(field);
+    field.select();
   }
-  button.addEventListener("click", () => show(100)[0].querySelector("summary, a")?.focus());
-  show(first);
-  return [holder, status, button];
 }
-
-function table(headings, items, cellsOf, noun) {
-  const body = make("tbody", {});
-  const row = (item) => make("tr", {}, cellsOf(item).map((cell, at) => make("td", { "data-label": headings[at] }, cell)));
-  const [, ...controls] = paged(body, items, row, 10, noun);
-  const head = make("thead", {}, make("tr", {}, headings.map((heading) => make("th", {}, heading))));
-  return [make("table", { class: "rows" }, head, body), controls];
-}
-
-const omission = (count, noun, file) =>
-  count > 0 && note(`Left out of this report to keep it small: ${counted(count, noun)}. All are in ${file}.`);

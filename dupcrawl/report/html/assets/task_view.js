@@ -1,0 +1,62 @@
+// A task: what to change and why, and each of its URLs with what to do there.
+
+function taskView(place) {
+  const task = audit.tasks.find((one) => one.task_id === place.task);
+  if (!task) return missingView("This audit has no such task");
+  const [before, after] = [audit.tasks[task.rank - 2], audit.tasks[task.rank]];
+  const changes = changesIn(task);
+  const [own, related] = [changes.slice(0, task.members.length), changes.slice(task.members.length)];
+  const copied = (change) => [change.n, change.kept].filter((ref) => ref !== null).map(wholeUrl).join("\t");
+  return [
+    make("p", { class: "trail" }, linkTo({}, "All tasks"), quiet(`Task ${task.rank} of ${audit.tasks.length}`),
+      before && linkTo({ task: before.task_id }, "← Previous"), after && linkTo({ task: after.task_id }, "Next →")),
+    make("h1", {}, task.title),
+    taskBrief(task),
+    task.urls > 0 && section("The URLs",
+      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copied })),
+    related.length > 0 && section("To change with them",
+      lead("These are not the task’s own URLs, but they name one of those or are named by one."),
+      listing({ items: related, columns: changeColumns(related), noun: "related URL", pageKey: "related", copied })),
+    task.rule && make("details", {}, make("summary", {}, "The pattern, for developers"), ruleFacts(task.rule)),
+  ];
+}
+
+function taskBrief(task) {
+  return [
+    make("p", { class: "marks" }, severityBadge(task.severity), make("span", {}, task.urls ? counted(task.urls, "URL") : "Whole site"),
+      task.clicks !== null && quiet(`${counted(task.clicks, "click")}, with those of the URLs to keep`)),
+    make("div", { class: "brief" }, factList({ "What to change": task.action, "Why it matters": task.why })),
+  ];
+}
+
+function changeColumns(changes) {
+  const hasKept = changes.some((change) => change.kept !== null);
+  const isTaskAction = (step) => audit.sentences[step.advice] === changes[0].task.action;
+  const hasOwnSteps = changes.some((change) => !change.steps.every(isTaskAction));
+  return [
+    urlColumn("URL", (change) => change.n),
+    hasKept && { heading: "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
+    hasOwnSteps && { heading: "What to do here", cell: (change) => stepsOf(change, true) },
+    !hasOwnSteps && !hasKept && { heading: "What was found", cell: (change) => evidenceOf(change.n, change.task.cause) },
+    clicksColumn((change) => change.n),
+  ];
+}
+
+// The group that shows why a URL gives way to another.
+function groupLinkFor({ n, kept }) {
+  const group = groupsOf(n).find((one) => groupsOf(kept).includes(one));
+  return group && under(linkTo({ group: group.id, ...comparedIn(group, kept, n) }, `See the group of ${number(group.size)}`));
+}
+
+const comparedIn = (group, a, b) => (group.kind === "exact" ? {} : { a: wholeUrl(a), b: wholeUrl(b) });
+
+function ruleFacts(rule) {
+  const exceptions = rule.exceptions ? `, and ${number(rule.exceptions)} do not, so change only the listed URLs` : "";
+  return factList({
+    "In path and query, match": make("code", {}, rule.match),
+    "Replace with": rule.replace ? make("code", {}, rule.replace) : "nothing",
+    Evidence: `${counted(rule.pairs, "pair")} of crawled pages bear this out${exceptions}.`,
+  });
+}
+
+const missingView = (heading, ...more) => [make("h1", {}, heading), more, paragraph(linkTo({}, "Go to the overview"))];

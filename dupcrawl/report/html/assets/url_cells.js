@@ -1,0 +1,89 @@
+// The things that views say about a URL, a task or a group in passing, each as a link to its own view.
+
+const LONGEST_URL_SHOWN = 300;
+
+// Letters are unescaped, but nothing that could hide or reorder text.
+function shortUrl(ref) {
+  const whole = wholeUrl(ref);
+  const path = whole.startsWith(`${audit.origin}/`) ? whole.slice(audit.origin.length) : whole;
+  const letters = (escapes) => (/^[\p{L}\p{M}\p{N}]+$/u.test(decoded(escapes)) ? decoded(escapes) : escapes);
+  const shown = path.replace(/(%[89A-F][0-9A-F])+/g, letters);
+  if (shown === "/") return "/ (home page)";
+  return shown.length > LONGEST_URL_SHOWN ? `${shown.slice(0, LONGEST_URL_SHOWN)}…` : shown;
+}
+
+const urlLink = (ref) => make("a", { class: "url", href: addressOf({ url: wholeUrl(ref) }) }, siteText(shortUrl(ref)));
+const titledUrl = (ref) => [urlLink(ref), titleOf(ref) && under(siteText(titleOf(ref)))];
+const taskLink = (task) => linkTo({ task: task.task_id }, `${task.rank}. ${task.title}`);
+const taskNumberLink = (task) => make("a", { href: addressOf({ task: task.task_id }), title: task.title, class: "whole-word" }, `Task ${task.rank}`);
+const kindName = (group) => audit.words.kinds[group.kind][0];
+const groupName = (group) => titleOf(group.keep) || titleOf(group.members[0]) || shortUrl(group.keep ?? group.members[0]);
+
+function liveLink(url, label) {
+  return /^https?:\/\//i.test(url) && make("a", { href: url, target: "_blank" }, label);
+}
+
+// A sentence, with each audited URL in it as a link.
+function withLinks(sentence) {
+  return sentence.split(/(https?:\/\/[^\s"]+)/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const url = [part, part.slice(0, -1)].find((spelling) => byAddress().has(spelling));
+    return url ? [urlLink(byAddress().get(url)), part.slice(url.length)] : part;
+  });
+}
+
+function groupBadge(group) {
+  if (!isOpen(group)) return badge("pass", "Dealt with");
+  return severityBadge({ exact: "CRITICAL", rewritten: "NOTICE" }[group.kind] ?? "WARNING");
+}
+
+function answerOf(n) {
+  const status = urls.status[n];
+  switch (urls.outcome[n]) {
+    case "page": {
+      const [name] = audit.words.classes[urls.class[n]];
+      return make("span", { class: `dot ${urls.class[n]}` }, name);
+    }
+    case "redirect":
+      return [`Redirects (${status})`, urls.location[n] !== null && [" to ", urlLink(urls.location[n])]];
+    case "http_error":
+      return badge("critical", `Error ${status}`);
+    case "not_html":
+      return "A file, not a page";
+    case "blocked":
+      return "Blocked by robots.txt";
+    default:
+      return [badge("critical", audit.words.outcomes[urls.outcome[n]]), urls.error[n] && under(urls.error[n])];
+  }
+}
+
+// What a page tells search engines today, and what is wrong with that.
+function signalsOf(n) {
+  const canonical = canonicalOf(n);
+  const faults = findingsOf(n).filter((found) => found.code.startsWith("canonical_") && found.isOpen && found.severity !== "NOTICE");
+  let named = ["Canonical: ", canonical !== null && urlLink(canonical)];
+  if (canonical === null) named = "No canonical";
+  if (canonical === n) named = "Canonical: itself";
+  return [line(named), urls.isNoindex[n] === 1 && line("Noindex"), faults.map((fault) => line(badge("warning", fault.name)))];
+}
+
+// `isKeptShown`: the URL to keep stands beside the step, so a step that has it as its target need not repeat it.
+function stepOf(step, change, isKeptShown) {
+  const target = step.target === true ? change.kept : step.target;
+  const more = step.places && step.placeCount - step.places.length;
+  return line(
+    audit.sentences[step.advice],
+    "url" in step && under("Link: ", urlLink(step.url)),
+    "target" in step && target !== change.n && !(isKeptShown && step.target === true) && under("Target: ", urlLink(target)),
+    step.places && under("On: ", separated(step.places.map(urlLink), ", "), more > 0 && ` and ${number(more)} more, all in fixes.csv`),
+  );
+}
+
+function stepsOf(change, isKeptShown = false) {
+  if (change.steps.length === 0) return line(change.task.action);
+  return change.steps.map((step) => stepOf(step, change, isKeptShown));
+}
+
+const urlColumn = (heading, numberOf = (n) => n) => ({ heading, cell: (item) => titledUrl(numberOf(item)) });
+const clicksColumn = (numberOf = (n) => n) =>
+  audit.hasTraffic && { heading: "Clicks", isNumber: true, cell: (item) => number(urls.clicks[numberOf(item)]) };

@@ -1,0 +1,90 @@
+// One URL: what it answered, what to do on it, and the groups and findings behind that.
+
+function urlView(place) {
+  const n = findUrl(place.url);
+  if (n === undefined) return unknownUrlView(place.url);
+  const [changes, groups, findings] = [changesOf(n), groupsOf(n), findingsOf(n)];
+  return [
+    make("p", { class: "trail" }, linkTo({ view: "urls" }, "All URLs"), liveLink(wholeUrl(n), "Open on the site ↗")),
+    make("h1", {}, siteText(urls.title[n] || shortUrl(n))),
+    make("p", { class: "url address" }, siteText(wholeUrl(n))),
+    make("p", { class: "marks" }, make("span", {}, answerOf(n)), quiet(standingOf(n))),
+    changes.length > 0 && section("What to do", changes.map((change) => make("div", { class: "brief" },
+      make("p", { class: "marks" }, severityBadge(change.task.severity), taskLink(change.task)), stepsOf(change)))),
+    groups.length > 0 && section("Its groups", table(groupColumns(), groups)),
+    sharedText(n),
+    copiesOf(n),
+    findings.length > 0 && section("Findings", table(findingColumns(n), findings)),
+    section("About this URL", urlFacts(n)),
+  ];
+}
+
+function standingOf(n) {
+  if (!isPage(n)) return urls.outcome[n] === "redirect" ? "It has no text of its own." : "It was not read, so nothing is known about its text.";
+  if (changesOf(n).length > 0) return `${audit.words.classes[urls.class[n]][1]}.`;
+  if (groupsOf(n).some((group) => isOpen(group) && group.kept.includes(n))) return "This is the URL to keep. The changes are on the others in its group.";
+  return "No task changes this page.";
+}
+
+function unknownUrlView(url) {
+  const similar = otherSpellings(url);
+  const isWhole = audit.urlTotal === allUrls().length;
+  return [
+    make("h1", {}, isWhole ? "This URL was not checked" : "This URL is not in the report"),
+    make("p", { class: "url address" }, siteText(url)),
+    lead("That says nothing for or against it. It may be on another site, have no link to it, or be among ",
+      linkTo({ view: "coverage" }, "what was skipped or cut off"), ". ", liveLink(url, "Open it ↗")),
+    similar.length > 0 && section("Other spellings that were checked", listing({ items: similar, columns: urlColumns(), noun: "URL" })),
+  ];
+}
+
+function urlFacts(n) {
+  const closest = urls.closest[n];
+  const ofPages = isPage(n) && {
+    Signals: signalsOf(n),
+    "Page type": urls.isListing[n] ? "Listing" : "Content page",
+    Language: urls.language[n],
+    Text: counted(urls.words[n], "word"),
+    "Closest page": closest !== null && [urlLink(closest), " ", linkTo({ view: "compare", a: wholeUrl(closest), b: wholeUrl(n) }, `(${percent(urls.similarity[n])} similar)`)],
+  };
+  const kept = audit.tasks.filter((task) => task.kept.includes(n));
+  return factList({
+    Status: urls.status[n] && String(urls.status[n]),
+    ...ofPages,
+    "Kept by": kept.length > 0 && kept.map((task) => line(taskLink(task))),
+    "Links to it": `From ${counted(urls.inlinks[n], "page")}`,
+    "In a sitemap": urls.isInSitemap[n] ? "Yes" : "No",
+    Traffic: audit.hasTraffic && `${counted(urls.clicks[n], "click")}, ${counted(urls.impressions[n], "impression")}`,
+  });
+}
+
+function evidenceOf(n, code) {
+  const facts = audit.evidence[`${n} ${code}`];
+  if (facts === null) return quiet("The details did not fit into this report, and are in pages.jsonl.");
+  if (facts) return facts.map((fact) => line(withLinks(fact[0].toUpperCase() + fact.slice(1))));
+  const borrowed = code === "shared_content" && audit.sources[n];
+  return borrowed && line(`${percent(borrowed.share)} of its text is also on `, separated(borrowed.pages.map((page) => urlLink(page.url)), ", "));
+}
+
+function findingColumns(n) {
+  const name = (found) => linkTo({ view: "urls", [found.isOpen ? "finding" : "settled"]: found.code }, found.name);
+  return [
+    { heading: "Finding", cell: (found) => [found.isOpen ? severityBadge(found.severity) : badge("pass", "Dealt with"), " ", name(found)] },
+    { heading: "What was found", cell: (found) => [line(found.meaning), quiet(evidenceOf(n, found.code))] },
+  ];
+}
+
+function sharedText(n) {
+  const borrowed = audit.sources[n];
+  if (!borrowed) return null;
+  const source = (page, at) => make("li", {}, make("mark", { class: `source-${at + 1}` }, at + 1), " ", urlLink(page.url), ` has ${percent(page.share)} of it`);
+  return section("Where else its text stands",
+    lead(`${percent(borrowed.share)} of this page’s text is also on pages outside its own groups.`),
+    make("ol", { class: "sources" }, borrowed.pages.map(source)),
+    passagesOf(n, borrowed.pages.map((page) => page.url)));
+}
+
+function copiesOf(n) {
+  const pairs = audit.copies.filter((pair) => pair.original === n || pair.copy === n);
+  return pairs.length > 0 && section("On other sites", listing({ items: pairs, columns: copyColumns(), noun: "pair" }));
+}

@@ -1,0 +1,54 @@
+"""The fixes as people read them: what to do about each URL of a task, with the links to one URL folded into one step."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.tasks.task import Fix
+
+PLACES_NAMED = 5
+
+
+@dataclass(slots=True)
+class Step:
+    """The fixes of a task that differ only in the page or sitemap that holds the reference."""
+
+    advice: str
+    url: str
+    target: str | None
+    places: list[str] = field(default_factory=list)  # the first few of those pages and sitemaps
+    place_count: int = 0
+
+
+class Steps:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._by_task: dict[str | None, dict[str, list[Step]]] = defaultdict(dict)
+
+    def noting(self, fixes: Iterable[Fix]) -> Iterator[Fix]:
+        """Pass the fixes on and note each, since they are too costly to make twice."""
+        for fix in fixes:
+            self._note(fix)
+            yield fix
+
+    def of_task(self, task_id: str) -> dict[str, list[Step]]:
+        """By the URL that they are about. That may be none of the task's own, but one that must change with them."""
+        return self._by_task.get(task_id, {})
+
+    def _note(self, fix: Fix) -> None:
+        steps = self._by_task[fix.task_id].setdefault(self._subject(fix), [])
+        last = steps[-1] if steps else None
+        if last is None or (last.advice, last.url, last.target) != (fix.advice, fix.url, fix.target):
+            last = Step(fix.advice, fix.url, fix.target)
+            steps.append(last)
+        if fix.on_page:
+            last.place_count += 1
+            if last.place_count <= PLACES_NAMED:
+                last.places.append(fix.on_page)
+
+    def _subject(self, fix: Fix) -> str:
+        """A faulty hreflang link is a finding of the page that has it, and not of the URL that it names."""
+        if fix.cause == "hreflang_invalid" and fix.on_page and fix.on_page in self._site.visits:
+            return fix.on_page
+        return fix.url

@@ -1,0 +1,52 @@
+"""`task_urls.jsonl`: every URL of every task, which the workbook is streamed from.
+
+`pages.jsonl` cannot serve: a URL to keep depends on the task, and a user's pipeline may have taken over `task_ids`.
+"""
+
+from collections.abc import Iterator
+from typing import TypedDict
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.model import Outcome
+from dupcrawl.report.steps import Step, Steps
+from dupcrawl.tasks.plan import Plan
+
+TASK_URLS = "task_urls.jsonl"
+
+
+class TaskUrl(TypedDict):
+    task_id: str
+    url: str
+    is_related: bool  # it is none of the task's own URLs, but must change with them
+    title: str | None
+    preferred_url: str | None
+    page_type: str | None
+    clicks: int | None
+    steps: list[Step]
+
+
+def task_urls(plan: Plan, steps: Steps) -> Iterator[TaskUrl]:
+    site = plan.site
+    for task in plan.tasks:
+        task_id = task.id
+        steps_by_url = steps.of_task(task_id)
+        kept_by_url = {visit.url: kept for visit, kept in task.urls.items()}
+        for url in kept_by_url | steps_by_url:
+            visit = site.visits.get(url)
+            yield TaskUrl(
+                task_id=task_id,
+                url=url,
+                is_related=url not in kept_by_url,
+                title=visit.title if visit else None,
+                preferred_url=kept_by_url.get(url),
+                page_type=page_type(site, url),
+                clicks=None if site.traffic is None else site.clicks(url),
+                steps=steps_by_url.get(url, []),
+            )
+
+
+def page_type(site: Site, url: str) -> str | None:
+    visit = site.visits.get(url)
+    if visit is None or visit.outcome != Outcome.PAGE:
+        return None
+    return "listing" if visit in site.listings else "content"

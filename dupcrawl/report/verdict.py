@@ -1,0 +1,72 @@
+"""What a client reads first, in the report and in the workbook: the verdict, and how far it reaches."""
+
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from dupcrawl.options.table import HIDDEN, Options
+from dupcrawl.report.formats import Summary
+from dupcrawl.report.wording import counted, percent
+
+DUPLICATED_CLASSES = ("exact", "near", "shared")
+_RESUME = "resume=1"
+_LOGIN_OPTIONS = ("auth", "headers", "cookies", "proxy")
+_LABELS = {"fail": "Needs fixing", "incomplete": "Incomplete", "pass": "Passed"}
+_MEANINGS = {
+    "fail": "The same text appears at several URLs, and nothing tells search engines which to show.",
+    "incomplete": "Nothing critical was found, but only part of the site was checked.",
+    "pass": "Nothing critical was found: no exact duplicates compete with each other.",
+}
+
+
+class Verdict(NamedTuple):
+    label: str
+    meaning: str
+    headline: str
+    duplicated: int  # the pages that the headline counts
+
+
+class Resumption(NamedTuple):
+    command: str
+    secret_flags: list[str]  # what the crawl was given and the audit does not store
+
+
+def verdict_of(summary: Summary) -> Verdict:
+    pages = summary["counts"]["pages"]
+    duplicated = sum(summary["counts"]["classes"][name] for name in DUPLICATED_CLASSES)
+    if duplicated:
+        verb = "shares" if duplicated == 1 else "share"
+        headline = f"{duplicated:,} of {counted(pages, 'page')} ({percent(duplicated / pages)}) {verb} text with others"
+    elif summary["verdict"] == "fail":
+        headline = "The site answers at more than one address"
+    else:
+        headline = f"No duplicates need fixing in {counted(pages, 'page')}"
+    return Verdict(_LABELS[summary["verdict"]], _MEANINGS[summary["verdict"]], headline, duplicated)
+
+
+def for_readers(warning: str) -> str:
+    """A warning without the spider's argument, which means nothing to a client."""
+    return warning.replace(_RESUME, "resuming the crawl")
+
+
+def reasons_for_partial(summary: Summary) -> list[str]:
+    """What stopped the crawl or kept it from pages. The summary has no sentence for the limit on pages."""
+    gaps = summary["incomplete_because"]
+    reasons = list(map(for_readers, gaps))
+    counts, limit = summary["counts"], summary["options"]["max_pages"]
+    has_reached_limit = counts["urls"] - counts["outcomes"]["blocked"] >= limit
+    if has_reached_limit and any(_RESUME in gap for gap in gaps):
+        reasons.insert(0, f"The crawl stopped at its limit of {counted(limit, 'URL')}.")
+    return reasons
+
+
+def resumption(summary: Summary, out: Path) -> Resumption | None:
+    """The command that goes on with a partial audit, if going on can close one of its gaps."""
+    if not any(_RESUME in gap for gap in summary["incomplete_because"]):
+        return None
+    options = summary["options"]
+    words = ["dupcrawl", "crawl", "--resume", "--out", str(out.resolve())]
+    # A resumed crawl has the default limit, which this one may have reached.
+    if summary["counts"]["urls"] >= Options.max_pages:
+        words += ["--max-pages", str(2 * summary["counts"]["urls"])]
+    return Resumption(shlex.join(words), [f"--{name}" for name in _LOGIN_OPTIONS if options.get(name) == HIDDEN])
