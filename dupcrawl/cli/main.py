@@ -6,14 +6,14 @@ import os
 import sys
 from typing import NoReturn
 
-from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, schedule
+from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, export, schedule
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.report.text.terminal import say
 from dupcrawl.version import VERSION
 
 logger = logging.getLogger(__name__)
 
-_COMMANDS = (crawl, demo, analyze, explain, diff, audits, schedule)
+_COMMANDS = (crawl, demo, analyze, explain, export, diff, audits, schedule)
 
 
 class _Parser(argparse.ArgumentParser):

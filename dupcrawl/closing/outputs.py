@@ -41,9 +41,8 @@ def write_outputs(out: Path, results: Results, store: CrawlData, started: float)
     tally, report = Tally(), Report(facts, findings, plan)
 
     def stored_rows() -> Iterator[tuple[int | None, PageRow]]:
-        # The file is quicker to read than the rows are to make again, unless a pipeline has taken over a column.
-        for row in rows if rows.has_user_fields else read_lines(out / PAGES):
-            yield text_id_of_row(facts, row["page_url"]), row
+        for row in read_lines(out / PAGES):
+            yield text_id_of_row(facts, row["page_url"]), rows.as_judged(row)
 
     with staged(out, TASK_URLS, *FILES) as paths:
         with paths[PAGES].open("wb") as pages:

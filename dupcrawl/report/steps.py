@@ -29,14 +29,14 @@ class Steps:
     def noting(self, fixes: Iterable[Fix]) -> Iterator[Fix]:
         """Pass the fixes on and note each, since they are too costly to make twice."""
         for fix in fixes:
-            self._note(fix)
+            self.note(fix)
             yield fix
 
     def of_task(self, task_id: str) -> dict[str, list[Step]]:
         """By the URL that they are about. That may be none of the task's own, but one that must change with them."""
         return self._by_task.get(task_id, {})
 
-    def _note(self, fix: Fix) -> None:
+    def note(self, fix: Fix) -> None:
         steps = self._by_task[fix.task_id].setdefault(self._subject(fix), [])
         last = steps[-1] if steps else None
         if last is None or (last.advice, last.url, last.target) != (fix.advice, fix.url, fix.target):

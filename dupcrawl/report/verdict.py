@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from dupcrawl.options.table import HIDDEN, Options
 from dupcrawl.report.formats import Summary
+from dupcrawl.report.shortening import first_few
 from dupcrawl.report.wording import counted, percent
+from dupcrawl.urls import site_of
 
 DUPLICATED_CLASSES = ("exact", "near", "shared")
 _RESUME = "resume=1"
@@ -29,6 +31,11 @@ class Verdict(NamedTuple):
 class Resumption(NamedTuple):
     command: str
     secret_flags: list[str]  # what the crawl was given and the audit does not store
+
+
+def sites_of(summary: Summary) -> str:
+    """The sites that the audit started from. One of a list of URLs has no start."""
+    return first_few(list(dict.fromkeys(map(site_of, summary["options"]["start"])))) or "a list of URLs"
 
 
 def verdict_of(summary: Summary) -> Verdict:

@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.analysis.language_codes import language_of, plain_code
 from dupcrawl.model import Outcome, Visit
-from dupcrawl.report.shortening import short_url
+from dupcrawl.report.shortening import clipped, short_url
 from dupcrawl.report.verdict import DUPLICATED_CLASSES
 from dupcrawl.rules.judging import Findings
-from dupcrawl.tasks.advice.causes import OTHER_LANGUAGE
-from dupcrawl.tasks.plan import Plan
 from dupcrawl.urls import site_of
 
 _MOST_PARTS = 12  # rows of one dimension
 _FEWEST_IN_SECTION = 2
 _DOMINANT_SHARE = 0.5
 _DEEPEST = 4
+_LONGEST_CODE = 20
+_NO_PAGE = "Redirects, errors and files"
+_NO_LANGUAGE = "No language given"
 _TOP_LEVEL = "Top level and single pages"
 
 Folders = tuple[str, ...]
@@ -26,6 +29,7 @@ Folders = tuple[str, ...]
 class Part:
     name: str
     urls: int = 0
+    pages: int = 0
     indexable: int = 0
     duplicated: int = 0
     untranslated: int = 0
@@ -41,20 +45,22 @@ class Dimension:
 
 
 class Breakdown:
-    def __init__(self, facts: Facts, findings: Findings, plan: Plan, classes: dict[str, str]) -> None:
+    def __init__(self, facts: Facts, findings: Findings, classes: dict[str, str]) -> None:
         self._site, self._sections = facts.site, facts.sections
         self._duplicated = {page for page in facts.site.pages if classes[page.url] in DUPLICATED_CLASSES}
-        self.untranslated = _untranslated(facts, findings, plan)
         urls = facts.site.visits
+        self._has_language_folders = any(map(self._sections.language_folder, urls))
+        self._languages = {visit: self._language(visit) for visit in urls.values()}
+        self.untranslated = self._find_untranslated(facts, findings)
         (self.whole,) = self._dimension("", "", ["All URLs"] * len(urls)).parts
         self.dimensions = [self._dimension("section", "Section", _section_names(map(self._folders, urls)))]
         for key, heading, names in (
             ("site", "Site", [site_of(url) for url in urls]),
             ("version", "Version", [self._version(url) for url in urls]),
-            ("language", "Language", self._languages()),
+            ("language", "Language", list(self._languages.values())),
             ("type", "Page type", [self._page_type(visit) for visit in urls.values()]),
         ):
-            if len(set(names) - {"No page"}) > 1:
+            if len(set(names) - {_NO_PAGE}) > 1:
                 self.dimensions.append(self._dimension(key, heading, names))
 
     def _dimension(self, key: str, heading: str, names: list[str]) -> Dimension:
@@ -72,6 +78,7 @@ class Breakdown:
         for visit, number in part_of.items():
             part = parts[number]
             part.urls += 1
+            part.pages += visit.outcome == Outcome.PAGE
             part.indexable += visit.outcome == Outcome.PAGE and not visit.noindex
             part.duplicated += visit in self._duplicated
             part.untranslated += visit in self.untranslated
@@ -79,59 +86,66 @@ class Breakdown:
         return Dimension(key, heading, parts, part_of)
 
     def _folders(self, url: str) -> Folders:
-        """The folders of a URL's path, apart from those of its language and version."""
-        folders = url.partition("?")[0].split("/")[3:-1]
+        """The segments of a URL's path, apart from those of its language and version."""
+        segments = url.partition("?")[0].rstrip("/").split("/")[3:]
         for edition in (self._sections.language_folder(url), self._sections.version_folder(url)):
-            if edition and edition.name in folders:
-                folders.remove(edition.name)
-        return tuple(folders[:_DEEPEST])
+            if edition and edition.name in segments:
+                segments.remove(edition.name)
+        return tuple(segments[:_DEEPEST])
 
     def _version(self, url: str) -> str:
         folder = self._sections.version_folder(url)
         return folder.name if folder else "No version in the path"
 
-    def _languages(self) -> list[str]:
-        """By folder, since an untranslated copy often declares the original's language. Without folders, as declared."""
-        visits = self._site.visits
-        if any(map(self._sections.language_folder, visits)):
-            return [self._sections.language_section(url) or "No language in the path" for url in visits]
-        return [_declared_language(visit) for visit in visits.values()]
+    def _language(self, visit: Visit) -> str:
+        """By folder where the site has such, since an untranslated copy often declares the original's language."""
+        if self._has_language_folders:
+            return self._sections.language_section(visit.url) or _NO_LANGUAGE
+        if visit.outcome != Outcome.PAGE:
+            return _NO_PAGE
+        return clipped(plain_code(visit.language) or _NO_LANGUAGE, _LONGEST_CODE)
+
+    def _find_untranslated(self, facts: Facts, findings: Findings) -> set[Visit]:
+        """The pages that repeat one in another language, whether or not hreflang declares them its translation."""
+        linked = (self._site.visits[url] for url in facts.hreflangs.links)
+        pages = {page for page in linked if findings.is_actionable(page, "untranslated")}
+        for cluster in facts.clusters.all:
+            if cluster.kept and cluster.kind != ClusterKind.REWRITTEN:
+                original = self._languages[cluster.kept[0]]
+                copies = (page for page in cluster.members if not self._site.is_thin(page))
+                pages.update(page for page in copies if _are_other_languages(self._languages[page], original))
+        return pages
 
     def _page_type(self, visit: Visit) -> str:
         if visit.outcome != Outcome.PAGE:
-            return "No page"
+            return _NO_PAGE
         return "Listings" if visit in self._site.listings else "Content pages"
 
 
-def _declared_language(visit: Visit) -> str:
-    if visit.outcome != Outcome.PAGE:
-        return "No page"
-    return (visit.language or "Not declared")[:20]
-
-
-def _untranslated(facts: Facts, findings: Findings, plan: Plan) -> set[Visit]:
-    """The pages that repeat one in another language, whether hreflang declares them as its translation or not."""
-    undeclared = {page for task in plan.tasks if task.cause == OTHER_LANGUAGE for page in task.urls}
-    linked = (facts.site.visits[url] for url in facts.hreflangs.links)
-    return undeclared | {page for page in linked if findings.is_actionable(page, "untranslated")}
+def _are_other_languages(code: str, other: str) -> bool:
+    return code != other and _NO_LANGUAGE not in (code, other) and language_of(code) != language_of(other)
 
 
 def _section_names(paths: Iterable[Folders]) -> list[str]:
     """Top folders, of which one that holds most of the site, such as /docs/, gives way to its subfolders."""
     of_urls = list(paths)
     sizes = Counter(of_urls)
-    below: Counter[Folders] = Counter()
+    urls_below: Counter[Folders] = Counter()
+    paths_below: Counter[Folders] = Counter()
     for path, size in sizes.items():
         for depth in range(1, len(path) + 1):
-            below[path[:depth]] += size
+            urls_below[path[:depth]] += size
+            paths_below[path[:depth]] += 1
 
-    def name(path: Folders) -> str:
+    def section_of(path: Folders) -> Folders:
         section: Folders = ()
-        while section != path and below[path[: len(section) + 1]] >= _FEWEST_IN_SECTION:
+        while section != path and paths_below[path[: len(section) + 1]] >= _FEWEST_IN_SECTION:
             section = path[: len(section) + 1]
-            if below[section] <= _DOMINANT_SHARE * len(of_urls):
+            if urls_below[section] <= _DOMINANT_SHARE * len(of_urls):
                 break
-        return short_url(f"/{'/'.join(section)}/", "-") if section else _TOP_LEVEL
+        return section
 
-    names = {path: name(path) for path in sizes}
-    return [names[path] for path in of_urls]
+    sections = {path: section_of(path) for path in sizes}
+    names = {section: short_url(f"/{'/'.join(section)}/", "-") for section in set(sections.values())}
+    names[()] = _TOP_LEVEL
+    return [names[sections[path]] for path in of_urls]

@@ -65,7 +65,7 @@ class Report:
             plan=self._plan,
             steps=self.steps,
             digest=self.digest,
-            breakdown=Breakdown(facts, self._findings, self._plan, self.digest.classes),
+            breakdown=Breakdown(facts, self._findings, self.digest.classes),
             copy_pairs=pair_copies(self.digest.copies, sites),
             origin=split(starts[0]).origin,
         )

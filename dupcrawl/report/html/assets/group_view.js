@@ -1,5 +1,7 @@
 // A group: the URL to keep, what to do on each member, and the texts that show why they belong together.
 
+const MEMBERS_ON_A_PAGE = 12; // few, so that the texts below are within reach
+
 function groupView(place) {
   const group = audit.groups.find((one) => one.id === place.group);
   if (!group) return missingView("This report has no such group", groupsLeftOut());
@@ -17,7 +19,7 @@ function groupView(place) {
       "Not checked": group.unverified.length > 0 && ["The canonical ", urlLink(group.unverified[0]), " was not fetched, and is taken to work."],
       [tasks.length === 1 ? "Task" : "Tasks"]: tasks.length > 0 && tasks.map((task) => line(taskLink(task))),
     })),
-    section("The URLs", listing({ items: keptFirst, total: group.size, columns: memberColumns(group, kept), noun: "URL", copied: wholeUrl })),
+    listing({ items: keptFirst, total: group.size, columns: memberColumns(group, kept), noun: "URL", copied: wholeUrl, pageLength: MEMBERS_ON_A_PAGE }),
     group.kind === "exact" ? section("Their text", plainText(group.members[0])) : differences(group, keptFirst, place),
   ];
 }
@@ -83,8 +85,8 @@ function differences(group, members, place) {
 }
 
 function compareView(place) {
-  const [a, b] = [place.a, place.b].map((url) => findUrl(url ?? "") ?? url);
-  if (!a && a !== 0 || !b && b !== 0) return missingView("There is nothing to compare");
+  if (!place.a || !place.b) return missingView("There is nothing to compare");
+  const [a, b] = [place.a, place.b].map((url) => findUrl(url) ?? url);
   const isCopy = "passages" in place;
   return [
     make("h1", {}, isCopy ? "What was copied" : "Two pages compared"),

@@ -5,11 +5,11 @@ const MOST_PRINTED = 2000;
 
 // `total` is what the audit counted, which is more than `items` where the report had no room for all.
 // `pageKey` names the list's page in the address, and `copied` gives an item's line for the clipboard.
-function listing({ items, columns, noun, total = items.length, described = "", pageKey = "page", copied, copyLabel = "Copy URLs" }) {
-  const lastPage = Math.max(1, Math.ceil(items.length / PAGE_LENGTH));
+function listing({ items, columns, noun, total = items.length, described = "", pageKey = "page", copied, pageLength = PAGE_LENGTH }) {
+  const lastPage = Math.max(1, Math.ceil(items.length / pageLength));
   const body = make("div", {});
   const status = make("p", { role: "status", tabindex: -1, "data-total": total }, make("strong", {}, counted(total, noun)), described);
-  const copy = copied && items.length > 0 && button(copyLabel, (event) => copyText(items.map(copied).join("\n"), event.target));
+  const copy = copied && items.length > 0 && button("Copy URLs", (event) => copyText(items.map(copied).join("\n"), event.target));
   const holder = make("div", { class: "listing" }, make("div", { class: "bar" }, status, copy), leftOutNote(total - items.length), body);
   let page = Math.min(lastPage, Math.max(1, parseInt(currentPlace()[pageKey]) || 1));
 
@@ -21,8 +21,8 @@ function listing({ items, columns, noun, total = items.length, described = "", p
   }
 
   holder.showPage = () => {
-    const start = (page - 1) * PAGE_LENGTH;
-    const shown = items.slice(start, start + PAGE_LENGTH);
+    const start = (page - 1) * pageLength;
+    const shown = items.slice(start, start + pageLength);
     const pager = lastPage > 1 && make("div", { class: "bar pager" },
       page > 1 && button("← Previous", () => turnTo(page - 1)),
       quiet(`${number(start + 1)} to ${number(start + shown.length)} of ${number(items.length)}`),

@@ -12,8 +12,8 @@ function taskView(place) {
       before && linkTo({ task: before.task_id }, "← Previous"), after && linkTo({ task: after.task_id }, "Next →")),
     make("h1", {}, task.title),
     taskBrief(task),
-    task.urls > 0 && section("The URLs",
-      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copied })),
+    task.urls > 0 &&
+      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copied }),
     related.length > 0 && section("To change with them",
       lead("These are not the task’s own URLs, but they name one of those or are named by one."),
       listing({ items: related, columns: changeColumns(related), noun: "related URL", pageKey: "related", copied })),
@@ -35,7 +35,7 @@ function changeColumns(changes) {
   const hasOwnSteps = changes.some((change) => !change.steps.every(isTaskAction));
   return [
     urlColumn("URL", (change) => change.n),
-    hasKept && { heading: "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
+    hasKept && { heading: hasOwnSteps ? "URL to keep (the target)" : "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
     hasOwnSteps && { heading: "What to do here", cell: (change) => stepsOf(change, true) },
     !hasOwnSteps && !hasKept && { heading: "What was found", cell: (change) => evidenceOf(change.n, change.task.cause) },
     clicksColumn((change) => change.n),
