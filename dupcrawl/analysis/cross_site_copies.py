@@ -13,6 +13,7 @@ from dupcrawl.parameters import Role, role_of
 from dupcrawl.urls import Parts, key_of, parameter_name, site_of, split
 
 LEAST_SHARE = 0.2
+_NOT_READ = (Outcome.BLOCKED, Outcome.FAILED)
 
 
 class Copy(TypedDict):
@@ -58,9 +59,9 @@ class CopyFinder:
         return None
 
     def _is_named_by(self, canonical: str, source: Visit) -> bool:
-        """A canonical that was not fetched counts by its spelling. One that fails credits nothing."""
+        """A canonical that was not read counts by its spelling. One that fails credits nothing."""
         landing = self._site.landing(canonical)
-        if landing:
+        if landing and landing.outcome not in _NOT_READ:
             return self._identity(landing) == self._identity(source)
         return _plain_spelling(canonical) == _plain_spelling(source.url)
 
@@ -74,7 +75,7 @@ class CopyFinder:
         addresses = defaultdict(set)
         for url, visit in self._site.visits.items():
             landing = self._site.landing(url)
-            if landing is None or landing.outcome != Outcome.PAGE:
+            if landing is None or landing.outcome in _NOT_READ:
                 landing = by_plain_spelling.get(_plain_spelling(url))
             if landing:
                 addresses[self._identity(landing)].add(visit.key)

@@ -1,13 +1,17 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.audits import Audit, crawl, dupcrawl, with_home
-from tests.support.programs import require
-from tests.support.sites import article, canonical, page, prose, serving
+from tests.judging.pages import in_language, link_to, titled
+from tests.report.browsing import go, launch
+from tests.report.synthetic import audit_offline
+from tests.support import spun_texts
+from tests.support.audits import Audit, audit_of, crawl, dupcrawl, with_home
+from tests.support.offline import BLOCKED, ORIGIN, UNANSWERED
+from tests.support.sites import Reply, article, canonical, page, prose, redirect, serving
 
 HOSTILE_TITLE = "</script><img src=//example.invalid/x onerror=alert(1)>{{7*7}}<!--<script>"
 HOSTILE_PATH = "/x'onmouseover='alert(1)/%3Cscript%3E/caf%C3%A9%E2%80%AE"
-_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FORMULAS = {"/sum": "=1+1", "/at": "@SUM(A1)", "/xml": "<r><t>a</t></r>", "/marked": "[x](javascript:y) *a* `b` @me"}
 
 
 @pytest.fixture(scope="session")
@@ -46,26 +50,77 @@ def two_sites(tmp_path_factory):
             return audit
 
 
+@pytest.fixture(scope="session")
+def partial(tmp_path_factory):
+    site = {f"/{number}": page(article(number // 2)) for number in range(12)} | {"/private": page(article("private"))}
+    return audit_of(site, tmp_path_factory.mktemp("partial") / "an audit", max_pages=6, deny="private")
+
+
+@pytest.fixture(scope="session")
+def mirrored(tmp_path_factory):
+    origins = (ORIGIN, "http://shop.test", "https://www.shop.test")
+    site = {origin + path: page(article(path)) for origin in origins for path in ("/", "/a", "/b")}
+    return audit_offline(tmp_path_factory.mktemp("mirrored"), site)
+
+
+@pytest.fixture(scope="session")
+def varied(tmp_path_factory):
+    """Languages, versions, clicks, failures, a farm that takes several pages to list, and a rewrite."""
+
+    def english(content, head=""):
+        return in_language("en", page(content, head))
+
+    site = {"/": english(article("home"))}
+    for name in ("install", "usage", "faq"):
+        site |= {f"/docs/{version}{name}": english(article(name)) for version in ("", "1.0/")}
+        site[f"/fr/docs/{name}"] = in_language("fr", page(article("traduit" if name == "faq" else name)))
+    for number in range(60):
+        hours = "at night" if number == 41 else "by day"
+        site[f"/towns/t{number}"] = english(f"<p>Plumber in Town{number}. {prose('a')} Open {hours}. {prose('b')}</p>")
+    for path, title in FORMULAS.items():
+        site[path] = titled(title.replace("<", "&lt;"), english("<p>Soon.</p>"))
+        site[f"{path}?=1+1"] = site[path]
+    words = spun_texts.original("story")
+    site |= {
+        "/story": english(f"<p>{' '.join(words)}</p>"),
+        "/story-retold": english(f"<p>{' '.join(spun_texts.swapped(words, 0.3))}</p>"),
+        "/kettle": english(article("kettle")),
+        "/kettle-right": english(article("kettle"), link_to(f"{ORIGIN}/kettle")),
+        "/kettle-hidden": english(article("kettle"), '<meta name="robots" content="noindex">'),
+        "/kettle-broken": english(article("kettle"), link_to(f"{ORIGIN}/down")),
+        "/caf%C3%A9/a%20b?x=1&y=a+b": titled("Coffee", english(article("coffee"))),
+        "/ja/a": page(f"<p>東京{''.join(spun_texts.CHARACTERS[:200])}</p>"),
+        "/ja/b": page(f"<p>大阪{''.join(spun_texts.CHARACTERS[:200])}</p>"),
+        "/down": Reply(status=500),
+        "/silent": UNANSWERED,
+        "/closed": BLOCKED,
+        "/old": redirect("/kettle"),
+    }
+    return audit_offline(tmp_path_factory.mktemp("varied"), site, clicks={"/towns/t7": 900, "/towns/t30": 40})
+
+
 # Playwright's event loop must be gone before other modules' tests start theirs.
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=require("chromium"), args=_QUIET)
+        yield launch(playwright)
 
 
 @pytest.fixture
 def view(browser):
-    """Opens a folder's report. The test fails if that logs anything, shows a dialog or requests another URL."""
+    """Opens an audit's report at an address. The test fails if that logs anything, shows a dialog or requests another URL."""
     complaints, tabs = [], []
 
-    def open_report(folder, **how):
-        address = (folder / "report.html").as_uri()
+    def open_report(audit, place="", **how):
+        address = (audit.out / "report.html").as_uri()
         tabs.append(tab := browser.new_page(**how))
         tab.on("console", lambda message: complaints.append(message.text))
         tab.on("pageerror", lambda error: complaints.append(str(error)))
         tab.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-        tab.on("request", lambda request: request.url == address or complaints.append(request.url))
-        tab.goto(address)
+        tab.on("request", lambda request: request.url.partition("#")[0] == address or complaints.append(request.url))
+        tab.goto(address + place)
+        tab.wait_for_selector("body[data-ready]")
+        go(tab, place)
         return tab
 
     yield open_report

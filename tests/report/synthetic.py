@@ -1,9 +1,18 @@
 """Audit results made without a crawl, in any size."""
 
+from contextlib import closing
+
+from dupcrawl.closing.close_audit import close_audit
+from dupcrawl.content.stages import Stages
+from dupcrawl.model import Note, QueuedUrl, Topic
 from dupcrawl.options.table import Options
-from dupcrawl.report.html.render import Report
-from dupcrawl.report.summary import Tally, failure_summary
+from dupcrawl.report.summary import failure_summary
 from dupcrawl.rules.judging import RULES
+from dupcrawl.store.audits import ensure_audit, open_database
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.urls import site_of
+from tests.support import offline
+from tests.support.audits import Audit
 
 ORIGIN = "https://example.org"
 _PAGE = {
@@ -59,11 +68,16 @@ def near_rows(cluster, **fields):
         yield row(url, found, near_duplicate_cluster_id=name, **near, **fields)
 
 
-def write_report(folder, rows, clusters, text_of, **summary):
-    report, tally = Report(), Tally()
-    for one in rows:
-        report.add(one)
-        tally.add(one)
-    path = folder / "report.html"
-    path.write_text(report.render(summary_of(counts=tally.counts(clusters), **summary), clusters, text_of), "utf-8")
-    return path
+def audit_offline(out, site, sites=(offline.ORIGIN,), clicks=None, **given):
+    """A whole output folder for `site`, whose keys are paths or URLs, without a server."""
+    options = Options().updated({"start": " ".join(sites), **given})
+    stages = Stages.of(options)
+    records = [offline._record(QueuedUrl(offline.whole(path), depth=1), reply, stages) for path, reply in site.items()]
+    notes = [Note(Topic.SITE, site_of(f"{origin}/")) for origin in sites]
+    if clicks:
+        notes.append(Note(Topic.TRAFFIC, "", [[offline.whole(path), count, 0] for path, count in clicks.items()]))
+    with closing(open_database(out / "crawl.sqlite")) as database:
+        store = CrawlData(database, ensure_audit(database, "offline", options.shown()).id)
+        database.run(lambda: store.add(records, notes))
+        close_audit(store, "offline", options, out, lambda step: None)
+    return Audit(out, offline.ORIGIN)

@@ -1,190 +1,242 @@
+"""The report's views, their addresses, and the ways between them."""
+
 import re
-from itertools import chain
+import shlex
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.report.conftest import HOSTILE_TITLE
-from tests.report.synthetic import ORIGIN, finding, near_cluster, near_rows, row, write_report
-from tests.support.sites import prose
+from tests.report.browsing import go, rows, url_address, walk
+from tests.report.conftest import HOSTILE_PATH, HOSTILE_TITLE
+from tests.report.synthetic import audit_offline
+from tests.support.audits import Audit, audited, dupcrawl
+from tests.support.offline import ORIGIN
+from tests.support.sites import article, page, prose
 
-GROUPS = "#open .entry"
-
-
-def unfold_all(tab):
-    tab.evaluate("""() => [1, 2].forEach(() => document.querySelectorAll("details").forEach((details) => {
-        details.fill?.();
-        details.open = true;
-    }))""")
+PHONE = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark"}
 
 
-def opened(tab, selector, text):
-    entry = tab.locator(selector, has_text=text)
-    entry.locator("summary").first.click()
-    return entry
+def task_of(audit, cause):
+    return next(task for task in audit.summary["tasks"] if task["cause"] == cause)
 
 
-def test_the_first_screen_has_the_verdict_the_chart_and_what_to_fix(view, demo):
-    tab = view(demo.out, viewport={"width": 1280, "height": 720})
+def total(tab):
+    return tab.locator("#drawn [role=status]").first
+
+
+@pytest.mark.parametrize("name", ["demo", "partial", "two_sites", "mirrored", "varied"])
+def test_every_link_leads_to_a_view_and_every_count_equals_its_list(view, request, name):
+    audit = Audit(request.getfixturevalue(name).out)
+    places = walk(view(audit), most=250)
+
+    for address, place in places.items():
+        assert "no such" not in place["heading"], address
+        assert place["rows"] == (place["total"] or 0), address
+        assert set(place["counts"]) <= {place["total"]}, address
+    for task in audit.summary["tasks"]:
+        place = places[f"#task={task['task_id']}"]
+        assert (place["heading"], place["rows"]) == (task["title"], task["urls"])
+    assert places["#view=urls"]["rows"] == len(audit.rows)
+    assert places["#view=groups"]["rows"] == len(audit.clusters) + len(audit.lines("groups.jsonl"))
+    assert sum(bool(place["counts"]) for place in places.values()) > 10
+
+
+def test_each_kind_of_address_opens_its_view_from_the_file(view, demo):
+    task, cluster = demo.summary["tasks"][0], demo.cluster("/about")
+    for address, heading in {
+        f"#task={task['task_id']}": task["title"],
+        f"#group={cluster['cluster_id']}": "About the shop | Ferry Steps Tea",
+        url_address(f"{demo.origin}/tea/assam/?ref=offers"): "Assam second flush | Ferry Steps Tea",
+        "#task=gone": "This audit has no such task",
+    }.items():
+        expect(view(demo, address).locator("h1:visible")).to_have_text(heading)
+
+
+def test_the_first_screen_needs_no_script_and_has_the_verdict_and_three_tasks(browser, demo):
+    tab = browser.new_page(viewport={"width": 1280, "height": 720}, java_script_enabled=False)
+    tab.goto((demo.out / "report.html").as_uri())
     expect(tab.locator("#verdict .badge")).to_have_text("Needs fixing")
-    expect(tab.locator("h1")).to_contain_text("23 of 31 pages")
-    expect(tab.locator(".legend b")).to_have_text([str(count) for count in demo.summary["counts"]["classes"].values()])
-    fixes = tab.locator("#first > ol > li")
-    expect(fixes).to_contain_text([cause["action"] for cause in demo.summary["causes"]])
-    expect(fixes.last).to_be_in_viewport(ratio=1)
+    expect(tab.locator("h1:visible")).to_contain_text("23 of 31 pages")
+    first = demo.summary["tasks"][:3]
+    expect(tab.locator(".cards h3")).to_contain_text([task["title"] for task in first])
+    expect(tab.locator(".cards .badge")).to_have_text([task["severity"].capitalize() for task in first])
+    expect(tab.locator(".cards h3").last).to_be_in_viewport(ratio=1)
+    expect(tab.locator(".example").first).to_have_text(re.compile(r"Example/tea/assam/\?ref=offers\s*Keep/tea/assam/"))
     expect(tab.locator("#partial")).to_have_count(0)
+    tab.close()
 
 
-def test_groups_are_searched_and_filtered_and_handled_ones_are_folded_away(view, demo):
-    tab = view(demo.out)
-    search, groups = tab.locator("#clusters input"), tab.locator(GROUPS)
-    expect(groups).to_have_count(8)
-    expect(tab.locator("#handled .entry")).to_be_hidden()
-    for words in ("NORWICH tea", f"{demo.origin}/delivery/york/"):
-        search.fill(words)
-        expect(groups).to_contain_text(["Tea delivery in Bath"])
-        expect(groups).to_have_count(1)
-    search.fill("no such page")
-    expect(tab.locator("#open [role=status]")).to_have_text("No group to fix matches.")
-    search.fill("")
-    tab.get_by_label("Kind").select_option("near")
-    expect(groups).to_have_count(2)
-    tab.get_by_label("Kind").select_option("exact")
-    tab.get_by_label("URLs differ by").select_option("parameter print")
-    expect(groups).to_have_count(0)
-    tab.get_by_text("1 group already handled").click()
-    handled = opened(tab, "#handled .entry", "Water and heat")
-    expect(handled).to_contain_text("Every member names it as canonical.")
-    expect(handled.locator("tbody tr").last.locator("td")).to_contain_text(["?print=1", "/guides/water/", "yes", "1"])
+def test_back_returns_to_the_filters_the_page_and_the_place(view, varied):
+    tab = view(varied)
+    tab.get_by_role("link", name="URLs", exact=True).click()
+    tab.get_by_label("URL or title", exact=True).fill("towns")
+    tab.locator("select[name=class]").select_option("near")
+    tab.get_by_role("button", name="Next").click()
+    link = tab.locator("#drawn tbody .url").last
+    link.scroll_into_view_if_needed()
+    tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    listed, position = rows(tab), tab.evaluate("scrollY")
+    assert (len(listed), position > 0) == (10, True)
+    link.click()
+    expect(tab.locator(".address")).to_contain_text("/towns/t9")
+    tab.go_back()
+    expect(total(tab)).to_have_text("60 URLs · URL or title: “towns” · Text: Near duplicates")
+    expect(tab.get_by_label("URL or title", exact=True)).to_have_value("towns")
+    assert (rows(tab), tab.evaluate("scrollY")) == (listed, position)
+    tab.go_back()
+    expect(tab.locator("#verdict")).to_be_visible()
 
 
-def test_a_diff_is_reached_and_opened_by_keyboard(view, demo):
-    tab = view(demo.out)
-    tab.locator("#clusters input").focus()
-    tab.keyboard.type("teapot")
-    for key in ("Tab", "Tab", "Tab", "Enter"):
-        tab.keyboard.press(key)
-    expect(tab.locator(".compare")).to_be_visible()
-    for key in ("Tab", "Tab", "Tab", "Tab", "Space"):
-        tab.keyboard.press(key)
-    expect(tab.locator(".diff")).to_be_visible()
-    expect(tab.locator(".diff del")).to_have_text(["blue", "deep harbour blue,", "£34.00,"])
-    expect(tab.locator(".diff ins")).to_have_text(["green", "soft moss green with brown flecks,", "£36.00,"])
+def test_a_task_says_what_to_do_on_each_url_and_copies_them_all(view, varied):
+    task = task_of(varied, "similar_pages")
+    tab = view(varied, f"#task={task['task_id']}", permissions=["clipboard-read", "clipboard-write"])
+    assert rows(tab)[0][0].startswith("/towns/t30 ")  # the most clicked, after the one to keep
+    assert rows(tab)[0][1:] == [
+        "/towns/t7 See the group of 60",
+        "Give this page text of its own, or merge it with the target if both serve one purpose.",
+        "40",
+    ]
+    tab.get_by_role("button", name="Copy URLs").click()
+    expect(tab.get_by_role("button", name="Copied")).to_be_visible()
+    lines = tab.evaluate("navigator.clipboard.readText()").splitlines()
+    assert (len(lines), lines[0]) == (59, f"{ORIGIN}/towns/t30\t{ORIGIN}/towns/t7")
 
 
-def test_a_farm_shows_its_slots_and_a_stitched_page_its_sources(view, demo):
-    tab = view(demo.out)
-    farm = opened(tab, GROUPS, "Tea delivery in Bath")
-    expect(farm.locator(".slot")).to_contain_text(["bath | bristol | cardiff", "bath?", "two | three", "bath |"])
-    stitched = opened(tab, "#shared .entry", "perfect cup")
-    expect(stitched.locator(".sources a")).to_have_text(["/guides/steeping/", "/guides/water/", "/guides/storage/"])
-    expect(stitched.locator(".excerpt .source-2")).to_have_text(re.compile("^2fill the kettle .* five minutes first.$"))
+def test_a_group_says_which_members_are_right_and_whose_canonical_is_broken(view, varied):
+    tab = view(varied, f"#group={varied.cluster('/kettle')['cluster_id']}")
+    members = {url.split()[0]: (today, to_do) for url, today, to_do, *_ in rows(tab)}
+    assert members["/kettle"][1].startswith("Keep")
+    assert members["/kettle-right"] == ("Canonical: /kettle", "Right already: it names the URL to keep.")
+    assert members["/kettle-hidden"] == ("No canonical Noindex", "Right already: it is noindex.")
+    assert members["/kettle-broken"][0] == "Canonical: /down Canonical is broken"
+    assert "Target: /kettle" in members["/kettle-broken"][1]
 
 
-def test_patterns_findings_and_template_are_shown(view, demo):
-    tab = view(demo.out)
-    column = tab.locator(".map th[scope=col]").all_inner_texts().index("/guides/")
-    expect(
-        tab.locator(".map tr", has=tab.get_by_role("rowheader", name="/blog/")).locator("td").nth(column)
-    ).to_have_text("1")
-    expect(tab.locator(".bars .near")).to_have_text(["2", "8"])
-    expect(tab.locator(".threshold")).to_have_text("Threshold 70%")
-    expect(opened(tab, "#findings .entry", "answers with an error").locator("td")).to_contain_text(
-        ["/wholesale/", "/trade/"]
-    )
-    expect(tab.locator("#coverage q")).to_contain_text("Order by three")
+def test_a_url_is_found_however_it_is_pasted(view, varied):
+    tab = view(varied)
+    for pasted in (
+        f"{ORIGIN}/caf%C3%A9/a%20b?x=1&y=a+b#reviews",
+        " https://SHOP.test/café/a b?x=1&y=a+b ",
+        "shop.test/caf%c3%a9/a%20b?x=1&y=a+b",
+        "/café/a%20b?x=1&y=a+b",
+    ):
+        go(tab, "#")
+        tab.get_by_label("Find a URL or title").fill(pasted)
+        tab.keyboard.press("Enter")
+        expect(tab.locator("h1:visible")).to_have_text("Coffee")
+    go(tab, "#view=groups")
+    tab.get_by_label("URL or title", exact=True).fill(f"{ORIGIN}/towns/t%35%39#top")
+    expect(total(tab)).to_contain_text("1 group ")
 
 
-@pytest.mark.parametrize("name", ["demo", "two_sites"])
+def test_a_url_that_was_not_read_never_reads_as_fine(view, varied):
+    tab = view(varied, "#view=urls&is=failed")
+    assert [row[:2] for row in rows(tab)] == [["/down", "Error 500"], ["/silent", "No answer"]]
+    for path, words in {
+        "/down": "Error 500",
+        "/closed": "Blocked by robots.txt",
+        "/old": "Redirects (301) to /kettle",
+        "/Kettle/": "This URL was not checked",
+    }.items():
+        go(tab, url_address(ORIGIN + path))
+        expect(tab.locator("#drawn")).to_contain_text(words)
+    assert rows(tab)[0][0].startswith("/kettle ")
+
+
+def test_the_table_counts_by_section_version_and_language(view, varied):
+    cells = "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerText.trim()))"
+    table = {name: figures for name, *figures in view(varied).locator("#breakdown tbody tr").evaluate_all(cells)}
+    # URLs, indexable, duplicated, its share, untranslated, clicks
+    assert table["/docs/"] == ["9", "9", "8", "89%", "2", "0"]
+    assert table["/towns/"] == ["60", "60", "60", "100%", "0", "940"]
+    assert table["1.0"] == ["3", "3", "3", "100%", "0", "0"]
+    assert table["fr"] == ["3", "3", "2", "67%", "2", "0"]
+
+
+def test_a_partial_audit_says_what_stopped_it_and_what_was_left_out(view, partial):
+    tab = view(partial)
+    expect(tab.locator("#overview > :first-child")).to_contain_text("stopped at its limit of 6 URLs")
+    expect(tab.locator("#verdict")).to_contain_text("1 URL left out: 1 by deny")
+    assert "resume=1" not in tab.locator("main").text_content()
+
+
+def test_the_command_of_a_partial_audit_finishes_it(view, out, tmp_path):
+    with audited({f"/{number}": page(article(number)) for number in range(4)}, out / "an audit", max_pages=2) as audit:
+        program, *words = shlex.split(view(audit).locator("#resume").inner_text())
+        assert (program, dupcrawl(*words, cwd=tmp_path).returncode) == ("dupcrawl", 0)
+    assert Audit(audit.out).summary["status"] == "complete"
+
+
+def test_no_private_word_stands_before_a_client(view, demo):
+    tab = view(demo)
+    addresses = [address for address in walk(tab, most=80) if address != "#view=coverage"]
+    for address in addresses:
+        go(tab, address)
+        assert not re.search("shingle|probe|handled|cluster|actionable", tab.inner_text("body"), re.I), address
+
+
+def test_print_has_every_task_with_its_urls_and_names_a_filter(view, varied):
+    tab = view(varied)
+    tab.emulate_media(media="print")
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    printed = tab.inner_text("main")
+    assert [path for path, row in varied.rows.items() if row["task_ids"] and path not in printed] == []
+    assert all(heading in printed for heading in ("groups to fix", "All findings", "What was checked", "Terms"))
+    tab.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(tab.locator("#appendix")).to_be_empty()
+
+    go(tab, "#view=urls&q=towns")
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert len(rows(tab)) == 60
+    assert "60 URLs · URL or title: “towns”" in tab.inner_text("main")
+
+
+@pytest.mark.parametrize("name", ["varied", "two_sites"])
 def test_nothing_overflows_a_phone_in_the_dark(view, request, name):
-    tab = view(request.getfixturevalue(name).out, viewport={"width": 360, "height": 700}, color_scheme="dark")
-    unfold_all(tab)
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    tab = view(request.getfixturevalue(name), **PHONE)
+    for address in walk(tab, most=70):
+        go(tab, address)
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360, address
     paper = tab.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 60
 
 
-def test_groups_are_unfolded_for_print_only(view, demo):
-    tab = view(demo.out)
-    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(tab.locator(".diff:visible")).to_have_count(2)
-    tab.evaluate("dispatchEvent(new Event('afterprint'))")
-    expect(tab.locator("details[open]")).to_have_count(0)
+def test_a_phone_has_one_column_large_links_and_a_way_up(view, demo):
+    tab = view(demo, f"#group={demo.cluster('/delivery/bath/', 'near')['cluster_id']}", **PHONE)
+    left, right = (side.bounding_box() for side in tab.locator(".pair").nth(1).locator(".side").all())
+    assert left["x"] == right["x"]
+    heights = tab.locator("nav a, td > .url").evaluate_all("links => links.map((link) => link.offsetHeight)")
+    assert min(heights) >= 40
+    tab.locator(".slot").first.scroll_into_view_if_needed()
+    tab.get_by_role("button", name="Top").click()
+    assert tab.evaluate("scrollY") == 0
 
 
-def test_hostile_titles_urls_and_texts_stay_text(view, two_sites):
-    tab = view(two_sites.out)
-    unfold_all(tab)
-    expect(tab.locator(f"{GROUPS} .name > bdi").get_by_text(HOSTILE_TITLE, exact=True)).to_have_count(2)
-    expect(
-        tab.get_by_role("link", name="/x'onmouseover='alert(1)/%3Cscript%3E/caf%C3%A9%E2%80%AE").first
-    ).to_be_visible()
+def test_titles_urls_and_texts_stay_text(view, two_sites):
+    tab = view(two_sites, url_address(two_sites.origin + HOSTILE_PATH))
+    expect(tab.locator("h1:visible")).to_have_text(HOSTILE_TITLE)
+    expect(tab.locator("#drawn")).to_contain_text("javascript:alert(1)")
+    group = f"#group={two_sites.cluster('/cousin', 'near')['cluster_id']}"
+    for address in ("#", "#view=urls", "#url=javascript:alert(1)", group):
+        go(tab, address)
+        expect(tab.locator("img, [onerror], [onmouseover], .diff b, main script")).to_have_count(0)
+        targets = tab.eval_on_selector_all("a", "links => links.map((link) => link.getAttribute('href'))")
+        assert all(target.startswith(("http://127.0.0.1:", "#")) for target in targets)
     expect(tab.locator(".diff")).to_contain_text("<b>two</b>")
-    expect(tab.locator("[data-code=canonical_invalid]")).to_contain_text("javascript:alert(1)")
-    expect(tab.locator("img, [onerror], [onmouseover], .diff b")).to_have_count(0)
-    expect(tab.locator("script")).to_have_count(2)
-    targets = tab.eval_on_selector_all("a", "links => links.map((link) => link.getAttribute('href'))")
-    assert all(target.startswith(("http://127.0.0.1:", "#")) for target in targets)
+    expect(tab.locator("#drawn .url", has_text="caf%C3%A9%E2%80%AE").first).to_be_visible()
 
 
-def test_copies_on_another_site_show_how_much_and_the_credit(view, two_sites):
-    tab = view(two_sites.out)
-    copies = tab.locator("#copies .entry")
-    expect(copies).to_have_count(3)
-    for credit, original, copy, share in (
-        ("none", "/stolen", "/a", "100%"),
-        ("canonical", "/syndicated", "/c", "100%"),
-        ("link", "/linked", "/b", "49%"),
-    ):
-        tab.get_by_label("Credit").select_option(credit)
-        expect(copies.locator(".name")).to_have_text(f"{two_sites.origin}{original}copied at {two_sites.second}{copy}")
-        expect(copies.locator(".figure")).to_contain_text(f"{share} of the original")
-    expect(opened(tab, "#copies .entry", "/linked").locator("mark").first).to_contain_text(prose("linked", 7).lower())
-
-
-def test_a_partial_audit_says_so_first_and_never_passes(view, tmp_path):
-    gap = "The crawl stopped at max_pages."
-    partial = {"status": "partial", "verdict": "incomplete", "incomplete_because": [gap], "warnings": [gap]}
-    trap = {"kind": "endless_chain", "pattern": f"{ORIGIN}/calendar/*", "urls": 12}
-    write_report(tmp_path, [row(f"{ORIGIN}/")], [], str, traps=[trap], **partial)
-    tab = view(tmp_path)
-    expect(tab.locator("main > :first-child")).to_contain_text(gap)
-    expect(tab.locator("#verdict .badge")).to_have_text("Incomplete")
-    expect(tab.locator("#coverage li")).to_contain_text([gap, "/calendar/*: 12 URLs"])
-
-
-def test_a_mirror_is_the_first_thing_to_fix(view, tmp_path):
-    mirror = finding("site_mirror", site=f"{ORIGIN}/", origins=["http://example.org", ORIGIN], examples=[])
-    write_report(tmp_path, [row(f"{ORIGIN}/")], [], str, verdict="fail", findings=[mirror])
-    tab = view(tmp_path)
-    expect(tab.locator("h1")).to_contain_text("more than one address")
-    expect(tab.locator("#first li")).to_contain_text("http://example.org")
-
-
-def test_130_000_pages_stay_under_15_mb_and_what_is_left_out_is_counted(view, tmp_path):
-    """Every list overflows at once: a giant group, 20,000 small ones, shared text and copies, all with long URLs."""
-    urls = [f"{ORIGIN}/s{number % 50}/{number}/{'long-' * 120}" for number in range(130_000)]
-    clusters = [near_cluster(urls[:50_000]), *(near_cluster(urls[at : at + 2]) for at in range(50_000, 90_000, 2))]
-    sources = [{"url": url, "share": 0.2} for url in urls[:5]]
-    shared = finding("shared_content", shared_ratio=0.9, sources=sources)
-    copy = [{"url": "https://example.com/copy", "share": 0.9, "credits": None, "credited": None}]
-    rows = chain(
-        *(near_rows(cluster, title="<" * 300, canonical_url=urls[0]) for cluster in clusters),
-        (row(url, shared, copies=copy) for url in urls[90_000:]),
-    )
-    common = prose("common", 150)
-    path = write_report(tmp_path, rows, clusters, lambda url: f"{common} {prose(url, 10)}")
-    assert path.stat().st_size < 15_000_000
-
-    tab = view(tmp_path)
-    listed = int(tab.locator("#open [role=status]").inner_text().split()[0].replace(",", ""))
-    expect(tab.locator("#open")).to_contain_text(f"{20_001 - listed:,} groups. All are in clusters.jsonl.")
-    expect(tab.locator(GROUPS)).to_have_count(15)
-    tab.locator("#open > button").click()
-    expect(tab.locator(GROUPS)).to_have_count(115)
-    tab.locator("#clusters input").fill("/s49/999/")
-    giant = opened(tab, GROUPS, "50,000 URLs")
-    expect(giant.locator("td").first).to_contain_text("/s49/999/")
-    expect(giant).to_contain_text("49,000 URLs. All are in clusters.jsonl.")
-    # A URL that had to be cut is no link.
-    expect(giant.locator("td a")).to_have_count(0)
+def test_a_report_without_room_for_all_stays_small_and_says_what_it_leaves_out(view, tmp_path, monkeypatch):
+    monkeypatch.setattr("dupcrawl.report.html.packing._LARGEST_PLAIN", 0)
+    monkeypatch.setattr("dupcrawl.report.html.render.DATA_ROOM", 4_000)
+    monkeypatch.setattr("dupcrawl.report.html.render.DATA_AND_TEXT_ROOM", 4_200)
+    site = {f"/{prose(n, 1)[:-1].replace(' ', '-')}": page(f"{article('farm')}<p>Town{n}</p>") for n in range(80)}
+    audit = audit_offline(tmp_path, site)
+    tab = view(audit, f"#task={task_of(audit, 'similar_pages')['task_id']}")
+    assert tab.evaluate("[...document.querySelectorAll('script[type]')].map((one) => one.text).join('').length") < 4_400
+    expect(total(tab)).to_have_text("79 URLs")
+    assert 0 < len(rows(tab)) < 50
+    expect(tab.locator("#drawn")).to_contain_text(f"{79 - len(rows(tab))} of these did not fit")
+    go(tab, f"#group={audit.clusters[0]['cluster_id']}")
+    expect(tab.locator("#drawn code")).to_contain_text("dupcrawl explain")
+    assert len(walk(tab, most=40)) == 40

@@ -85,7 +85,7 @@ def _step_parts(step: Json, subject: str) -> Iterator[str]:
     yield step["advice"]
     if step["url"] != subject:
         yield f"Link: {step['url']}"
-    if step["target"] not in (None, subject):
+    if step["target"] not in (None, step["url"]):
         yield f"Target: {step['target']}"
     if step["places"] and step["places"] != [subject]:
         more = step["place_count"] - 1

@@ -56,6 +56,7 @@ const changesOf = (n) => changesByUrl().get(n) ?? [];
 const groupsByUrl = once(() => gather(audit.groups.flatMap((group) => group.members.map((n) => [n, group]))));
 const groupsOf = (n) => groupsByUrl().get(n) ?? [];
 const isOpen = (group) => group.settled === null;
+const isKept = (n) => groupsOf(n).some((group) => isOpen(group) && group.kept.includes(n));
 const clicksOf = (members) => members.reduce((sum, n) => sum + urls.clicks[n], 0);
 
 function mostClickedFirst(items, numberOf = (n) => n) {

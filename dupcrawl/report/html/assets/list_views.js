@@ -44,13 +44,17 @@ function findingFilter(key, label, wantsOpen) {
 }
 
 function urlColumns() {
-  const askedCode = () => currentPlace().finding ?? currentPlace().settled;
+  const askedCode = () => currentPlace().finding || currentPlace().settled;
+  function tasks(n) {
+    const links = changesOf(n).map((change) => taskNumberLink(change.task));
+    return links.length > 0 ? separated(links, ", ") : isKept(n) && badge("pass", "Keep");
+  }
   const groupLink = (group) => line(linkTo({ group: group.id }, `${kindName(group)}, ${counted(group.size, "URL")}`));
   return [
     urlColumn("URL"),
     { heading: "State", cell: (n) => [answerOf(n), askedCode() && under(evidenceOf(n, askedCode()))] },
     { heading: "Groups", cell: (n) => groupsOf(n).map(groupLink) },
-    { heading: "Tasks", cell: (n) => separated(changesOf(n).map((change) => taskNumberLink(change.task)), ", ") },
+    { heading: "Tasks", cell: tasks },
     clicksColumn(),
   ];
 }

@@ -33,11 +33,13 @@ function changeColumns(changes) {
   const hasKept = changes.some((change) => change.kept !== null);
   const isTaskAction = (step) => audit.sentences[step.advice] === changes[0].task.action;
   const hasOwnSteps = changes.some((change) => !change.steps.every(isTaskAction));
+  const evidence = (change) => evidenceOf(change.n, change.task.cause);
+  const hasEvidence = !(hasKept && hasOwnSteps) && changes.some(evidence);
   return [
     urlColumn("URL", (change) => change.n),
     hasKept && { heading: hasOwnSteps ? "URL to keep (the target)" : "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
+    hasEvidence && { heading: "What was found", cell: evidence },
     hasOwnSteps && { heading: "What to do here", cell: (change) => stepsOf(change, true) },
-    !hasOwnSteps && !hasKept && { heading: "What was found", cell: (change) => evidenceOf(change.n, change.task.cause) },
     clicksColumn((change) => change.n),
   ];
 }

@@ -67,21 +67,23 @@ function signalsOf(n) {
   return [line(named), urls.isNoindex[n] === 1 && line("Noindex"), faults.map((fault) => line(badge("warning", fault.name)))];
 }
 
-// `isKeptShown`: the URL to keep stands beside the step, so a step that has it as its target need not repeat it.
-function stepOf(step, change, isKeptShown) {
+// Which reference a step changes, into what, and where. `known` are the URLs that it need not name as its target.
+function stepDetails(step, change, known) {
   const target = step.target === true ? change.kept : step.target;
   const more = step.places && step.placeCount - step.places.length;
-  return line(
-    audit.sentences[step.advice],
-    "url" in step && under("Link: ", urlLink(step.url)),
-    "target" in step && target !== change.n && !(isKeptShown && step.target === true) && under("Target: ", urlLink(target)),
+  return [
+    "url" in step && under("Link: ", urlLink(step.url), "target" in step && [" → ", urlLink(target)]),
+    !("url" in step) && "target" in step && !known.includes(target) && under("Target: ", urlLink(target)),
     step.places && under("On: ", separated(step.places.map(urlLink), ", "), more > 0 && ` and ${number(more)} more, all in fixes.csv`),
-  );
+  ];
 }
 
+// `isKeptShown`: the URL to keep stands beside the steps.
 function stepsOf(change, isKeptShown = false) {
   if (change.steps.length === 0) return line(change.task.action);
-  return change.steps.map((step) => stepOf(step, change, isKeptShown));
+  const known = isKeptShown ? [change.n, change.kept] : [change.n];
+  const byAdvice = gather(change.steps.map((step) => [step.advice, step]));
+  return [...byAdvice].map(([advice, steps]) => line(audit.sentences[advice], steps.map((step) => stepDetails(step, change, known))));
 }
 
 const urlColumn = (heading, numberOf = (n) => n) => ({ heading, cell: (item) => titledUrl(numberOf(item)) });

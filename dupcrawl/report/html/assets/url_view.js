@@ -22,7 +22,7 @@ function urlView(place) {
 function standingOf(n) {
   if (!isPage(n)) return urls.outcome[n] === "redirect" ? "It has no text of its own." : "It was not read, so nothing is known about its text.";
   if (changesOf(n).length > 0) return `${audit.words.classes[urls.class[n]][1]}.`;
-  if (groupsOf(n).some((group) => isOpen(group) && group.kept.includes(n))) return "This is the URL to keep. The changes are on the others in its group.";
+  if (isKept(n)) return "This is the URL to keep. The changes are on the others in its group.";
   return "No task changes this page.";
 }
 
@@ -41,7 +41,7 @@ function unknownUrlView(url) {
 function urlFacts(n) {
   const closest = urls.closest[n];
   const ofPages = isPage(n) && {
-    Signals: signalsOf(n),
+    "Tells search engines": signalsOf(n),
     "Page type": urls.isListing[n] ? "Listing" : "Content page",
     Language: urls.language[n],
     Text: counted(urls.words[n], "word"),
@@ -51,7 +51,7 @@ function urlFacts(n) {
   return factList({
     Status: urls.status[n] && String(urls.status[n]),
     ...ofPages,
-    "Kept by": kept.length > 0 && kept.map((task) => line(taskLink(task))),
+    "The URL to keep in": kept.length > 0 && kept.map((task) => line(taskLink(task))),
     "Links to it": `From ${counted(urls.inlinks[n], "page")}`,
     "In a sitemap": urls.isInSitemap[n] ? "Yes" : "No",
     Traffic: audit.hasTraffic && `${counted(urls.clicks[n], "click")}, ${counted(urls.impressions[n], "impression")}`,
