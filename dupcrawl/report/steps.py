@@ -1,4 +1,4 @@
-"""The fixes as people read them: what to do about each URL of a task, with the links to one URL folded into one step."""
+"""The fixes as people read them: what to do about each URL of a task, with all links to a URL as one step."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -16,22 +16,25 @@ _GO = """async (address) => {
     }
     while (document.querySelector("[aria-busy]")) await new Promise((done) => setTimeout(done));
 }"""
-# Follows every link inside the report once. For each address: its heading, the total of its first list, the rows on
-# all pages of that list, and the counts that links to it showed.
+# Follows the links inside the report, up to `most` of each kind of address. For each address it gives the heading, text
+# and width, the total of its first list, the rows on all pages of that list, and the counts that links to it showed.
 _WALK = f"""async (most) => {{
     const go = {_GO};
     const places = {{"#": {{counts: []}}}};
     const queue = ["#"];
+    const kindOf = (address) => address.replace(/(?<!view)=[^&]*/g, "");
+    const hasRoom = (address) => queue.filter((other) => kindOf(other) === kindOf(address)).length < most;
     for (const address of queue) {{
         await go(address);
         const view = document.querySelector(".view:not([hidden])");
         const list = view.querySelector(".listing");
         const place = Object.assign(places[address], {{heading: view.querySelector("h1").textContent, rows: 0}});
+        Object.assign(place, {{text: view.innerText, width: document.documentElement.scrollWidth}});
         place.total = list && Number(list.querySelector("[role=status] strong").textContent.replace(/\\D/g, ""));
         for (let next = true; next; next?.click()) {{
             for (const link of [...view.querySelectorAll("a[href^='#']"), ...document.querySelectorAll("nav a")]) {{
                 const target = link.getAttribute("href");
-                if (!places[target] && queue.length < most) places[target] = {{counts: []}}, queue.push(target);
+                if (!places[target] && hasRoom(target)) places[target] = {{counts: []}}, queue.push(target);
                 const shown = Number(link.textContent.match(/[0-9,]+/)?.[0].replaceAll(",", ""));
                 if (link.dataset.count) places[target]?.counts.push(shown);
             }}
@@ -55,7 +58,7 @@ def url_address(url):
     return f"#url={quote(url, safe='')}"
 
 
-def walk(tab, most=400):
+def walk(tab, most):
     return tab.evaluate(_WALK, most)
 
 

@@ -108,7 +108,7 @@ def browser():
 
 @pytest.fixture
 def view(browser):
-    """Opens an audit's report at an address. The test fails if that logs anything, shows a dialog or requests another URL."""
+    """Opens an audit's report at an address. The test fails on any log, dialog or request for another URL."""
     complaints, tabs = [], []
 
     def open_report(audit, place="", **how):

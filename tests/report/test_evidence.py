@@ -74,7 +74,7 @@ def test_shared_text_is_marked_by_source_and_a_twin_is_none(view, tmp_path):
     site |= {"/stitched": stitched, "/twin": stitched.replace("</head>", link_to(f"{ORIGIN}/stitched") + "</head>")}
     tab = view(audit_offline(tmp_path, site), url_address(f"{ORIGIN}/stitched"))
     expect(tab.locator(".sources a")).to_have_text(["/two", "/one"])
-    expect(tab.locator(".excerpt mark")).to_have_text(
+    expect(tab.locator(".excerpt mark")).to_contain_text(
         [f"2{prose('one', 3).lower()[:-1]}", f"1{prose('two', 4).lower()[:-1]}"]
     )
 

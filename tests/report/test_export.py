@@ -80,7 +80,7 @@ def test_the_workbooks_memory_does_not_grow_with_its_rows(varied, tmp_path):
     def peak(count):
         tracemalloc.start()
         lines = (line | {"url": f"{ORIGIN}/{number}"} for number in range(count))
-        write_workbook(tmp_path / "large.xlsx", varied.summary, lines, tmp_path)
+        write_workbook(tmp_path / "large.xlsx", Audit(varied.out).summary, lines, tmp_path)
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most
@@ -108,8 +108,9 @@ def test_a_ticket_is_a_tasks_title_why_action_and_examples(demo, tmp_path):
 
 @pytest.mark.parametrize("words", [*FORMULAS.values(), HOSTILE_TITLE, "a `` b` _c_ ~~d~~ &amp; ![e](f) \\* g #"])
 def test_a_sites_words_stay_text_in_a_ticket(demo, tmp_path, words):
-    task = demo.summary["tasks"][0] | {"title": words, "why": f"{words}\n\n# {words}"}
-    write_tickets(tmp_path / "a.md", demo.summary | {"tasks": [task]})
+    summary = Audit(demo.out).summary
+    task = summary["tasks"][0] | {"title": words, "why": f"{words}\n\n# {words}"}
+    write_tickets(tmp_path / "a.md", summary | {"tasks": [task]})
     blocks, markup = rendered(tmp_path / "a.md")
     assert ("h2", f"1. {words}") in blocks
     assert ("p", f"Why it matters: {words} # {words}") in blocks

@@ -104,7 +104,7 @@ class Report:
             listed=listed,
             blocks={
                 "data": data,
-                "text-index": pack(texts.index),
+                "text-index": pack(texts.directory),
                 **{f"texts-{number}": block for number, block in enumerate(texts.blocks)},
             },
             style=_asset("report.css"),

@@ -25,7 +25,7 @@ _LONGEST_ALIGNED = 10_000
 
 class Texts(NamedTuple):
     blocks: list[Block]
-    index: Json
+    directory: Json  # which block has which text, and the aligned passages
 
 
 def pack_texts(contents: Contents, read: TextReader, room: int) -> Texts:
