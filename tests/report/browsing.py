@@ -16,14 +16,16 @@ _GO = """async (address) => {
     }
     while (document.querySelector("[aria-busy]")) await new Promise((done) => setTimeout(done));
 }"""
-# Follows the links inside the report, up to `most` of each kind of address. For each address it gives the heading, text
-# and width, the total of its first list, the rows on all pages of that list, and the counts that links to it showed.
-_WALK = f"""async (most) => {{
+# Follows the links inside the report, up to `most` of each kind of address, and every count if asked. For each address
+# it gives the heading, text and width, the total of its first list, the rows on all pages of that list, and the counts
+# that links to it showed.
+_WALK = f"""async ([most, everyCount]) => {{
     const go = {_GO};
     const places = {{"#": {{counts: []}}}};
     const queue = ["#"];
     const kindOf = (address) => address.replace(/(?<!view)=[^&]*/g, "");
-    const hasRoom = (address) => queue.filter((other) => kindOf(other) === kindOf(address)).length < most;
+    const hasRoom = (address, isCount) =>
+        isCount || queue.filter((other) => kindOf(other) === kindOf(address)).length < most;
     for (const address of queue) {{
         await go(address);
         const view = document.querySelector(".view:not([hidden])");
@@ -34,7 +36,7 @@ _WALK = f"""async (most) => {{
         for (let next = true; next; next?.click()) {{
             for (const link of [...view.querySelectorAll("a[href^='#']"), ...document.querySelectorAll("nav a")]) {{
                 const target = link.getAttribute("href");
-                if (!places[target] && hasRoom(target)) places[target] = {{counts: []}}, queue.push(target);
+                if (!places[target] && hasRoom(target, everyCount && link.dataset.count)) places[target] = {{counts: []}}, queue.push(target);
                 const shown = Number(link.textContent.match(/[0-9,]+/)?.[0].replaceAll(",", ""));
                 if (link.dataset.count) places[target]?.counts.push(shown);
             }}
@@ -58,8 +60,8 @@ def url_address(url):
     return f"#url={quote(url, safe='')}"
 
 
-def walk(tab, most):
-    return tab.evaluate(_WALK, most)
+def walk(tab, most, every_count=False):
+    return tab.evaluate(_WALK, [most, every_count])
 
 
 def rows(scope):

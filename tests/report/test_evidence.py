@@ -61,7 +61,7 @@ def test_a_template_has_a_slot_that_one_page_of_sixty_fills_and_ties_values_to_p
 
 def test_a_rewrite_shows_its_aligned_passages(view, varied):
     tab = view(varied, f"#group={varied.rows['/story']['rewritten_group_id']}")
-    expect(tab.locator("#drawn")).to_contain_text("Passages that say the same in other words")
+    expect(tab.locator("#drawn")).to_contain_text("passages that say the same in other words")
     removed, added = (tab.locator(f".diff:visible {tag}").all_inner_texts() for tag in ("del", "ins"))
     assert len(removed) > 20
     assert all(words in varied.rows["/story"]["extracted_content_text"] for words in removed)

@@ -1,6 +1,7 @@
 """Tables in a workbook, written a row at a time. Text is never taken for a formula, a number or a link."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from textwrap import wrap
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from dupcrawl.report.shortening import clipped
@@ -9,6 +10,8 @@ T = TypeVar("T")
 
 ROWS_IN_A_SHEET = 1_048_576
 _LONGEST_CELL = 32_766  # with the mark of a cut, what Excel holds
+_LINE_HEIGHT, _ROW_PADDING, _HIGHEST_ROW = 15, 4, 409  # in points
+_USABLE_WIDTH = 0.95  # of a column, as fonts differ
 _FORMULA_STARTS = tuple("=+-@")
 
 
@@ -30,9 +33,12 @@ class Column(NamedTuple, Generic[T]):
 
 
 class Styles:
-    def __init__(self, book: Any) -> None:
+    """Rows that wrap get their height set, which takes memory for each, so long tables must not."""
+
+    def __init__(self, book: Any, wraps: bool) -> None:
+        self.wraps = wraps
         top = {"valign": "top"}
-        wrapped = top | {"text_wrap": True}
+        wrapped = top | {"text_wrap": wraps}
         self.title = book.add_format({"bold": True, "font_size": 15})
         self.heading = book.add_format(wrapped | {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"})
         self.label = book.add_format(wrapped | {"bold": True})
@@ -43,6 +49,12 @@ class Styles:
         self.link = book.add_format(
             top | {"num_format": "#,##0", "align": "center", "font_color": "#1558A8", "underline": True}
         )
+
+
+def fit_height(sheet: Any, row: int, cells: Iterable[tuple[Value, int]]) -> None:
+    """Make a row as high as its cells, each given with its width. Not every program does that on opening."""
+    lines = [len(wrap(value, int(width * _USABLE_WIDTH))) for value, width in cells if isinstance(value, str)]
+    sheet.set_row(row, min(_LINE_HEIGHT * max([1, *lines]) + _ROW_PADDING, _HIGHEST_ROW))
 
 
 def write_cell(sheet: Any, row: int, column: int, value: Value, styles: Styles) -> None:
@@ -74,6 +86,8 @@ class Table(Generic[T]):
             self._add_sheet()
         self._row += 1
         sheet = self._sheets[-1]
+        if self._styles.wraps:
+            fit_height(sheet, self._row, ((column.value(item), column.width) for column in self._columns))
         for number, column in enumerate(self._columns):
             write_cell(sheet, self._row, number, column.value(item), self._styles)
         return sheet.name, self._row

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from dupcrawl.model import Json
-from dupcrawl.report.exports.sheets import Column, Link, Styles, Table, Value, write_cell
+from dupcrawl.report.exports.sheets import Column, Link, Styles, Table, Value, fit_height, write_cell
 from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.verdict import reasons_for_partial, sites_of, verdict_of
 from dupcrawl.report.wording import CLASSES, OUTCOMES, describe_left_out
 
 _URL_WIDTH = 58
 _CLICKS = "Clicks"
-_OVERVIEW_WIDTHS = (26, 12, 90)
+_LABEL_WIDTH, _FIGURE_WIDTH, _REMARK_WIDTH = _OVERVIEW_WIDTHS = (30, 12, 90)
 
 
 def write_workbook(path: Path, summary: Summary, task_urls: Iterable[Json], scratch: Path) -> None:
@@ -29,18 +29,18 @@ def write_workbook(path: Path, summary: Summary, task_urls: Iterable[Json], scra
 
     with path.open("wb") as file, Workbook(file, {"constant_memory": True, "tmpdir": scratch}) as book:
         book.use_zip64()
-        styles = Styles(book)
-        _write_overview(book.add_worksheet("Overview"), summary, styles)
-        task_table = Table(book, styles, "Tasks", shown(_task_columns(ranks, links)))
+        wrapped, one_line = Styles(book, wraps=True), Styles(book, wraps=False)
+        _write_overview(book.add_worksheet("Overview"), summary, wrapped)
+        task_table = Table(book, wrapped, "Tasks", shown(_task_columns(ranks, links)))
         url_columns = shown(_url_columns(tasks, ranks))
-        url_table = Table(book, styles, "URLs", url_columns)
+        url_table = Table(book, one_line, "URLs", url_columns)
         related_table: Table[Json] | None = None
         for line in task_urls:
             task = tasks[line["task_id"]]
             if not line["is_related"]:
                 links.setdefault(task["task_id"], Link(task["urls"], *url_table.add(line)))
             elif task["urls"]:
-                related_table = related_table or Table(book, styles, "Related changes", url_columns)
+                related_table = related_table or Table(book, one_line, "Related changes", url_columns)
                 related_table.add(line)
         for task in tasks.values():
             task_table.add(task)
@@ -51,8 +51,8 @@ def write_workbook(path: Path, summary: Summary, task_urls: Iterable[Json], scra
 
 def _task_columns(ranks: dict[str, int], links: dict[str, Link]) -> list[Column[TaskRow]]:
     return [
-        Column("Task", 8, lambda task: ranks[task["task_id"]]),
-        Column("Severity", 11, lambda task: task["severity"].capitalize()),
+        Column("Task", 9, lambda task: ranks[task["task_id"]]),
+        Column("Severity", 12, lambda task: task["severity"].capitalize()),
         Column("What is wrong", 48, lambda task: task["title"]),
         Column("URLs", 11, lambda task: links.get(task["task_id"], "Whole site")),
         Column(_CLICKS, 11, lambda task: task["clicks"]),
@@ -64,21 +64,21 @@ def _task_columns(ranks: dict[str, int], links: dict[str, Link]) -> list[Column[
 
 def _url_columns(tasks: dict[str, TaskRow], ranks: dict[str, int]) -> list[Column[Json]]:
     return [
-        Column("Task", 8, lambda line: ranks[line["task_id"]]),
-        Column("Severity", 11, lambda line: tasks[line["task_id"]]["severity"].capitalize()),
+        Column("Task", 9, lambda line: ranks[line["task_id"]]),
+        Column("Severity", 12, lambda line: tasks[line["task_id"]]["severity"].capitalize()),
         Column("URL", _URL_WIDTH, lambda line: line["url"]),
         Column("Title", 36, lambda line: line["title"]),
         Column("URL to keep", _URL_WIDTH, lambda line: line["preferred_url"]),
-        Column("What to do here", 80, lambda line: _steps(line) or tasks[line["task_id"]]["action"]),
+        Column("What to do here", 120, lambda line: _steps(line) or tasks[line["task_id"]]["action"]),
         Column(_CLICKS, 11, lambda line: line["clicks"]),
-        Column("Page type", 12, lambda line: (line["page_type"] or "").capitalize()),
+        Column("Page type", 13, lambda line: (line["page_type"] or "").capitalize()),
         Column("What is wrong", 60, lambda line: tasks[line["task_id"]]["title"]),
         Column("Task ID", 20, lambda line: line["task_id"]),
     ]
 
 
 def _steps(line: Json) -> str:
-    return "\n".join(" ".join(_step_parts(step, line["url"])) for step in line["steps"])
+    return " | ".join(" ".join(_step_parts(step, line["url"])) for step in line["steps"])
 
 
 def _step_parts(step: Json, subject: str) -> Iterator[str]:
@@ -106,6 +106,7 @@ def _write_overview(sheet: Any, summary: Summary, styles: Styles) -> None:
             sheet.write_string(row, column, "" if column else heading, styles.heading)
         for label, figure, remark in lines:
             row += 1
+            fit_height(sheet, row, [(label, _LABEL_WIDTH), (remark, _REMARK_WIDTH)])
             sheet.write_string(row, 0, label, styles.label)
             write_cell(sheet, row, 1, figure, styles)
             write_cell(sheet, row, 2, remark, styles)

@@ -88,7 +88,7 @@ function diffOf(a, b) {
     const whole = [sideBySide(a, b, diffRows(texts)), cutNote(texts)];
     const aligned = alignedRows(a, b);
     if (!aligned?.length) return whole;
-    return [note("Passages that say the same in other words:"), sideBySide(a, b, aligned), make("details", {}, make("summary", {}, "The whole texts"), whole)];
+    return [note("The first passages that say the same in other words:"), sideBySide(a, b, aligned), make("details", {}, make("summary", {}, "The whole texts"), whole)];
   });
 }
 

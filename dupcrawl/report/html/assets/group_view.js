@@ -47,13 +47,12 @@ function memberColumns(group, kept) {
 // What a member needs: its steps, or why it needs none.
 function roleIn(group, n, kept) {
   const changes = changesOf(n);
-  const steps = changes.map((change) => make("span", { class: "line task-steps" }, taskNumberLink(change.task), make("span", {}, stepsOf(change))));
+  const steps = changes.map((change) => make("span", { class: "line task-steps" }, taskNumberLink(change.task), make("span", {}, stepsOf(change, group.keep))));
   if (kept.has(n)) return [line(badge("pass", "Keep"), n !== group.keep && " as a language or country version"), steps];
-  if (changes.length > 0) return steps;
   const canonical = canonicalOf(n);
-  if (urls.isNoindex[n]) return "Right already: it is noindex.";
-  if (canonical !== null && (kept.has(canonical) || canonical === group.keep)) return "Right already: it names the URL to keep.";
-  return "Nothing to change here.";
+  if (urls.isNoindex[n]) return [line("Right already: it is noindex."), steps];
+  if (canonical !== null && (kept.has(canonical) || canonical === group.keep)) return [line("Right already: it names the URL to keep."), steps];
+  return steps.length > 0 ? steps : "Nothing to change here.";
 }
 
 function differences(group, members, place) {
@@ -80,7 +79,7 @@ function differences(group, members, place) {
       lead("The texts as they were compared: in lower case, and without menus and footers. Only the marked words differ."),
       choices.length > 2 && make("div", { class: "filters" }, chooser("a", "Compare"), chooser("b", "With")),
       diff),
-    templateOf(readable, firstOfText.length),
+    group.kind !== "rewritten" && templateOf(readable, firstOfText.length),
   ];
 }
 

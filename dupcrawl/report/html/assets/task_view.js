@@ -37,9 +37,9 @@ function changeColumns(changes) {
   const hasEvidence = !(hasKept && hasOwnSteps) && changes.some(evidence);
   return [
     urlColumn("URL", (change) => change.n),
-    hasKept && { heading: hasOwnSteps ? "URL to keep (the target)" : "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
+    hasKept && { heading: "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
     hasEvidence && { heading: "What was found", cell: evidence },
-    hasOwnSteps && { heading: "What to do here", cell: (change) => stepsOf(change, true) },
+    hasOwnSteps && { heading: "What to do here", cell: (change) => stepsOf(change, change.kept) },
     clicksColumn((change) => change.n),
   ];
 }

@@ -67,23 +67,21 @@ function signalsOf(n) {
   return [line(named), urls.isNoindex[n] === 1 && line("Noindex"), faults.map((fault) => line(badge("warning", fault.name)))];
 }
 
-// Which reference a step changes, into what, and where. `known` are the URLs that it need not name as its target.
-function stepDetails(step, change, known) {
+// Which reference a step changes, into what, and where. `keep` is the URL to keep, if the view shows one.
+function stepDetails(step, change, keep) {
   const target = step.target === true ? change.kept : step.target;
   const more = step.places && step.placeCount - step.places.length;
   return [
     "url" in step && under("Link: ", urlLink(step.url), "target" in step && [" → ", urlLink(target)]),
-    !("url" in step) && "target" in step && !known.includes(target) && under("Target: ", urlLink(target)),
+    !("url" in step) && "target" in step && target !== change.n && under("Target: ", target === keep ? "the URL to keep" : urlLink(target)),
     step.places && under("On: ", separated(step.places.map(urlLink), ", "), more > 0 && ` and ${number(more)} more, all in fixes.csv`),
   ];
 }
 
-// `isKeptShown`: the URL to keep stands beside the steps.
-function stepsOf(change, isKeptShown = false) {
+function stepsOf(change, keep) {
   if (change.steps.length === 0) return line(change.task.action);
-  const known = isKeptShown ? [change.n, change.kept] : [change.n];
   const byAdvice = gather(change.steps.map((step) => [step.advice, step]));
-  return [...byAdvice].map(([advice, steps]) => line(audit.sentences[advice], steps.map((step) => stepDetails(step, change, known))));
+  return [...byAdvice].map(([advice, steps]) => line(audit.sentences[advice], steps.map((step) => stepDetails(step, change, keep))));
 }
 
 const urlColumn = (heading, numberOf = (n) => n) => ({ heading, cell: (item) => titledUrl(numberOf(item)) });
