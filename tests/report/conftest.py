@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.judging.pages import in_language, link_to, titled
+from tests.judging.test_same_body import SHARED, product, shop
 from tests.report.browsing import go, launch
 from tests.report.synthetic import audit_offline
 from tests.support import spun_texts
@@ -65,7 +66,7 @@ def mirrored(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def varied(tmp_path_factory):
-    """Languages, versions, clicks, failures, a farm that takes several pages to list, and a rewrite."""
+    """Languages, versions, clicks, failures, a farm that takes several pages to list, a rewrite and a shared body."""
 
     def english(content, head=""):
         return in_language("en", page(content, head))
@@ -81,6 +82,7 @@ def varied(tmp_path_factory):
         site[path] = titled(title.replace("<", "&lt;"), english("<p>Soon.</p>"))
         site[f"{path}?=1+1"] = site[path]
     words = spun_texts.original("story")
+    site |= shop(count=6) | {"/jug": product(20, SHARED), "/pitcher": product(30, SHARED)}
     site |= {
         "/story": english(f"<p>{' '.join(words)}</p>"),
         "/story-retold": english(f"<p>{' '.join(spun_texts.swapped(words, 0.3))}</p>"),

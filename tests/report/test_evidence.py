@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.judging.pages import link_to, linking
+from tests.judging.test_same_body import SHARED
 from tests.report.browsing import go, rows, url_address
 from tests.report.synthetic import audit_offline
 from tests.support.offline import ORIGIN, judged
@@ -66,6 +67,14 @@ def test_a_rewrite_shows_its_aligned_passages(view, varied):
     assert len(removed) > 20
     assert all(words in varied.rows["/story"]["extracted_content_text"] for words in removed)
     assert all(words in varied.rows["/story-retold"]["extracted_content_text"] for words in added)
+
+
+def test_a_shared_body_stands_unmarked_between_what_differs(view, varied):
+    tab = view(varied, f"#group={varied.rows['/jug']['same_body_group_id']}")
+    expect(tab.locator(".trail")).to_contain_text("Same description")
+    expect(tab.locator(".side.a del", has_text="40.00")).to_have_count(1)
+    unmarked = "sides => sides.flatMap((side) => [...side.childNodes].filter((node) => node.data).map((n) => n.data))"
+    assert SHARED.lower() in "".join(tab.locator(".side.b").evaluate_all(unmarked))
 
 
 def test_shared_text_is_marked_by_source_and_a_twin_is_none(view, tmp_path):

@@ -47,11 +47,18 @@ class Dimension:
 class Breakdown:
     def __init__(self, facts: Facts, findings: Findings, classes: dict[str, str]) -> None:
         self._site, self._sections = facts.site, facts.sections
-        self._duplicated = {page for page in facts.site.pages if classes[page.url] in DUPLICATED_CLASSES}
         urls = facts.site.visits
         self._has_language_folders = any(map(self._sections.language_folder, urls))
         self._languages = {visit: self._language(visit) for visit in urls.values()}
         self.untranslated = self._find_untranslated(facts, findings)
+        pages = facts.site.pages
+        self._counted: dict[str, Iterable[Visit]] = {  # by the field of Part that counts them
+            "urls": urls.values(),
+            "pages": pages,
+            "indexable": [page for page in pages if not page.noindex],
+            "duplicated": [page for page in pages if classes[page.url] in DUPLICATED_CLASSES],
+            "untranslated": self.untranslated,
+        }
         (self.whole,) = self._dimension("", "", ["All URLs"] * len(urls)).parts
         self.dimensions = [self._dimension("section", "Section", _section_names(map(self._folders, urls)))]
         for key, heading, names in (
@@ -75,14 +82,12 @@ class Breakdown:
             parts.append(Part(f"{len(sizes) - len(largest):,} smaller {heading.lower()}s"))
         visits = self._site.visits.values()
         part_of = {visit: numbers.get(name, len(largest)) for visit, name in zip(visits, names, strict=True)}
-        for visit, number in part_of.items():
-            part = parts[number]
-            part.urls += 1
-            part.pages += visit.outcome == Outcome.PAGE
-            part.indexable += visit.outcome == Outcome.PAGE and not visit.noindex
-            part.duplicated += visit in self._duplicated
-            part.untranslated += visit in self.untranslated
-            part.clicks += self._site.clicks(visit.url)
+        for figure, counted in self._counted.items():
+            for number, count in Counter(map(part_of.__getitem__, counted)).items():
+                setattr(parts[number], figure, count)
+        for url, traffic in (self._site.traffic or {}).items():
+            if url in self._site.visits:
+                parts[part_of[self._site.visits[url]]].clicks += traffic.clicks
         return Dimension(key, heading, parts, part_of)
 
     def _folders(self, url: str) -> Folders:
@@ -129,13 +134,12 @@ def _are_other_languages(code: str, other: str) -> bool:
 def _section_names(paths: Iterable[Folders]) -> list[str]:
     """Top folders, of which one that holds most of the site, such as /docs/, gives way to its subfolders."""
     of_urls = list(paths)
-    sizes = Counter(of_urls)
+    distinct = set(of_urls)
     urls_below: Counter[Folders] = Counter()
     paths_below: Counter[Folders] = Counter()
-    for path, size in sizes.items():
-        for depth in range(1, len(path) + 1):
-            urls_below[path[:depth]] += size
-            paths_below[path[:depth]] += 1
+    for depth in range(1, _DEEPEST + 1):
+        urls_below.update(path[:depth] for path in of_urls if len(path) >= depth)
+        paths_below.update(path[:depth] for path in distinct if len(path) >= depth)
 
     def section_of(path: Folders) -> Folders:
         section: Folders = ()
@@ -145,7 +149,7 @@ def _section_names(paths: Iterable[Folders]) -> list[str]:
                 break
         return section
 
-    sections = {path: section_of(path) for path in sizes}
+    sections = {path: section_of(path) for path in distinct}
     names = {section: short_url(f"/{'/'.join(section)}/", "-") for section in set(sections.values())}
     names[()] = _TOP_LEVEL
     return [names[sections[path]] for path in of_urls]
