@@ -96,9 +96,7 @@ def write_audit(out: Path, count: int) -> None:
         with patch.object(Report, "render", timed(Report.render, rendering)):
             close_audit(store, "benchmark", options, out, lambda step: None)
     closing_stage = time.process_time() - started
-    print(
-        f"Closing stage {closing_stage:.1f} s of CPU without its worker processes, of which the report {rendering[0]:.1f} s"
-    )
+    print(f"Closing stage {closing_stage:.1f} s of CPU in this process, of which the report {rendering[0]:.1f} s")
 
 
 def timed(function: Callable[..., Any], seconds: list[float]) -> Callable[..., Any]:

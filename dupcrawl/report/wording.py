@@ -1,6 +1,6 @@
 """The audit's terms in a client's words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from dupcrawl.analysis.clusters import Cluster
@@ -136,20 +136,22 @@ def why_settled(cluster: Cluster) -> str | None:
     return f"Accepted: {reason}" if reason else _RESOLUTIONS[cluster.resolution]
 
 
-def describe_evidence(evidence: Json, shorten: Callable[[str], str] = str) -> Iterator[str]:
-    """One `label: value` for each fact. `shorten` gets each string in it."""
+def describe_evidence(evidence: Json) -> Iterator[str]:
+    """One `label: value` for each fact."""
 
     def describe(name: str, value: Any) -> str:
         if name == "declarations":
             ignored = f", ignored: {value['ignored_because']}" if value["ignored_because"] else ""
-            return f'"{shorten(value["href"])}" ({value["source"]}{ignored})'
+            return f'"{value["href"]}" ({value["source"]}{ignored})'
         if name == "links":
-            return f"{value['code']} {shorten(value['url'])} ({value['problem']})"
+            return f"{value['code']} {value['url']} ({value['problem']})"
         if name == "sources":
-            return f"{shorten(value['url'])} ({percent(value['share'])})"
+            return f"{value['url']} ({percent(value['share'])})"
         if isinstance(value, list):
-            return " = ".join(map(shorten, value))
-        return percent(value) if name in _SHARES else shorten("yes" if value is True else str(value))
+            return " = ".join(value)
+        if name in _SHARES:
+            return percent(value)
+        return "yes" if value is True else str(value)
 
     for name, value in evidence.items():
         if value is not None and value != []:

@@ -24,8 +24,7 @@ _WALK = f"""async ([most, everyCount]) => {{
     const places = {{"#": {{counts: []}}}};
     const queue = ["#"];
     const kindOf = (address) => address.replace(/(?<!view)=[^&]*/g, "");
-    const hasRoom = (address, isCount) =>
-        isCount || queue.filter((other) => kindOf(other) === kindOf(address)).length < most;
+    const hasRoom = (address) => queue.filter((other) => kindOf(other) === kindOf(address)).length < most;
     for (const address of queue) {{
         await go(address);
         const view = document.querySelector(".view:not([hidden])");
@@ -36,7 +35,10 @@ _WALK = f"""async ([most, everyCount]) => {{
         for (let next = true; next; next?.click()) {{
             for (const link of [...view.querySelectorAll("a[href^='#']"), ...document.querySelectorAll("nav a")]) {{
                 const target = link.getAttribute("href");
-                if (!places[target] && hasRoom(target, everyCount && link.dataset.count)) places[target] = {{counts: []}}, queue.push(target);
+                if (!places[target] && ((everyCount && link.dataset.count) || hasRoom(target))) {{
+                    places[target] = {{counts: []}};
+                    queue.push(target);
+                }}
                 const shown = Number(link.textContent.match(/[0-9,]+/)?.[0].replaceAll(",", ""));
                 if (link.dataset.count) places[target]?.counts.push(shown);
             }}

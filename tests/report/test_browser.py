@@ -94,7 +94,8 @@ def test_a_task_says_what_to_do_on_each_url_and_copies_them_all(view, varied):
     assert rows(tab)[0][0].startswith("/towns/t30 ")  # the most clicked, after the one to keep
     assert rows(tab)[0][1:] == [
         "/towns/t7 See the group of 60",
-        "Give this page text of its own, or merge it with the target if both serve one purpose. Target: the URL to keep",
+        "Give this page text of its own, or merge it with the target if both serve one purpose. "
+        "Target: the URL to keep",
         "40",
     ]
     tab.get_by_role("button", name="Copy URLs").click()

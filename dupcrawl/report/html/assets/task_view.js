@@ -14,6 +14,7 @@ function taskView(place) {
     taskBrief(task),
     task.urls > 0 &&
       listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copied }),
+    task.urls === 0 && paragraph(linkTo({ view: "findings" }, "See what was found"), " and ", linkTo({ view: "coverage" }, "which addresses were tried"), "."),
     related.length > 0 && section("To change with them",
       lead("These are not the task’s own URLs, but they name one of those or are named by one."),
       listing({ items: related, columns: changeColumns(related), noun: "related URL", pageKey: "related", copied })),
