@@ -18,7 +18,7 @@ CLASSES = {
 GROUP_KINDS = {
     "exact": ("Exact duplicates", "These URLs have the same text."),
     "near": ("Near duplicates", "Each of these pages has most of its phrases in common with another of them."),
-    "same_body": ("Same description", "These pages have the same running text under another name, price or labels."),
+    "same_body": ("Same body text", "These pages have the same running text under another name, price or labels."),
     "rewritten": ("Rewritten copies", "These pages have one text, with words swapped or inserted."),
 }
 OUTCOMES = {
@@ -57,7 +57,7 @@ _RESOLUTIONS = {
 }
 _FINDING_NAMES = {
     "duplicate_not_consolidated": "No common canonical",
-    "same_body": "Same description",
+    "same_body": "Same body text",
     "shared_content": "Shared text",
     "duplicate_description": "Duplicate meta description",
     "canonical_conflict": "Conflicting canonicals",

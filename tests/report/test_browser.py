@@ -159,6 +159,7 @@ def test_a_partial_audit_says_what_stopped_it_and_what_was_left_out(view, partia
     tab = view(partial)
     expect(tab.locator("#overview > :first-child")).to_contain_text("stopped at its limit of 6 URLs")
     expect(tab.locator("#verdict")).to_contain_text("1 URL left out: 1 by deny")
+    expect(tab.locator("#partial li a")).to_have_count(0)  # the URLs that it names were not fetched
     assert "resume=1" not in tab.locator("main").text_content()
 
 

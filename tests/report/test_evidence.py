@@ -71,7 +71,7 @@ def test_a_rewrite_shows_its_aligned_passages(view, varied):
 
 def test_a_shared_body_stands_unmarked_between_what_differs(view, varied):
     tab = view(varied, f"#group={varied.rows['/jug']['same_body_group_id']}")
-    expect(tab.locator(".trail")).to_contain_text("Same description")
+    expect(tab.locator(".trail")).to_contain_text("Same body text")
     expect(tab.locator(".side.a del", has_text="40.00")).to_have_count(1)
     unmarked = "sides => sides.flatMap((side) => [...side.childNodes].filter((node) => node.data).map((n) => n.data))"
     assert SHARED.lower() in "".join(tab.locator(".side.b").evaluate_all(unmarked))

@@ -27,7 +27,7 @@ function liveLink(url, label) {
 function withLinks(sentence) {
   return sentence.split(/(https?:\/\/[^\s"]+)/).map((part, at) => {
     if (at % 2 === 0) return part;
-    const url = [part, part.slice(0, -1)].find((spelling) => byAddress().has(spelling));
+    const url = [part, part.replace(/[.,:;)]$/, "")].find((spelling) => byAddress().has(spelling));
     return url ? [urlLink(byAddress().get(url)), part.slice(url.length)] : part;
   });
 }
