@@ -71,7 +71,8 @@ def test_rows_past_a_sheets_limit_go_on_further_sheets(varied, tmp_path, monkeyp
     monkeypatch.setattr("dupcrawl.report.exports.sheets.ROWS_IN_A_SHEET", 50)
     sheets = sheets_of(exported(varied.out, tmp_path / "split.xlsx"))
     assert len(sheets["URLs"]) == 50
-    assert records(sheets["URLs"]) + records(sheets["URLs 2"]) == records(whole)
+    parts = [records(sheet) for name, sheet in sheets.items() if name.startswith("URLs")]
+    assert [line for part in parts for line in part] == records(whole)
 
 
 def test_the_workbooks_memory_does_not_grow_with_its_rows(varied, tmp_path):
