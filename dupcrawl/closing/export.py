@@ -11,11 +11,12 @@ from dupcrawl.errors import ArgumentError
 from dupcrawl.options.table import Options
 from dupcrawl.report.exports.tickets import write_tickets
 from dupcrawl.report.exports.workbook import write_workbook
+from dupcrawl.report.file_names import TASK_URLS
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.rows import PageRows, cluster_row
 from dupcrawl.report.steps import Steps
 from dupcrawl.report.summary import Tally
-from dupcrawl.report.task_urls import TASK_URLS, task_urls
+from dupcrawl.report.task_urls import task_urls
 from dupcrawl.store.crawl_data import CrawlData
 
 WORKBOOK, TICKETS = ".xlsx", ".md"

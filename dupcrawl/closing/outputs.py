@@ -13,12 +13,12 @@ from dupcrawl.analysis.clusters import CLUSTER_KINDS, GROUP_KINDS
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.report.exports.fixes_csv import write_fixes
 from dupcrawl.report.exports.server_rules import apache_rules, nginx_rules
-from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, NGINX, PAGES, REPORT, SUMMARY
+from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, NGINX, PAGES, REPORT, SUMMARY, TASK_URLS
 from dupcrawl.report.formats import ClusterRow, PageRow, Summary
 from dupcrawl.report.html.render import Report
 from dupcrawl.report.rows import PageRows, cluster_row, finding_row, group_row, text_id_of_row
 from dupcrawl.report.summary import Coverage, Run, Tally, summarize
-from dupcrawl.report.task_urls import TASK_URLS, task_urls
+from dupcrawl.report.task_urls import task_urls
 from dupcrawl.rules.judging import Findings
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.results import publish
@@ -44,7 +44,7 @@ def write_outputs(out: Path, results: Results, store: CrawlData, started: float)
         for row in read_lines(out / PAGES):
             yield text_id_of_row(facts, row["page_url"]), rows.as_judged(row)
 
-    with staged(out, TASK_URLS, *FILES) as paths:
+    with staged(out, *FILES) as paths:
         with paths[PAGES].open("wb") as pages:
             for row in rows:
                 pages.write(json_line(rows.as_written(row)))

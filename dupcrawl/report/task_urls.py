@@ -11,8 +11,6 @@ from dupcrawl.model import Outcome
 from dupcrawl.report.steps import Step, Steps
 from dupcrawl.tasks.plan import Plan
 
-TASK_URLS = "task_urls.jsonl"
-
 
 class TaskUrl(TypedDict):
     task_id: str
