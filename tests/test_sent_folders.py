@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 from dupcrawl.cli.main import main
-from dupcrawl.errors import ArgumentError
+from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.run.output_folder import OutputFolder
 from dupcrawl.run.resume import resumed_options
@@ -127,9 +127,9 @@ def test_a_db_that_only_the_folder_names_gets_no_password(source, query, db, tmp
     (tmp_path / "pgpass").chmod(0o600)
     monkeypatch.setenv(source, Postgres.PASSWORD if source == "PGPASSWORD" else str(tmp_path / "pgpass"))
     folder = OutputFolder(tmp_path)
-    with pytest.raises(ArgumentError, match=r"none is sent.*--db"):
+    with pytest.raises(AuditError, match=r"none is sent.*--db"):
         folder.open_audit(None)
-    with pytest.raises(ArgumentError, match="none is sent"):
+    with pytest.raises(AuditError, match="none is sent"):
         resumed_options(Options(resume=True), {}, folder)
     assert folder.open_audit(bare)[1].name == "june"
 
@@ -137,7 +137,7 @@ def test_a_db_that_only_the_folder_names_gets_no_password(source, query, db, tmp
 def test_explain_takes_its_db_from_a_config_file(out, db, tmp_path, capsys):
     audit_of({}, out, db=db)
     (tmp_path / "site.toml").write_text(f"db = '{db}'")
-    assert main(["explain", str(out), "/"]) == 2
+    assert main(["explain", str(out), "/"]) == 1
     assert main(["explain", str(out), "/", "--config", str(tmp_path / "site.toml")]) == 0
 
 

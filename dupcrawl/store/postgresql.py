@@ -114,7 +114,7 @@ class PostgreSQL(Database):
     def _failure(self, error: psycopg2.Error) -> AuditError:
         place = without_password(self.address)
         if _WITHHELD in self.address and "no password supplied" in str(error):
-            return ArgumentError(
+            return AuditError(
                 f"{place} asks for a password, and none is sent to a server that only audit.json names; "
                 "if it is yours, name it with --db or DUPCRAWL_DB."
             )
