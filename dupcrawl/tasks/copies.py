@@ -74,3 +74,8 @@ def is_same_edition(page: Visit, keeper: Visit, facts: Facts) -> bool:
     *keepers_place, keepers_language = edition_of(keeper, facts)
     is_undeclared = language is None or keepers_language is None
     return place == keepers_place and (is_undeclared or language == keepers_language)
+
+
+def clearest(copies: list[Copy]) -> Copy:
+    """The best example: an exact copy, with a short URL."""
+    return min(copies, key=lambda copy: (not copy.is_exact, len(copy.page.url)))

@@ -10,7 +10,7 @@ from dupcrawl.model import Severity, Visit
 from dupcrawl.tasks.advice import steps
 from dupcrawl.tasks.advice.causes import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES
 from dupcrawl.tasks.advice.for_copies import advise_on_copies
-from dupcrawl.tasks.copies import Copy
+from dupcrawl.tasks.copies import Copy, clearest
 from dupcrawl.tasks.destinations import Destinations
 from dupcrawl.tasks.patterns import TRACKING, Kind, Pattern
 from dupcrawl.tasks.references import References
@@ -38,7 +38,7 @@ class CopyTasks:
             cause=cause,
             severity=Severity.CRITICAL if any(copy.is_exact for copy in copies) else Severity.WARNING,
             advice=advice,
-            urls=self._originals(copies),
+            urls=self._originals([clearest(copies), *copies]),  # first the example that the advice names
             fixes=partial(self._fixes, pattern, copies, cause),
             rule=rule,
         )

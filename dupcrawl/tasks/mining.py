@@ -15,6 +15,7 @@ MOST_PATTERNS = 30
 _FEWEST_ORIGINALS = 2
 _FEWEST_ORIGINALS_FOR_SIMILAR_SWAPS = 5
 _SMALLEST_FARM = 10
+_SMALLEST_FARM_OF_ONE_SHAPE = 5
 # "Any folder" covers whatever one named folder does, so it must cover far more to be the better explanation.
 _ANY_FOLDER_WEIGHT = 0.4
 _COUNTED_KINDS = (*PATH_KINDS, Kind.PARAMETERS)
@@ -112,11 +113,13 @@ def _also_following(pattern: Pattern, explained: list[Copy], others: list[Copy],
 def _without_pattern(copies: list[Copy]) -> dict[Pattern, list[Copy]]:
     """A large cluster is a pattern by itself: its pages repeat each other."""
     sizes = Counter(copy.cluster for copy in copies)
-    farms = {
-        cluster: Pattern(Kind.FARM, commonest_shape([member.url for member in cluster.members]).whole_or(""))
-        for cluster, size in sizes.items()
-        if size + 1 >= _SMALLEST_FARM
-    }
+    farms = {}
+    for cluster, size in sizes.items():
+        if size + 1 < _SMALLEST_FARM_OF_ONE_SHAPE:
+            continue
+        shape = commonest_shape([member.url for member in cluster.members]).whole_or("")
+        if shape or size + 1 >= _SMALLEST_FARM:
+            farms[cluster] = Pattern(Kind.FARM, shape)
     sorted_copies = defaultdict(list)
     for copy in copies:
         sorted_copies[farms.get(copy.cluster, Pattern(Kind.NONE))].append(copy)

@@ -164,3 +164,14 @@ def test_links_past_the_limit_are_counted_and_each_task_keeps_a_row(tmp_path, mo
     warnings = fixes_csv.write_fixes(tmp_path / "fixes.csv", fixes)
     assert [line[-2] for line in (tmp_path / "fixes.csv").read_text().splitlines()[1:]] == ["x", "x", "y"]
     assert warnings == ["fixes.csv has rows for the first 2 links to change, and leaves out 3 more."]
+
+
+def test_links_to_a_copy_are_changed_along_with_its_graver_fault():
+    site = {"/a": page(A, canonical("/a")), "/a?x": page(A, canonical("/a")), "/": linking("/a", "/a?x")}
+    audit = judged(site, sitemap=["/a?x"])
+    assert ("link", "/a?x", "/a", "/") in audit.changes_of("sitemap_not_canonical")
+
+
+def test_a_canonical_that_nothing_links_to_is_not_changed():
+    audit = judged({"/a": page(A, canonical("/a")), "/a?x": page(A, canonical("/a"))})
+    assert audit.changes_of("canonical_unlinked") == {("advice", "/a?x", "/a")}

@@ -161,6 +161,13 @@ CASES = {
         two_lists("later pages of duplicate lists", ACTIONABLE, page(B), page(B)),
         two_lists("first pages that were not fetched", HANDLED, BLOCKED, BLOCKED),
         case(
+            "a later page and another list's first",
+            HANDLED,
+            posts("/p", "/q")
+            | {"/x": page(B), "/x?page=2": listing_of("/p", "/q"), "/tag": listing_of("/p", "/q", heading="Tag")},
+            "/x?page=2",
+        ),
+        case(
             "two pages of one list",
             ACTIONABLE,
             {"/x": page(B), "/x?page=2": page(A), "/x?page=3": page(NEARLY_A)},

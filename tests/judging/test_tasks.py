@@ -235,3 +235,36 @@ def test_a_copy_on_another_site_is_the_owners_decision():
     audit = judged({"/a": page(A), "https://b.test/a": page(A)}, sites=[ORIGIN, "https://b.test"])
     assert audit.tasks[0]["title"] == "Pages on b.test repeat pages on shop.test"
     assert audit.causes[0]["cause"] == "other_site"
+
+
+@pytest.mark.parametrize(
+    ("path", "pages", "is_farm"),
+    [("/plumber/town{}", 5, True), ("/plumber/town{}", 4, False), ("/town{}", 9, False), ("/town{}", 10, True)],
+)
+def test_a_farm_needs_fewer_pages_where_their_urls_have_one_shape(path, pages, is_farm):
+    task = judged(SHOP | {path.format(n): page(farms.cities(n)) for n in range(pages)}).tasks[0]
+    assert task["title"].startswith("Many pages are one text") == is_farm
+
+
+def test_the_first_example_is_the_one_that_the_title_names():
+    task = judged({"/a": page(A), "/a-long-way": page(A), "/b": page(B), "/zz": page(B)}).tasks[0]
+    assert "/zz repeats /b" in task["title"]
+    assert task["examples"][0] == {"url": "/zz", "preferred_url": "/b"}
+
+
+def test_a_shape_that_the_whole_site_has_says_nothing():
+    site = {f"/en{path}": html for path, html in SHOP.items()} | {"/en/a": page("Hi"), "/en/b": page("Ho")}
+    assert judged(site).tasks[0]["title"].endswith("such as /en/b")
+
+
+def test_references_that_redirect_are_critical_if_one_cluster_waits_for_them_alone():
+    def slashed(path, text, names):
+        return {path: redirect(f"{path}/"), f"{path}/": page(text, canonical(names))}
+
+    waiting = slashed("/a", A, "/a") | {"/a/?print": page(A, canonical("/a"))}
+    with_own_task = slashed("/b", B, "/b") | {"/copy": page(B, canonical("/copy"))}
+    severities = [
+        next(task["severity"] for task in judged(site).tasks if task["cause"] == "trailing_slash")
+        for site in (with_own_task, waiting | with_own_task)
+    ]
+    assert severities == ["WARNING", "CRITICAL"]

@@ -10,7 +10,7 @@ from dupcrawl.analysis.facts import Facts
 from dupcrawl.parameters import Role, role_of
 from dupcrawl.tasks.advice import platforms
 from dupcrawl.tasks.advice.naming import listed, pair_of, parameter_forms, path_forms, path_of, short, where
-from dupcrawl.tasks.copies import Copy
+from dupcrawl.tasks.copies import Copy, clearest
 from dupcrawl.tasks.mining import is_first_page
 from dupcrawl.tasks.patterns import TRACKING, Kind, Pattern
 from dupcrawl.tasks.remedies import is_same_page
@@ -40,12 +40,7 @@ _GROUP_TITLES = {
 
 def advise_on_copies(pattern: Pattern, copies: list[Copy], rule: UrlRule | None, facts: Facts) -> Advice:
     advice = _Adviser(pattern, copies, facts).advice()
-    return advice._replace(why=f"{advice.why} {_evidence(_clearest(copies), rule)}")
-
-
-def _clearest(copies: list[Copy]) -> Copy:
-    """The best example: an exact copy, with a short URL."""
-    return min(copies, key=lambda copy: (not copy.is_exact, len(copy.page.url)))
+    return advice._replace(why=f"{advice.why} {_evidence(clearest(copies), rule)}")
 
 
 def _evidence(example: Copy, rule: UrlRule | None) -> str:
@@ -122,7 +117,7 @@ class _Adviser:
         roles = set(map(role_of, names))
         if self.pattern.name == TRACKING:
             action = (
-                f"Have every page name its own URL without {listed(names)} as canonical, and leave "
+                f"Have every page name its own URL without {forms} as canonical, and leave "
                 "tracking parameters out of internal links. Do not redirect them, or campaigns lose their figures."
             )
             return Advice(f"Tracking or session parameters make copies of pages: {forms}", _SPLIT, action)
@@ -144,7 +139,7 @@ class _Adviser:
         )
 
     def _values_of_a_parameter(self, forms: str) -> Advice:
-        title = f"Pages are alike whatever the value of {forms}{where(self._urls)}"
+        title = f"Pages are alike whatever the value of {forms}{self._place}"
         action = (
             "If this is a form or a tool, mark it noindex in its template. If each value should be found in search, "
             "give it text of its own; otherwise name one URL as canonical."
@@ -192,7 +187,7 @@ class _Adviser:
     def _full_text_in_lists(self) -> Advice:
         why = "A list that holds a whole post competes with the post itself."
         action = "Show an excerpt of each item in the list's template, or mark lists with a single item noindex."
-        title = f"Lists print their items in full{where(self._urls)}"
+        title = f"Lists print their items in full{self._place}"
         return Advice(title, why, self._with_setting(action, platforms.EXCERPTS))
 
     def _overlapping_lists(self) -> Advice:
@@ -200,7 +195,7 @@ class _Adviser:
             "Merge tags or categories that mean the same, and redirect the one that goes. Mark archives that only "
             "repeat the main list noindex, such as that of a site's only author."
         )
-        return Advice(f"Lists show the same items as other lists{where(self._urls)}", _ALIKE, action)
+        return Advice(f"Lists show the same items as other lists{self._place}", _ALIKE, action)
 
     def _folders(self) -> Advice:
         copied, kept = path_forms(self.pattern, self.copies)
@@ -236,7 +231,7 @@ class _Adviser:
                 "Check what these URLs are meant to show. If it is one page, have them name it as canonical, or mark "
                 "them noindex. If each should have its own content, the template is failing to put it into the HTML."
             )
-            return Advice(f"Many URLs show one and the same text{where(self._urls)}", _SPLIT, action)
+            return Advice(f"Many URLs show one and the same text{self._place}", _SPLIT, action)
         why = (
             "Pages that differ in a few words each look like doorway pages, and search engines leave most of them out."
         )
@@ -244,13 +239,17 @@ class _Adviser:
             "Give each page that should be found facts of its own. Merge the rest into one page that lists the "
             "variants, or mark them noindex."
         )
-        return Advice(f"Many pages are one text with a few words changed{where(self._urls)}", why, action)
+        return Advice(f"Many pages are one text with a few words changed{self._place}", why, action)
+
+    @property
+    def _place(self) -> str:
+        return where(self._urls, self.facts.site)
 
     def _no_pattern(self) -> Advice:
         kinds = Counter(copy.cluster.kind for copy in self.copies)
         title = _GROUP_TITLES[next(iter(kinds))] if len(kinds) == 1 else "Pages have the same or nearly the same text"
         action = (
-            "No one template is behind these, so decide pair by pair. Where two URLs are one thing, keep one and have "
+            "Their URLs follow no pattern, so decide pair by pair. Where two URLs are one thing, keep one and have "
             "the other redirect to it or name it as canonical. Where they are two things, give each text of its own."
         )
         # A URL that names another copy as canonical is that page again, and no further pair to decide.
@@ -258,7 +257,7 @@ class _Adviser:
         more = f", and {len(pairs) - 1:,} more" if len(pairs) > 1 else ""
         if any(_NUMBERED_NODE.search(url) for url in self._urls):
             action = self._with_setting(action, platforms.NUMBERED_NODE)
-        return Advice(f"{title}: {pair_of(_clearest(self.copies))}{more}", _ALIKE, action)
+        return Advice(f"{title}: {pair_of(clearest(self.copies))}{more}", _ALIKE, action)
 
 
 def _first_page_again(form: str) -> Advice:

@@ -188,7 +188,7 @@ def advise_on_finding(
     """`pattern` is how the `copies`, which are most of the URLs, follow from their canonicals."""
     advice, change = FOR_FINDING[code], _CHANGES.get(code, "")
     urls = [visit.url for visit in visits]
-    place = where(urls)
+    place = where(urls, facts.site)
     if code == "canonical_mismatch" and 2 * sum(map(is_later_page, urls)) > len(urls):
         advice, change = _LATER_PAGES, platforms.PAGER_CANONICAL
     elif code == "hreflang_invalid":
@@ -198,7 +198,7 @@ def advise_on_finding(
         href = next(declared.href for declared in visits[0].declarations if not declared.url)
         place = f", like “{short(href)}”"
     elif code == "canonical_unlinked":
-        place = where(sorted({visit.canonical or visit.url for visit in visits}))
+        place = where(sorted({visit.canonical or visit.url for visit in visits}), facts.site)
     elif code == "linked_not_canonical":
         linked = max([copy.page for copy in copies] or visits, key=lambda page: facts.links.count(page.url))
         example = f"For example, link to {path_of(linked.canonical or linked.url)} instead of {path_of(linked.url)}."

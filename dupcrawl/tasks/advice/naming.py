@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.patterns import Kind, Pattern, segments_of
@@ -32,14 +33,15 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def where(urls: list[str]) -> str:
+def where(urls: list[str], site: Site) -> str:
     """Where some URLs are, worded to follow a title."""
     if len(urls) == 1:
         return f": {path_of(urls[0])}"
     shape = commonest_shape(urls)
-    if shape.fits_all:
+    is_whole_site = shape.text == commonest_shape([page.url for page in site.pages]).whole_or("")
+    if shape.fits_all and not is_whole_site:
         return f", at {short(shape.text)}"
-    if shape.fits_most:
+    if shape.fits_most and not is_whole_site:
         return f", mostly at {short(shape.text)}"
     return f", such as {path_of(urls[len(urls) // 2])}"
 
