@@ -2,15 +2,17 @@
 
 import io
 import sys
+import traceback
 import zlib
 
 from scrapy import Request, Spider
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.downloadermiddlewares.retry import get_retry_request
-from scrapy.exceptions import ResponseDataLossError
+from scrapy.exceptions import IgnoreRequest, ResponseDataLossError
 from scrapy.http import Response
 from scrapy.utils._compression import _check_max_size, brotli, zstd  # type: ignore[attr-defined]
 
+from dupcrawl import limits
 from dupcrawl.content.parsing.gzip_streams import gunzip
 
 _FIRST_REDIRECT_STATUS = 300
@@ -28,7 +30,11 @@ class DecompressionMiddleware(HttpCompressionMiddleware):
     ) -> Request | Response:
         try:
             return super().process_response(request, response)
+        except IgnoreRequest as too_large:
+            _release_unpacked_data(too_large)
+            raise
         except ResponseDataLossError as error:
+            _release_unpacked_data(error)
             if response.status >= _FIRST_REDIRECT_STATUS:
                 return response.replace(body=b"")  # a redirect or an error stands without its body
             # Scrapy's RetryMiddleware hears of no error that is raised here.
@@ -36,6 +42,11 @@ class DecompressionMiddleware(HttpCompressionMiddleware):
             if may_retry and (retry := get_retry_request(request, spider=self._spider, reason=error)):
                 return retry
             raise
+
+    def _handle_encoding(self, body: bytes, content_encoding: list[bytes], max_size: int) -> tuple[bytes, list[bytes]]:
+        if len(self._split_encodings(content_encoding)[0]) > limits.CONTENT_ENCODINGS:
+            raise ValueError(f"the body is compressed over {limits.CONTENT_ENCODINGS} times")
+        return super()._handle_encoding(body, content_encoding, max_size)
 
     @staticmethod
     def _decode(body: bytes, encoding: bytes, max_size: int) -> bytes:
@@ -52,6 +63,13 @@ class DecompressionMiddleware(HttpCompressionMiddleware):
 
     def _warn_unknown_encoding(self, response: Response, encodings: list[bytes]) -> None:
         """Servers write "none" or "UTF-8" there, and browsers take the body as it is."""
+
+
+def _release_unpacked_data(error: BaseException | None) -> None:
+    """An error lives until the garbage collector finds it, and with it all that its tracebacks' frames held."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 # Each returns the data, up to just past the limit, and whether the stream reached its end.

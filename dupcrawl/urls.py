@@ -13,14 +13,17 @@ from urllib.parse import quote, unquote
 import idna
 from xxhash import xxh3_64_intdigest
 
+from dupcrawl import limits
+
 _REFERENCE = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://+([^/?]*))?(.*)", re.DOTALL)
-_AUTHORITY = re.compile(r"(?:.*@)?(\[[^\]]*\]|[^:]*)(?::([0-9]{0,5}))?", re.DOTALL)
+_HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::([0-9]{0,5}))?", re.DOTALL)
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
 _NEEDS_ATTENTION = re.compile(r"%[0-9a-fA-F]{2}|%|[^A-Za-z0-9\-._~!$&'()*+,;=:@/?\[\]%]+")
 _UNRESERVED = re.compile(r"[A-Za-z0-9\-._~]")
 _PATH_PARAMETER = re.compile(r";([^;/=]+=[^;/]*)")
 _LINE_BREAKS = dict.fromkeys(map(ord, "\t\n\r"))
 _PADDING = "".join(map(chr, range(33)))
+_LONGEST_SPELLED_HOST = 12 * limits.HOST_LENGTH  # a character is at most four escaped bytes
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -90,9 +93,16 @@ def resolve(reference: str, base: str | None = None, encoding: str = "utf-8") ->
     return Parts(scheme, authority, _without_dots(_escaped(path, "utf-8") or "/"), _escaped(query, encoding)).url
 
 
-@lru_cache(maxsize=4096)
 def _normal_authority(authority: str, scheme: str) -> str | None:
-    match = _AUTHORITY.fullmatch(authority)
+    host_and_port = authority.rpartition("@")[2]
+    if len(host_and_port) > _LONGEST_SPELLED_HOST:
+        return None
+    return _normal_host_and_port(host_and_port, scheme)
+
+
+@lru_cache(maxsize=4096)
+def _normal_host_and_port(host_and_port: str, scheme: str) -> str | None:
+    match = _HOST_AND_PORT.fullmatch(host_and_port)
     if not match:
         return None
     host, port = unquote(match[1]).lower(), int(match[2] or _DEFAULT_PORTS[scheme])
@@ -103,7 +113,7 @@ def _normal_authority(authority: str, scheme: str) -> str | None:
             return None
     except ValueError:
         return None
-    if not 0 < port < 65536:
+    if len(host) > limits.HOST_LENGTH or not 0 < port < 65536:
         return None
     return host if port == _DEFAULT_PORTS[scheme] else f"{host}:{port}"
 
@@ -163,7 +173,9 @@ class Scope:
 
     def __contains__(self, url: str) -> bool:
         site = site_of(url)
-        return site in self.sites or (self._subdomains and any(site.endswith(f".{own}") for own in self.sites))
+        while self._subdomains and "." in site and site not in self.sites:
+            site = site.partition(".")[2]
+        return site in self.sites
 
 
 def path_and_query(url: str) -> str:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import comb
 
+from dupcrawl import limits
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.url_differences import DIFFERENT_PATH, PARAMETER, differences, parameter_names
 from dupcrawl.model import Visit
@@ -34,7 +35,10 @@ class ParameterEffects:
         for page in site.pages:
             if "?" in page.url or ";" in page.url:
                 parts = split(page.url)
-                for name in set(map(parameter_name, parts.path_parameters + parts.parameters)):
+                names = set(map(parameter_name, parts.path_parameters + parts.parameters))
+                if len(names) > limits.PARAMETERS_COMPARED:  # each name costs a pass over the URL
+                    continue
+                for name in names:
                     self._pages_with[name].append(page)
 
     def of(self, name: str) -> Effect:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from dupcrawl import limits
 from dupcrawl.urls import Parts, parameter_name, split
 
 DIFFERENT_PATH = "different_path"
@@ -82,6 +83,8 @@ def _parameter_differences(a: Parts, b: Parts) -> set[str]:
         return set()
     by_name_a, by_name_b = _by_name(pairs_a), _by_name(pairs_b)
     names = {name for name in by_name_a.keys() | by_name_b.keys() if by_name_a.get(name) != by_name_b.get(name)}
+    if len(names) > limits.PARAMETERS_COMPARED:  # nobody could act on so long a list
+        return {DIFFERENT_PATH}
     return {PARAMETER + name for name in names} or {PARAMETER_ORDER}
 
 

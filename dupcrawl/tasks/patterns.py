@@ -27,6 +27,7 @@ TRACKING = "tracking"
 _RESPELLINGS_IN_ORDER = (SCHEME, HOST, DOUBLE_SLASH, INDEX_FILE, EXTENSION, LETTER_CASE, TRAILING_SLASH)
 # In a larger cluster of similar pages, any two differ by some swap of names, and none of those is a cause.
 _MOST_MEMBERS_FOR_SWAPS = 9
+_LONGEST_COMMON_END = 20  # segments; a rule for any folder tries that end at every segment of every URL
 _WORD_BREAK = re.compile(r"(?=[-_.~])")
 _DIGITS = re.compile("[0-9]+")
 
@@ -131,6 +132,8 @@ def _folder_patterns(copy: Copy, cut: _Cut, facts: Facts) -> list[Pattern]:
     prefix = Pattern(Kind.PREFIX, "/".join(cut.head + cut.old), "/".join(cut.head + cut.new))
     # Similar pages of one name in two folders are mostly two things, as /vector/size and /list/size are.
     if cut.new and copy.cluster.kind != ClusterKind.EXACT:
+        return [prefix]
+    if len(cut.tail) > _LONGEST_COMMON_END:
         return [prefix]
     folders = Pattern(Kind.FOLDERS, "/".join(cut.head), str(len(cut.tail)))
     folder_url = f"{split(copy.page.url).origin}/{prefix.name}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
+from dupcrawl import limits
 from dupcrawl.analysis import url_differences as causes
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.parameter_effects import values_of
@@ -85,29 +86,31 @@ def differing_parameters(copies: Iterable[Copy]) -> list[str]:
 def idle_values(name: str, copies: list[Copy], facts: Facts) -> list[str]:
     """The few values that make these copies, if the parameter changes the text with others."""
     effect = facts.parameters.of(name)
-    values = {value for copy in copies for value in values_of(copy.page.url, name)}
-    if effect.same_content == effect.pairs or len(values) > MOST_VALUES_NAMED:
+    if effect.same_content == effect.pairs:
         return []
-    return sorted(values)
+    values = {value for copy in copies for value in values_of(copy.page.url, name)}
+    return sorted(values) if len(values) <= MOST_VALUES_NAMED else []
 
 
 def _candidates(pattern: Pattern, copies: list[Copy], facts: Facts) -> Iterator[Substitution]:
     if pattern.kind == Kind.RESPELLING:
         yield from _RESPELLINGS.get(pattern.name, ())
     elif pattern.kind == Kind.PARAMETERS:
-        yield _without_parameters(copies, facts)
+        names = differing_parameters(copies)
+        if len(names) <= limits.PARAMETERS_COMPARED:
+            yield _without_parameters(names, copies, facts)
     for of_path in _of_the_path(pattern, copies, facts):
         yield Substitution(of_path.match + _PATH_END, of_path.replace)
         yield Substitution(of_path.match + r"(?:\?.*)?$", of_path.replace)
 
 
-def _without_parameters(copies: list[Copy], facts: Facts) -> Substitution:
+def _without_parameters(names: list[str], copies: list[Copy], facts: Facts) -> Substitution:
     def pair(name: str) -> str:
         values = idle_values(name, copies, facts)
         spellings = _any_of([name, quote(name, safe="")])
         return f"{spellings}={_any_of(values)}" if values else f"{spellings}(?:=[^&?]*)?"
 
-    any_pair = "(?:" + "|".join(map(pair, differing_parameters(copies))) + ")"
+    any_pair = "(?:" + "|".join(map(pair, names)) + ")"
     at_the_end, before_others = rf"[?&]{any_pair}(?:&{any_pair})*$", rf"(?<=[?&]){any_pair}&"
     in_path = rf"|;{any_pair}" if any(split(copy.page.url).path_parameters for copy in copies) else ""
     return Substitution(f"{at_the_end}|{before_others}{in_path}", "")

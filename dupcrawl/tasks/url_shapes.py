@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dupcrawl import limits
 from dupcrawl.urls import split
 
 _SAMPLE = 1_000
@@ -39,22 +40,23 @@ def commonest_shape(urls: list[str]) -> Shape:
     if most <= 1:
         return Shape("", 0)
     common = [shape for shape, count in counts.items() if count >= _NEARLY_ALL * most]
-    best = max(common, key=lambda shape: (len(shape.replace("*", "")), counts[shape], shape))
-    return Shape(best, counts[best] / len(sample))
+    best = max(common, key=lambda shape: (len("".join(shape).replace("*", "")), counts[shape], "".join(shape)))
+    return Shape("".join(best), counts[best] / len(sample))
 
 
-def _shapes(url: str) -> Iterator[str]:
+def _shapes(url: str) -> Iterator[tuple[str, str]]:
+    """Each as its path and its query, which are kept apart so that a long path is held only once."""
     parts = split(url)
-    for pair in parts.parameters:
+    for pair in parts.parameters[: limits.PARAMETERS_COMPARED]:
         name = pair.partition("=")[0]
         for path in (parts.path, "*"):
-            yield f"{path}?{name}=*"
-            yield f"{path}?{pair}"
+            yield path, f"?{name}=*"
+            yield path, f"?{pair}"
     segments = _NUMBER.sub("N", parts.path).split("/")[1:]
     folders = parts.path.split("/")[1:-1]
     for depth in range(1, min(len(folders), _DEEPEST_FOLDER) + 1):
-        yield "/" + "/".join(folders[:depth]) + "/*"
+        yield "/" + "/".join(folders[:depth]) + "/*", ""
     for start in range(max(0, len(segments) - _DEEPEST_FOLDER), len(segments)):
         ending = "/".join(segments[start:])
         if ending.strip("N/"):
-            yield f"*/{ending}"
+            yield f"*/{ending}", ""

@@ -119,7 +119,8 @@ def _count_and_complete(near_groups: NearGroups, scratch: Path) -> _SharedText:
             rare_join.add(profiles)
         rare_join.run(prefixes.columns(), scratch)
         most_holders = rare_join.most_holders()
-        join_by_prefixes(near_groups, (entries[entries["count"] > most_holders] for entries in prefixes.columns()))
+        left_out = (entries[entries["count"] > most_holders] for entries in prefixes.columns())
+        join_by_prefixes(near_groups, left_out, rare_join.possible_among_the_rest)
     return _SharedText(shared_shingles, crossing, joined(borrowers), joined(sources))
 
 

@@ -4,7 +4,7 @@ With shingles ordered rarest first, the first one that a near pair has in common
 So only texts that share a prefix entry, each within the other's reach, can be near (as in PPJoin).
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,9 @@ _CROWD = 128  # an entry with more candidates than this is crowded, and left to 
 _PAIRS_AT_ONCE = 1_000_000
 LEAST_SCAN_BUDGET = 50_000_000
 SCAN_BUDGET_PER_TEXT = 400
+
+# Keeps the pairs that may be near.
+PairFilter = Callable[[Ints, Ints], tuple[Ints, Ints]]
 
 
 class _Candidates(NamedTuple):
@@ -32,7 +35,7 @@ class _Candidates(NamedTuple):
         return self.counts > _CROWD
 
 
-def join_by_prefixes(near_groups: NearGroups, prefixes_by_hash_range: Iterable[Ints]) -> None:
+def join_by_prefixes(near_groups: NearGroups, prefixes_by_hash_range: Iterable[Ints], possible: PairFilter) -> None:
     sizes = near_groups.corpus.sizes
     by_size = np.argsort(sizes, kind="stable")
     size_ranks = np.argsort(by_size)
@@ -43,13 +46,13 @@ def join_by_prefixes(near_groups: NearGroups, prefixes_by_hash_range: Iterable[I
         if any(candidates.is_crowded.any() for candidates in found):
             # In a crowd the smallest partner is the likeliest, and one join spares all the other pairs.
             for candidates in found:
-                near_groups.join_if_near(*index.smallest_pairs_of_crowds(candidates))
+                near_groups.join_if_near(*possible(*index.smallest_pairs_of_crowds(candidates)))
             found = index.candidates()
         for candidates in found:
             needs_scan[index.texts_in_crowds(candidates)] = True
             for a, b in index.uncrowded_pairs(candidates):
-                near_groups.join_if_near(a, b)
-    _scan(near_groups, by_size[needs_scan[by_size]])
+                near_groups.join_if_near(*possible(a, b))
+    _scan(near_groups, by_size[needs_scan[by_size]], possible)
 
 
 class _PrefixIndex:
@@ -121,7 +124,7 @@ class _PrefixIndex:
             yield self._texts[larger[in_reach]], self._texts[smaller[in_reach]]
 
 
-def _scan(near_groups: NearGroups, texts: Ints) -> None:
+def _scan(near_groups: NearGroups, texts: Ints, possible: PairFilter) -> None:
     """Try all pairs among the texts, except within their largest group, on a budget that is linear in the corpus."""
     if not len(texts):
         return
@@ -135,5 +138,5 @@ def _scan(near_groups: NearGroups, texts: Ints) -> None:
             near_groups.unchecked[outsiders[at:]] = True
             return
         others = texts[at + 1 :]
-        near_groups.join_if_near(np.full(len(others), text), others)
+        near_groups.join_if_near(*possible(np.full(len(others), text), others))
         budget -= len(others)

@@ -19,6 +19,7 @@ _PAIRS_AT_ONCE = 1_000_000
 # The budget. A pair takes 8 bytes in a temporary file.
 _LEAST_PAIRS = 20_000_000
 _PAIRS_PER_TEXT = 1_500
+_USUAL_PREFIX_SHARE = 0.3  # of a text's shingles. A lower threshold makes prefixes longer, and the budget with them.
 
 
 class RareJoin:
@@ -42,7 +43,8 @@ class RareJoin:
 
     def most_holders(self) -> int:
         """The most holders that a shingle may have for this join to take it, within the budget."""
-        budget = max(_LEAST_PAIRS, _PAIRS_PER_TEXT * len(self._corpus))
+        lengthening = max(1, (1 - self._near_groups.threshold) / _USUAL_PREFIX_SHARE)
+        budget = max(_LEAST_PAIRS, _PAIRS_PER_TEXT * len(self._corpus)) * lengthening
         return int(np.searchsorted(self._pairs_up_to_holders(), budget, "right")) - 1
 
     def run(self, prefixes_by_hash_range: Iterable[Ints], scratch: Path) -> None:
@@ -52,6 +54,11 @@ class RareJoin:
                 by_text_range.add_row(pairs, np.searchsorted(pairs, edges))
             for pairs in by_text_range.columns():
                 self._near_groups.join_if_near(*self._possible_pairs(np.sort(pairs)))
+
+    def possible_among_the_rest(self, a: Ints, b: Ints) -> tuple[Ints, Ints]:
+        """After `run`, the pairs that may be near through nothing but the shingles that it left out."""
+        most_rare = np.minimum(self._rare_unpaired[a], self._rare_unpaired[b])
+        return self._with_enough(a, b, most_rare)
 
     def _pairs_up_to_holders(self) -> Ints:
         """At index n, the most pairs that the shingles with up to n holders can make."""
@@ -86,7 +93,11 @@ class RareJoin:
         a, b = unpack(sorted_pairs[starts])
         counted = run_lengths(starts, len(sorted_pairs))
         most_uncounted = np.maximum(self._rare_unpaired[a], self._rare_unpaired[b])
-        most_common = counted + most_uncounted + self._most_frequent_in_common(a, b)
+        return self._with_enough(a, b, counted + most_uncounted)
+
+    def _with_enough(self, a: Ints, b: Ints, most_rare: Ints) -> tuple[Ints, Ints]:
+        """The pairs that may reach the threshold, with at most so many rare shingles in common."""
+        most_common = most_rare + self._most_frequent_in_common(a, b)
         sizes, threshold = self._corpus.sizes, self._near_groups.threshold
         needed = (sizes[a] + sizes[b]) * threshold / (1 + threshold) - ROUNDING
         is_possible = most_common >= needed

@@ -10,13 +10,23 @@ from dupcrawl import limits
 from dupcrawl.content.parsing.nesting import proper_depth
 from dupcrawl.content.parsing.open_elements import ELEMENT_BYTES, IDENTICAL_COPIES, VOID, OpenElements
 
-# A comment, an element whose content is not markup, or a tag.
+_COMMENT = rb"!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-z]))[^>]*+"  # or what else the parser takes for one
+_VALUE = rb"""=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+)"""
 _TAG = re.compile(
-    rb"<(?:!--.*?(?:-->|\Z)|(script|style|textarea|title|noscript)(?=[\s/>]).*?(?:</\1|\Z)"
-    rb"""|(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)"""
-    rb"""(?P<attributes>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)>?)""",
+    rb"<(?:%b|(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>(?:[^>=]++|%b)*+)>?)" % (_COMMENT, _VALUE),
     re.IGNORECASE | re.DOTALL,
 )
+# Markup in which no tag has over 200 attributes.
+_USUAL_TAGS = re.compile(
+    rb"(?:[^<]++|<(?:script[\s>].*?</script>|/?[a-z][^\s/>]*+(?:[\s/]*+[^\s/>=]++\s*+(?>%b|)){0,200}+[\s/]*+>"
+    rb"|%b|(?![a-z/])))*+" % (_VALUE, _COMMENT),
+    re.IGNORECASE | re.DOTALL,
+)
+# The elements whose content is not markup, outside SVG and MathML.
+_TEXT_ENDS = {
+    name: re.compile(rb"</%b[\s/>]" % name, re.IGNORECASE)
+    for name in b"script style textarea title noscript xmp iframe noembed noframes".split()
+}
 _ATTRIBUTE = re.compile(rb"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
 _FORMATTING_TAG = re.compile(
     rb"<(?=[biusetcfnBIUSETCFN])(?i:b|i|u|s|em|tt|big|code|font|nobr|small|strike|strong)[\s/][^>]*+"
@@ -26,7 +36,7 @@ _QUICK_BYTES = 3 * limits.MIB
 _USUAL_DEPTH = 64
 _LEAST_BYTES_PER_NAME = 4
 _NAME_ENDS_AS_SPACES = bytes.maketrans(b"<>/=", b"    ")
-_QUICK_TAG_BYTES = 20_000
+_HARMLESS_TAG_BYTES = 40_000
 _MOST_STACK_STEPS = 300_000_000
 
 
@@ -46,7 +56,7 @@ def _excess_tag_by_tag(html: bytes) -> str | None:
     names: set[bytes] = set()
     steps = 0
     last_tag_end = 0
-    for tag in _TAG.finditer(html):
+    while tag := _TAG.search(html, last_tag_end):
         follows_text = tag.start() > last_tag_end
         if stack.unclosed and follows_text:
             stack.reopen()
@@ -56,11 +66,14 @@ def _excess_tag_by_tag(html: bytes) -> str | None:
         name, attributes = tag["name"].lower(), tag["attributes"]
         if tag["slash"]:
             stack.close(name)
+        elif name in _TEXT_ENDS and not stack.is_in_foreign:
+            text_end = _TEXT_ENDS[name].search(html, last_tag_end)
+            last_tag_end = text_end.start() if text_end else len(html)
         else:
             stack.open(name, attributes)
         attribute_names = _ATTRIBUTE.findall(attributes) if attributes else []
         names.update(attribute_names, (name,))
-        steps += len(stack.elements) + len(attribute_names) ** 2
+        steps += len(stack.elements) + len(stack.unclosed) + len(attribute_names) ** 2
         if len(stack.elements) > limits.NESTING:
             return f"elements nested over {limits.NESTING:,} deep"
         if len(names) > limits.NAMES:
@@ -74,7 +87,9 @@ def _excess_tag_by_tag(html: bytes) -> str | None:
 
 def _is_plainly_affordable(html: bytes, tags: int) -> bool:
     """Whether the markup passes a quick test, as nearly every real page does."""
-    if len(html) > _QUICK_BYTES or _HEAVY_LINK.search(html) or _has_huge_tag(html) or _may_have_too_many_names(html):
+    if len(html) > _QUICK_BYTES or _HEAVY_LINK.search(html) or _may_have_crowded_tag(html):
+        return False
+    if _may_have_too_many_names(html):
         return False
     if tags <= limits.NESTING and _most_bytes_copied(html, tags) <= limits.COPIED_BYTES:
         return True
@@ -82,12 +97,8 @@ def _is_plainly_affordable(html: bytes, tags: int) -> bool:
     return depth is not None and depth <= _USUAL_DEPTH
 
 
-def _has_huge_tag(html: bytes) -> bool:
-    for at in range(0, len(html) - _QUICK_TAG_BYTES, _QUICK_TAG_BYTES):
-        no_tag_ends = html.find(b">", at, at + _QUICK_TAG_BYTES) < 0
-        if no_tag_ends and html.rfind(b"<", 0, at + 1) > html.rfind(b">", 0, at):
-            return True
-    return False
+def _may_have_crowded_tag(html: bytes) -> bool:
+    return len(html) > _HARMLESS_TAG_BYTES and not _USUAL_TAGS.fullmatch(html)
 
 
 def _may_have_too_many_names(html: bytes) -> bool:

@@ -29,6 +29,6 @@ def parse_hidden(nodes: Iterable[LexborNode]) -> Tree | None:
 
 def _markup_in(node: LexborNode) -> str:
     if node.tag == "noscript":
-        return node.text()
+        return node.text(deep=False)  # inside SVG it may hold others of its kind, which are read in their turn
     is_shadow_root = "shadowrootmode" in node.attrs or "shadowroot" in node.attrs
     return (node.html or "") if is_shadow_root else ""

@@ -1,19 +1,19 @@
 """What a parsed page says beside its text: canonicals, robots orders, alternates, feeds and links."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.hidden_markup import parse_hidden
+from dupcrawl.content.parsing.hidden_markup import TooCostly, parse_hidden
 from dupcrawl.content.parsing.html import Tree
 from dupcrawl.content.parsing.http_headers import parse_links, parse_refresh
+from dupcrawl.content.parsing.references import Base, Resolver
 from dupcrawl.content.parsing.robots_tags import SEARCH_ROBOTS, says_noindex
 from dupcrawl.model import Declaration, Hreflang
-from dupcrawl.urls import is_relative, key_of, resolve, split
+from dupcrawl.urls import is_relative, key_of, resolve
 
 _QUALIFIERS = ("hreflang", "lang", "media", "type")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
@@ -66,7 +66,7 @@ def read_metadata(
     metadata = Metadata(noindex=any(map(says_noindex, robots_headers)))
     base_href = next((href for node in by_tag["base"] if (href := node.attrs.get("href")) is not None), None)
     metadata.base = resolve(base_href, url) if base_href else None
-    base = metadata.base or url
+    own_url, base = Base(url), Base(metadata.base or url)
     metadata.title = next((_tidy(node.text()) for node in by_tag["title"] if not _inside(node, "svg")), None)
     metadata.language = _tidy(tree.root.attrs.get("lang") or "") if tree.root else None
     metadata.loads_script = any("src" in node.attrs or node.attrs.get("type") == "module" for node in by_tag["script"])
@@ -76,26 +76,29 @@ def read_metadata(
         hidden_by_tag = _elements(hidden)
         hrefs |= _hrefs(hidden_by_tag)
         metadata.noindex |= any(_is_noindex(node.attributes) for node in hidden_by_tag["meta"])
-    metadata.links_left_out = max(0, len(hrefs) - limits.LINKS_ON_PAGE)
-    metadata.links = dict(_targets(list(hrefs)[: limits.LINKS_ON_PAGE], base, encoding))
+    _read_hrefs(metadata, list(hrefs), base, encoding)
 
-    refreshes = [(header, url) for header in refresh_headers]
+    resolver = Resolver()
+    refreshes = [(header, own_url) for header in refresh_headers]
     for node in by_tag["meta"]:
         attributes = node.attributes
         _read_meta(metadata, attributes)
         if (attributes.get("http-equiv") or "").lower() == "refresh":
             refreshes.append((attributes.get("content") or "", base))
-    _read_refreshes(metadata, refreshes, url, encoding)
+    _read_refreshes(metadata, refreshes, url, resolver, encoding)
 
     for node in by_tag["link"]:
         attributes = node.attributes
         if _RELATION_OF_INTEREST.search((attributes.get("rel") or "").lower()):
             misplaced = None if _inside(node, "head") else "it is outside the head"
-            _read_link(metadata, attributes.get("href") or "", attributes, base, encoding, "tag", misplaced)
+            href = attributes.get("href") or ""
+            _read_link(metadata, href, resolver.resolve(href, base, encoding), attributes, "tag", misplaced)
     for header in link_headers:
         for href, parameters in parse_links(header):
             if "anchor" not in parameters:
-                _read_link(metadata, href, parameters, url, "utf-8", "header", None)
+                _read_link(metadata, href, resolver.resolve(href, own_url), parameters, "header", None)
+    if resolver.left_out:  # without all its canonicals, the page would be misjudged
+        raise TooCostly("too many link or refresh tags for the length of their base URL")
     return metadata
 
 
@@ -118,10 +121,13 @@ def is_challenge(tree: Tree, metadata: Metadata) -> bool:
     if len(metadata.links) > _CHALLENGE_LINKS or not tree.body:
         return False
     texts = [metadata.title or ""]
+    length = len(texts[0])
     for node in tree.body.traverse(include_text=True):
         if node.is_text_node and node.parent and node.parent.tag not in ("script", "style"):
-            texts.extend((node.text_content or "").split())
-            if sum(map(len, texts)) > _CHALLENGE_LENGTH:
+            words = (node.text_content or "").split(maxsplit=_CHALLENGE_LENGTH)
+            texts += words
+            length += sum(map(len, words))
+            if length > _CHALLENGE_LENGTH:
                 return False
     return any(map(_CHALLENGE.search, (texts[0], " ".join(texts[1:]))))
 
@@ -138,13 +144,13 @@ def _read_meta(metadata: Metadata, attributes: Mapping[str, str | None]) -> None
         metadata.description = metadata.description or _tidy(content)
 
 
-def _read_refreshes(metadata: Metadata, refreshes: list[tuple[str, str]], url: str, encoding: str) -> None:
+def _read_refreshes(metadata: Metadata, refreshes: list[tuple[str, Base]], url: str, resolver: Resolver, encoding: str) -> None:
     """Each is a content and its base. The first that leaves at once is a redirect, and one that waits is a link."""
     for content, base in refreshes:
         refresh = parse_refresh(content)
         if not refresh or not refresh.href:
             continue
-        target = resolve(refresh.href, base, encoding)
+        target = resolver.resolve(refresh.href, base, encoding)
         if not target or target == url:
             continue
         if refresh.is_instant:
@@ -156,14 +162,14 @@ def _read_refreshes(metadata: Metadata, refreshes: list[tuple[str, str]], url: s
 def _read_link(
     metadata: Metadata,
     href: str,
+    target: str | None,
     attributes: Mapping[str, str | None],
-    base: str,
-    encoding: str,
     source: str,
     ignored_because: str | None,
 ) -> None:
     relations = (attributes.get("rel") or "").lower().split()
-    target = resolve(href, base, encoding) if href.strip() else None
+    if not href.strip():
+        target = None
     if "canonical" in relations:
         if qualifier := next((name for name in _QUALIFIERS if name in attributes), None):
             ignored_because = ignored_because or f"it carries {qualifier}"
@@ -183,23 +189,12 @@ def _read_link(
             metadata.hreflangs.append(Hreflang(code.strip().lower(), target, is_relative(href)))
 
 
-def _targets(hrefs: list[str], base: str, encoding: str) -> Iterator[tuple[int, str]]:
-    """Each href is resolved against no more of the base than it needs, so navigation links hit the cache."""
-    parts = split(base)
-    root, folder = f"{parts.origin}/", parts.origin + parts.path[: parts.path.rfind("/") + 1]
-    for href in hrefs:
-        if href.startswith(("/", "http://", "https://")):
-            against = root
-        else:
-            against = folder if href[:1] > " " and href[0] != "?" else base
-        if target := _keyed_target(href, against, encoding):
-            yield target
-
-
-@lru_cache(maxsize=1 << 15)
-def _keyed_target(href: str, base: str, encoding: str) -> tuple[int, str] | None:
-    url = resolve(href, base, encoding)
-    return (key_of(url), url) if url else None
+def _read_hrefs(metadata: Metadata, hrefs: list[str], base: Base, encoding: str) -> None:
+    resolver = Resolver()
+    for href in hrefs[: limits.LINKS_ON_PAGE]:
+        if target := resolver.resolve(href, base, encoding):
+            metadata.add_link(target)
+    metadata.links_left_out = resolver.left_out + max(0, len(hrefs) - limits.LINKS_ON_PAGE)
 
 
 def _inside(node: LexborNode, tag: str) -> bool:

@@ -36,13 +36,19 @@ class OpenElements:
 
     def __init__(self) -> None:
         self.elements: list[Element] = []
-        self.unclosed: list[Element] = []  # formatting elements that the next text is wrapped in again
+        self.unclosed: list[Element | None] = []  # formatting elements that the next text is wrapped in again
+        self._unclosed_places: defaultdict[bytes, list[int]] = defaultdict(list)
         self.copied = 0  # bytes
         # Positions in `elements`: by name, and of the elements that stop an end tag or a new list item.
         self._places: defaultdict[bytes, list[int]] = defaultdict(lambda: [_NOWHERE])
         self._scopes = [_NOWHERE]
         self._special = [_NOWHERE]
         self._lists = [_NOWHERE]
+
+    @property
+    def is_in_foreign(self) -> bool:
+        """Whether SVG or MathML is open."""
+        return max(self._places[b"svg"][-1], self._places[b"math"][-1]) != _NOWHERE
 
     def open(self, name: bytes, attributes: bytes) -> None:
         for ended in _ENDED_BY.get(name, ()):
@@ -52,14 +58,13 @@ class OpenElements:
             self.close(b"p")
         elif self.unclosed and name not in _SPECIAL:
             self.reopen()
-        is_in_foreign = max(self._places[b"svg"][-1], self._places[b"math"][-1]) != _NOWHERE
-        is_foreign = is_in_foreign or name in (b"svg", b"math")
+        is_foreign = self.is_in_foreign or name in (b"svg", b"math")
         if name not in VOID and not (is_foreign and attributes.endswith(b"/")):
             self._push(name, attributes)
 
     def close(self, name: bytes) -> None:
-        if name in _FORMATTING and any(name == other for other, _ in self.unclosed):
-            del self.unclosed[max(at for at, (other, _) in enumerate(self.unclosed) if other == name)]
+        if self._unclosed_places.get(name):
+            self.unclosed[self._unclosed_places[name].pop()] = None
             return
         at = self._places[name][-1]
         if name == b"table" or name in _TABLE_PARTS:
@@ -74,15 +79,19 @@ class OpenElements:
         while len(self.elements) > at:
             self._pop()
         if name in _SCOPES or name in _TABLE_PARTS:
-            self.unclosed = []
+            self._forget_unclosed()
         elif inner:
             self._keep(inner, are_blocks_kept=name in _FORMATTING)
 
     def reopen(self) -> None:
         """Open the unclosed formatting elements again, as the parser does before text."""
-        for name, attributes in self.unclosed:
+        for name, attributes in filter(None, self.unclosed):
             self._push(name, attributes)
-        self.unclosed = []
+        self._forget_unclosed()
+
+    def _forget_unclosed(self) -> None:
+        self.unclosed.clear()
+        self._unclosed_places.clear()
 
     def _keep(self, inner: list[Element], are_blocks_kept: bool) -> None:
         """Carry on the elements that an end tag cut off, and count the bytes of their copies."""
@@ -92,6 +101,7 @@ class OpenElements:
             if are_blocks_kept and element[0] in _SPECIAL:
                 self._push(*element)
             elif element[0] in _FORMATTING and alike[element] <= IDENTICAL_COPIES:
+                self._unclosed_places[element[0]].append(len(self.unclosed))
                 self.unclosed.append(element)
             else:
                 continue

@@ -14,7 +14,7 @@ _SHOPIFY_TAG = 'meta[name^="shopify-"]'
 def redirects_by_script(tree: Tree) -> bool:
     """Whether a short inline script sends every visitor on to another address."""
     for script in tree.css("script:not([src])"):
-        code = script.text()
+        code = script.text(deep=False)
         if len(code) <= _MOST_SCRIPT_LENGTH and _LEAVES.search(code) and not _WAITS_FOR_VISITOR.search(code):
             return True
     return False

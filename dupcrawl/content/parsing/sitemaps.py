@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from dupcrawl import limits
 from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.gzip_streams import gunzip
 from dupcrawl.content.parsing.html import parse
+from dupcrawl.content.parsing.references import Base, Resolver
 from dupcrawl.model import Hreflang, Kind
 from dupcrawl.urls import is_relative, resolve
 
@@ -30,6 +32,9 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENTITY = re.compile(r"&\w+;")
 _BLOCK_TAG = re.compile(r"(?=</?(?:p|div|br|li|h[1-6])\b)", re.I)
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+# The parser spells a namespace out in the name of every element. None is looked at here.
+_LONG_NAMESPACE = re.compile(r"""(xmlns(?::[\w.-]{1,100}+)?\s*+=\s*+)(?:"[^"<]{500,}+"|'[^'<]{500,}+')""")
+_SUMMARY_NAMES = ("description", "summary", "encoded", "content")
 _GZIP_START = b"\x1f\x8b"
 # A .gz file is often packed once more on its way.
 _MOST_PACKINGS = 2
@@ -37,6 +42,7 @@ _EXCERPT_LENGTH = 2_000
 _EXCERPT_MARKUP_LENGTH = 20_000
 _EPILOG_LENGTH = 5_000
 _PROLOG_LENGTH = 100_000
+_INVALID_URLS = "has entries without a valid URL"
 
 
 class Entry(NamedTuple):
@@ -83,7 +89,10 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
         parsed = _read_xml(text, root, url)
     elif text.lstrip()[: len("https://")].lower().startswith(("http://", "https://")):
         parsed = SitemapOrFeed(Kind.SITEMAP)
-        parsed.entries = [Entry(target) for target in _resolved(text.splitlines(), None, parsed)]
+        targets = [resolve(line) for line in text.splitlines() if line.strip()]
+        parsed.entries = [Entry(target) for target in targets if target]
+        if None in targets:
+            parsed.problems.append(_INVALID_URLS)
     else:
         return None
     if parsed.kind == Kind.SITEMAP and len(parsed.entries) + len(parsed.sitemaps) > limits.SITEMAP_ENTRIES:
@@ -100,6 +109,7 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     # Starting at the root element leaves every entity undefined, and each "&name;" then becomes plain text.
     markup = _LOOSE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[root.start() :])
     markup = _CHARACTER_REFERENCES.sub(_as_valid_references, markup)
+    markup = _LONG_NAMESPACE.sub(r'\1"long"', markup)
     has_entities = "<!ENTITY" in text[: root.start()]
     if has_entities:
         parsed.problems.append("declares XML entities, which were not expanded")
@@ -111,18 +121,25 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
 
     entry_names = ("url", "sitemap") if is_sitemap else ("item", "entry")
     invalid = 0
-    for element in Selector(text=markup, type="xml").root.iter():
+    resolver = Resolver()
+    for element, base in _elements(Selector(text=markup, type="xml").root, Base(url), resolver, parsed.kind):
         if _name(element) not in entry_names:
             continue
-        href, base = _address(element, parsed.kind, url)
+        href, holder = _address(element, parsed.kind)
+        if holder is not None:
+            base = _base_of(holder, base, resolver)
         needs_entity = has_entities and _ENTITY.search(href)
-        target = resolve(href, base) if href and not needs_entity else None
+        target = resolver.resolve(href, base) if href and not needs_entity else None
+        if resolver.left_out:
+            parsed.problems.append("has too many relative URLs for the length of their base; the rest were not read")
+            parsed.is_whole = False
+            break
         if not target:
             invalid += 1
         elif _name(element) == "sitemap":
             parsed.sitemaps.append(target)
         elif is_sitemap:
-            parsed.entries.append(Entry(target, _hreflangs(element, url, parsed)))
+            parsed.entries.append(Entry(target, _hreflangs(element, base, resolver, parsed)))
         else:
             # An item that points into a page is a reader's comment, not the page's own text.
             parsed.entries.append(Entry(target, excerpt=None if "#" in href else _excerpt(element)))
@@ -130,6 +147,19 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     if invalid and is_sitemap:
         parsed.problems.append(f"has {invalid} entries without a valid URL")
     return parsed
+
+
+def _elements(root: Any, own_url: Base, resolver: Resolver, kind: Kind) -> Iterator[tuple[Any, Base]]:
+    """Each element in the document's order, with its base. What a feed's summary holds is only text."""
+    waiting = [(root, own_url)]
+    while waiting:
+        element, base = waiting.pop()
+        if kind == Kind.FEED:
+            if _name(element) in ("", *_SUMMARY_NAMES):
+                continue
+            base = _base_of(element, base, resolver)
+        yield element, base
+        waiting += [(child, base) for child in reversed(element)]
 
 
 def _as_valid_references(references: re.Match[str]) -> str:
@@ -141,12 +171,16 @@ def _as_valid_references(references: re.Match[str]) -> str:
     return "".join(f"&#{ord(char)};" for char in _NOT_IN_XML.sub(" ", text))
 
 
-def _hreflangs(entry: Any, sitemap_url: str, parsed: SitemapOrFeed) -> tuple[Hreflang, ...]:
+def _hreflangs(entry: Any, base: Base, resolver: Resolver, parsed: SitemapOrFeed) -> tuple[Hreflang, ...]:
     found = []
     for link in _children(entry, "link"):
         code, href = link.get("hreflang", "").strip().lower(), link.get("href", "")
-        if code:
-            found += [Hreflang(code, url, is_relative(href)) for url in _resolved([href], sitemap_url, parsed)]
+        if not code or not href.strip():
+            continue
+        if url := resolver.resolve(href, base):
+            found.append(Hreflang(code, url, is_relative(href)))
+        else:
+            parsed.problems.append(_INVALID_URLS)
     return tuple(found)
 
 
@@ -155,37 +189,29 @@ def _is_closed(markup: str, root_name: str) -> bool:
     return re.search(end_tag, markup[-_EPILOG_LENGTH:], re.IGNORECASE) is not None
 
 
-def _resolved(hrefs: list[str], base: str | None, parsed: SitemapOrFeed) -> list[str]:
-    targets = [resolve(href, base) for href in hrefs if href.strip()]
-    if None in targets:
-        parsed.problems.append("has entries without a valid URL")
-    return list(filter(None, targets))
-
-
-def _address(entry: Any, kind: Kind, url: str) -> tuple[str, str]:
-    """An entry's link, which is empty if it has none, and what that is relative to."""
+def _address(entry: Any, kind: Kind) -> tuple[str, Any]:
+    """An entry's link, which is empty if it has none, and the element of a feed that may give it another base."""
     if kind == Kind.SITEMAP:
-        return next((loc.text or "" for loc in _children(entry, "loc")), "").strip(), url
+        return next((loc.text or "" for loc in _children(entry, "loc")), "").strip(), None
     for link in _children(entry, "link"):
         href = (link.get("href") or link.text or "").strip()
         if href and link.get("rel", "alternate") == "alternate":
-            return href, _xml_base(link, url)
+            return href, link
     for guid in _children(entry, "guid"):
         if guid.get("isPermaLink", "").lower() != "false" and not is_relative(guid.text or ""):
-            return guid.text.strip(), url
-    return "", url
+            return guid.text.strip(), None
+    return "", None
 
 
-def _xml_base(element: Any, url: str) -> str:
-    for holder in reversed([element, *element.iterancestors()]):
-        if base := holder.get(_XML_BASE):
-            url = resolve(base, url) or url
-    return url
+def _base_of(element: Any, outer: Base, resolver: Resolver) -> Base:
+    href = element.get(_XML_BASE)
+    url = resolver.resolve(href, outer) if href else None
+    return Base(url) if url else outer
 
 
 def _excerpt(element: Any) -> str | None:
     """The opening of a feed item's summary or content, as plain text."""
-    for name in ("description", "summary", "encoded", "content"):
+    for name in _SUMMARY_NAMES:
         for child in _children(element, name):
             text = _plain_text("".join(child.itertext())[:_EXCERPT_MARKUP_LENGTH])
             if text:

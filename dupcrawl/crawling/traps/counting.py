@@ -56,7 +56,7 @@ def _promising_pieces(url: UrlPieces, links: list[str], memory: Memory) -> list[
 
 def _is_mere_new_parameter(piece: Piece, url: UrlPieces, memory: Memory) -> bool:
     """Whether a link only gives the page's own script a kind of parameter that has never brought anything."""
-    return piece.series.startswith(f"{url.address}?") and not memory.is_proven(piece)
+    return piece.series.startswith(f"{url.script}?") and not memory.is_proven(piece)
 
 
 def _noindex_counters(keys: CounterKeys, is_dead_end: bool) -> list[int]:

@@ -52,12 +52,19 @@ class SessionCandidate(NamedTuple):
 
 def session_candidates(url: str) -> list[SessionCandidate]:
     """The parameters whose name or value suggests a session. A page's own key may too, so each is tried alone."""
+    suspects = [(name, value) for name, value in _PARAMETER.findall(url) if _suggests_session(name, value)]
+    # Trying one costs a pass over the URL, the page's text and its links.
+    if len(suspects) > limits.SESSION_CANDIDATES:
+        suspects.sort(key=lambda suspect: not _SESSION_NAME.fullmatch(suspect[0]))
     candidates = []
-    for name, value in _PARAMETER.findall(url):
-        if _SESSION_NAME.fullmatch(name) or _TOKEN.match(value):
-            repeats, changes = two_keys(_without_value(url, name))
-            candidates.append(SessionCandidate(name, value, repeats, changes))
+    for name, value in suspects[: limits.SESSION_CANDIDATES]:
+        repeats, changes = two_keys(_without_value(url, name))
+        candidates.append(SessionCandidate(name, value, repeats, changes))
     return candidates
+
+
+def _suggests_session(name: str, value: str) -> bool:
+    return bool(_SESSION_NAME.fullmatch(name) or _TOKEN.match(value))
 
 
 def _without_value(url: str, name: str) -> str:

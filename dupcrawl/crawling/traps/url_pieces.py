@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from dupcrawl.urls import Parts, parameter_name, split
+from dupcrawl.urls import Parts, key_of, parameter_name, split
 
 _DIGITS = re.compile(r"[0-9]+")
 _LETTERS = re.compile(r"(?:[a-zA-Z]|%[0-9A-F]{2})+")
@@ -25,6 +25,7 @@ class UrlPieces:
         self.origin = parts.origin
         self.path = parts.path
         self.address = _address(parts)
+        self.script = _script(parts)
         self.parameter_names = sorted(set(map(parameter_name, parts.parameters)))
         self.steps = path_steps(parts)
         self.parameters = parameter_pieces(parts)
@@ -50,17 +51,22 @@ def path_steps(parts: Parts) -> list[Piece]:
 
 
 def parameter_pieces(parts: Parts) -> list[Piece]:
-    address = _address(parts)
+    script = _script(parts)
     pieces = []
     for parameter in parts.parameters:
         name, _, value = parameter.partition("=")
-        pieces.append(Piece(text=f"{address}?{name}={value}", series=f"{address}?{name}={_form_of(value)}"))
+        pieces.append(Piece(text=f"{script}?{name}={value}", series=f"{script}?{name}={_form_of(value)}"))
     return pieces
 
 
 def _address(parts: Parts) -> str:
     """The URL without parameters, be they after `?` or `;`."""
     return parts.origin + parts.path.partition(";")[0]
+
+
+def _script(parts: Parts) -> str:
+    """A short name for the address, since each parameter's piece repeats it."""
+    return str(key_of(_address(parts)))
 
 
 def _form_of(value: str) -> str:

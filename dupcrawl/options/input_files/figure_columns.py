@@ -4,6 +4,7 @@ They are the first two numbers after the URL, unless the headings say otherwise 
 """
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from dupcrawl.errors import ArgumentError
@@ -76,9 +77,14 @@ def find_figure_columns(name: str, headings: Row, rows: list[Row], url_column: i
 
 def _number_columns(headings: Row, rows: list[Row]) -> list[_Column]:
     """The columns in which most cells that hold something hold a number."""
+    width = max(len(headings.cells), len(rows[0].cells))
+    filled = defaultdict(list)
+    for row in rows:
+        for at, cell in enumerate(row.cells[:width]):
+            if any(map(str.isalnum, cell)):
+                filled[at].append(cell)
     columns = []
-    for at in range(max(len(headings.cells), len(rows[0].cells))):
-        cells = [row.cell(at) for row in rows if any(map(str.isalnum, row.cell(at)))]
+    for at, cells in sorted(filled.items()):
         numbers = [cell for cell in cells if _is_number(cell)]
         if numbers and 2 * len(numbers) >= len(cells):
             counts = [count for count in map(read_count, numbers) if count is not None]
@@ -91,7 +97,8 @@ def _impressions_beside(clicks: list[_Column], numbers: list[_Column]) -> int | 
     for column in numbers:
         if column.is_headed(_IMPRESSIONS) and not column.is_headed(_RATE):
             return column.at
-    following = [column for column in numbers if column.at > clicks[0].at and column not in clicks]
+    taken = {column.at for column in clicks}
+    following = [column for column in numbers if column.at > clicks[0].at and column.at not in taken]
     if following and _may_be_impressions(following[0]):
         return following[0].at
     return None

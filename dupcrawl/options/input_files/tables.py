@@ -12,8 +12,11 @@ from urllib.parse import unquote
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl.errors import ArgumentError
+from dupcrawl.limits import MIB
 from dupcrawl.options.input_files.archives import ZIP_START, is_workbook, read_sheets, text_members, unpack
 from dupcrawl.options.input_files.separators import SCHEME, find_separator
+
+FILE_BYTES = 1024 * MIB
 
 # How .xlsx (a zip file), .xls and gzip files begin.
 _BINARY_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
@@ -77,7 +80,10 @@ def _has_accented_url(table: Table) -> bool:
 
 def read_bytes(path: str) -> bytes:
     try:
-        return Path(path).expanduser().read_bytes()
+        file = Path(path).expanduser()
+        if file.stat().st_size > FILE_BYTES:
+            raise ArgumentError(f"{path} is over {FILE_BYTES // MIB:,} MiB: keep only the columns and rows that count.")
+        return file.read_bytes()
     except OSError as error:
         raise ArgumentError(f"Cannot read {path}: {error.strerror}.") from error
 

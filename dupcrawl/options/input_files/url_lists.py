@@ -18,7 +18,7 @@ from dupcrawl.options.input_files.url_columns import Choice, choose_column, name
 from dupcrawl.urls import resolve
 
 _BARE_URL = re.compile(r"(?:(?:[\w-]+\.)+[^\W\d_]{2,}|localhost|[0-9]+(?:\.[0-9]+){3})(?::[0-9]+)?(?:[/?]\S*)?")
-_SPACE_BEFORE_URL = re.compile(r"\s+(?=https?://)")
+_SPACE_BEFORE_URL = re.compile(r"(?<!\s)\s++(?=https?://)")
 
 
 class UrlList(NamedTuple):
