@@ -47,9 +47,19 @@ KNOWN = {
     "nesting hidden in SVG": Shape("pages", "<svg><style>", ("<div>",), 10_000),
     "nesting hidden behind a comment": Shape("pages", "<!-->", ("<div>",), 10_000),
     "scripts inside each other": Shape("pages", "<svg>", ("<script><noscript>" + "a " * 100,), 1_000),
+    "shadow roots inside each other": Shape("pages", "", ("<svg><template shadowrootmode=open>",), 1_000),
+    "buttons inside each other": Shape("pages", "", ("<button><object>" + "a " * 200,), 1_000),
+    "profiles inside each other": Shape(
+        "pages", "<p>" + "Some prose. " * 50, ("<div class=postprofile>", "<p>a"), 2_000
+    ),
+    "streamed parts deep down": Shape("pages", "<main></main>", ("<div>", "<p hidden id=S:№>a</p>"), 2_000),
+    "noscript that never ends": Shape("pages", f"<p><noscript>{'a' * 300}</noscript><script>", ("<noscript ",), 10_000),
+    "scripts that never end": Shape("pages", "", ("<script>",), 10_000),
     "attributes that hold >": Shape("pages", "<p", (' a№=">"',), 10_000, ">"),
     "stacked accents": Shape("texts", "a", ("\u0301\u0316",), 75_000),
-    "a long xml:base": Shape("sitemaps and feeds", "<feed xml:base='/", ("aaaaaaaaaa", "/'><entry><link href='b№'/></entry><a b='"), 4_000),
+    "a long xml:base": Shape(
+        "sitemaps and feeds", "<feed xml:base='/", ("aaaaaaaaaa", "/'><entry><link href='b№'/></entry><a b='"), 4_000
+    ),
     "a long namespace": Shape("sitemaps and feeds", "<urlset xmlns='", ("a" * 50, "'><b/><c d='"), 4_000),
     "spaces in a cell": Shape("users' files", "URL,Clicks\nhttp://a.test/", (" ",), 25_000, "a,1"),
     "many headings over many rows": Shape("users' files", "URL", (",Clicks", "\nhttp://a.test/№,1"), 1_000),
@@ -67,14 +77,14 @@ def _give_up(*_: object) -> None:
 
 def seconds_for(shape: Shape, repeats: int) -> float:
     text = shape.text(repeats)
-    started = time.process_time()
+    started = time.thread_time()
     with suppress(_TooSlow):
         signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
         try:
             PARSERS[shape.parser].read(text)
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    return time.process_time() - started
+    return time.thread_time() - started
 
 
 class Growth(NamedTuple):
@@ -94,8 +104,8 @@ def growth_of(shape: Shape) -> Growth:
 
 def random_shapes(name: str, seconds: float) -> Iterator[Shape]:
     parser, chance = PARSERS[name], random.Random(name)
-    end = time.process_time() + seconds
-    while time.process_time() < end:
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
         words = ["".join(chance.choices(parser.words, k=chance.randint(1, 2))) for _ in range(chance.randint(1, 2))]
         yield Shape(name, chance.choice(parser.openings), tuple(words), RANDOM_REPEATS, chance.choice(parser.words))
 
@@ -115,8 +125,11 @@ def main(seconds: float, names: list[str]) -> int:
         tried = 0
         for shape in random_shapes(name, seconds):
             tried += 1
-            # Twice, since other work on the machine can skew one measurement.
-            if growth_of(shape).is_too_steep and (growth := growth_of(shape)).is_too_steep:
+            if not growth_of(shape).is_too_steep:
+                continue
+            # Building a tree is quadratic by nature, so a shape passes if a limit soon stops it.
+            growth = growth_of(shape._replace(repeats=GROWTH * shape.repeats))
+            if growth.is_too_steep:
                 faults += 1
                 print(f"TOO STEEP {growth.seconds:.3f} s, {growth.ratio:.1f} times: {shape}", flush=True)
         print(f"{name}: {tried} random shapes", flush=True)

@@ -66,7 +66,7 @@ PARAGRAPHS = st.lists(st.integers(0, 7), min_size=1, max_size=9).map(lambda seed
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=120)
 @given(
     st.lists(PARAGRAPHS, min_size=1, max_size=25, unique=True),
-    st.sampled_from([0.2, 0.5, 2 / 3, 0.7, 0.9, 1.0]),
+    st.sampled_from([0.05, 0.2, 0.5, 2 / 3, 0.7, 0.9, 1.0]),
     st.integers(1, 5),
     st.booleans(),
     st.sampled_from([1, 3, 128]),
@@ -102,6 +102,24 @@ def test_a_farm_takes_a_few_comparisons_a_page(tmp_path, kind, sizes):
     assert source.comparisons < 6 * 600
     assert found.shared_ratios.min() >= 0.7
     assert not found.unchecked.any()
+
+
+def test_a_low_threshold_does_not_compare_pages_that_share_phrases_by_chance(tmp_path, monkeypatch):
+    """A scale model: the budget of pairs suffices only if it grows with the prefixes, and some phrases are frequent."""
+    monkeypatch.setattr(rare_join, "_LEAST_PAIRS", 0)
+    monkeypatch.setattr(rare_join, "_PAIRS_PER_TEXT", 300)
+    monkeypatch.setattr(profiles, "RARE_UP_TO", 40)
+    monkeypatch.setattr(rare_join, "RARE_UP_TO", 40)
+    chance = random.Random(1)
+    texts = []
+    for n in range(300):
+        words = [f"own{n}x{at}" for at in range(100)]
+        words += [f"rare{word}" for word in chance.sample(range(3_000), 80)]
+        words += [f"frequent{word}" for word in chance.sample(range(120), 24)]
+        texts.append(" ".join(words))
+    found, source = compared(texts, tmp_path, threshold=0.05, size=1, proposes=False)
+    assert not found.unchecked.any()
+    assert source.comparisons < 10 * len(texts)
 
 
 def test_a_search_that_runs_out_of_budget_names_the_texts(tmp_path, monkeypatch):

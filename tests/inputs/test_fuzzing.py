@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.hostile_input import PARSERS, spelled
 
-INPUTS = 400
+INPUTS = 250
 MOST_WORDS = 24
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dupcrawl.analysis.url_differences import differences
+from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
+from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.page_scripts import generators, redirects_by_script
 from dupcrawl.content.parsing.robots_txt import RobotsTxt, robots_text
 from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed, starts_as_sitemap_or_feed
@@ -91,6 +93,19 @@ def read_page(html):
         _STAGES.read(answer.html, URL)
 
 
+def read_site(html):
+    """Learn from pages that have the same markup around their own text, and read one with what was learned."""
+    pages = {
+        f"{URL}{n}": f"{html}<h1>Page {n}</h1><p>{spelled([_PROSE] * n)}</p>{html}".encode(errors="replace")
+        for n in (2, 3, 4)
+    }
+    if any(map(excess_of, pages.values())):
+        return
+    candidates = [Candidate(url, "a.test en 0", fingerprint=url) for url in pages]
+    learned = learn(candidates, dict.fromkeys(pages, spelled([_PROSE])), pages.__getitem__, _STAGES.hints)
+    _STAGES.knowing(learned).read(pages[f"{URL}2"], URL)
+
+
 def read_text(text):
     shingle(normalize(text), 4)
     _TRAPS.follow(QueuedUrl(URL, depth=1, stale=1), Harvest(text, []), Batch())
@@ -113,7 +128,8 @@ PARSERS = {
         read_link,
         _words("¦/¦//¦?¦/a?b=¦http://¦//[::1%¦/a;"),
         _words(
-            f"{_MARKS}¦@¦]¦?¦&¦#¦%¦%25¦%2e¦%ff¦%00¦/..¦/.¦/my¦/en¦/a№¦/cart¦/page/1¦/index.php¦.html¦xn--¦ß¦。¦:80¦amp;"
+            f"{_MARKS}¦@¦]¦?¦&¦#¦%¦%25¦%2e¦%ff¦%00¦/..¦/.¦/my¦/en¦/a№¦/cart¦/page/1¦/index.php"
+            "¦.html¦xn--¦ß¦。¦:80¦amp;"
             "¦&k№=a1b2c3d4¦&sid=№¦;j№=1¦&page=2¦&a=b¦&next=/a?¦&utm_№=x"
         ),
     ),
@@ -125,13 +141,16 @@ PARSERS = {
     "sitemaps and feeds": Parser(
         read_sitemap,
         _words(
-            "¦<urlset>¦<urlset ¦<urlset xmlns='¦<urlset><url><loc>¦<sitemapindex>¦<rss><item><link>/a</link><description>"
+            "¦<urlset>¦<urlset ¦<urlset xmlns='¦<urlset><url><loc>¦<sitemapindex>"
+            "¦<rss><item><link>/a</link><description>"
             "¦<feed>¦<!DOCTYPE a [¦http://a.test/"
         ),
         _words(
             f"{_MARKS}¦<url>¦</url>¦<loc>/№</loc>¦<url><loc>№</loc></url>¦<sitemap><loc>a</loc></sitemap>¦</urlset>"
-            "¦<item><link>/№</link>¦<description>¦<entry xml:base='a/'><link href='b'/>¦</entry>¦<guid>http://a/</guid>"
-            "¦<link hreflang='de' href='№'/>¦&¦&a;¦&#¦&#55357;¦&#x0;¦&lt;b&gt;¦<![CDATA[¦]]>¦<!--¦-->¦<?¦?>¦<!ENTITY a 'b'>"
+            "¦<item><link>/№</link>¦<description>¦<entry xml:base='a/'><link href='b'/>¦</entry>"
+            "¦<guid>http://a/</guid>"
+            "¦<link hreflang='de' href='№'/>¦&¦&a;¦&#¦&#55357;¦&#x0;¦&lt;b&gt;¦<![CDATA[¦]]>¦<!--"
+            "¦-->¦<?¦?>¦<!ENTITY a 'b'>"
             "¦<!DOCTYPE [¦]¦ a№='b'¦ xmlns:a№='b'¦'>¦<a:b>¦<b/>¦\udcff¦\nhttp://a.test/№"
         ),
     ),
@@ -140,23 +159,32 @@ PARSERS = {
         _words('¦</a>¦</a>; rel="¦0; url=¦0¦text/html¦text/html; charset=¦unavailable_after: '),
         _words(
             f'{_MARKS}¦<>¦</№>¦\\"¦; rel=canonical¦; rel=alternate; hreflang=de¦noindex¦googlebot:¦max-snippet:'
-            "¦unavailable_after:¦2020-01-01¦0001-01-01t00:00+23:59¦1 jan 2020¦ 25:61¦ 10:10¦ +9999¦ gmt¦utf-16¦url¦\udcff"
+            "¦unavailable_after:¦2020-01-01¦0001-01-01t00:00+23:59¦1 jan 2020¦ 25:61¦ 10:10¦ +9999"
+            "¦ gmt¦utf-16¦url¦\udcff"
         ),
     ),
     "pages": Parser(
         read_page,
         _words(
-            f"¦<p>¦<h1>¦<title>¦<a href=\"¦<base href=\"/¦<div class=\"¦<div style=\"¦<div ¦<svg>¦<table>¦<select>¦<script>"
-            f"¦<meta http-equiv=refresh content=\"0¦<meta name=robots content=\"¦<main><h1>A story</h1><p>{_PROSE * 4}"
+            f'¦<p>¦<h1>¦<title>¦<a href="¦<base href="/¦<div class="¦<div style="¦<div ¦<svg>'
+            "¦<table>¦<select>¦<script>"
+            f'¦<meta http-equiv=refresh content="0¦<meta name=robots content="'
+            f"¦<main><h1>A story</h1><p>{_PROSE * 4}"
             "¦<script type=application/ld+json>"
         ),
         _words(
-            f'{_MARKS}¦{_PROSE}¦<p>{_PROSE}</p>¦">¦ a№¦ a№=">"¦<!--¦-->¦&#¦&amp;¦<div>¦</div>¦<p>¦</p>¦<b>¦<b a=№>¦</b>'
-            "¦<i>¦</i>¦<span>¦<br>¦<li>¦<ul>¦<dd>¦<td>¦<tr>¦<table>¦<option>¦<h1>¦<h2>Title №</h2>¦<h2>Comments</h2>¦<pre>"
-            "¦<a href=№>¦</a>¦<a href=/№>Read more</a>¦<article>¦</article>¦<main>¦<nav>¦<aside>¦<header>¦<footer>¦<form>"
-            "¦<section>¦<blockquote>¦<div class=comment>¦<div class=review>¦<div class=post id=p№>¦<div hidden>¦<time>"
-            "¦<img alt=a>¦<svg>¦<style>¦<script>¦</script>¦<noscript>¦</noscript>¦<title>¦<template shadowrootmode=open>"
-            "¦</template>¦<link rel=canonical href=№>¦<meta name=description content=a>¦<body a№>¦<div id=S:№ hidden>"
+            f'{_MARKS}¦{_PROSE}¦<p>{_PROSE}</p>¦">¦ a№¦ a№=">"¦<!--¦-->¦&#¦&amp;¦<div>¦</div>¦<p>'
+            "¦</p>¦<b>¦<b a=№>¦</b>"
+            "¦<i>¦</i>¦<span>¦<br>¦<li>¦<ul>¦<dd>¦<td>¦<tr>¦<table>¦<option>¦<h1>¦<h2>Title №</h2>"
+            "¦<h2>Comments</h2>¦<pre>"
+            "¦<a href=№>¦</a>¦<a href=/№>Read more</a>¦<article>¦</article>¦<main>¦<nav>¦<aside>"
+            "¦<header>¦<footer>¦<form>"
+            "¦<section>¦<blockquote>¦<div class=comment>¦<div class=review>¦<div class=post id=p№>"
+            "¦<div hidden>¦<time>"
+            "¦<img alt=a>¦<svg>¦<style>¦<script>¦</script>¦<noscript>¦</noscript>¦<title>"
+            "¦<template shadowrootmode=open>"
+            "¦</template>¦<link rel=canonical href=№>¦<meta name=description content=a>¦<body a№>"
+            "¦<div id=S:№ hidden>"
             "¦<template id=B:№></template>¦1 May 2020 ¦$1.00 ¦by Ann ¦{¦\udcff"
         ),
     ),
@@ -168,7 +196,8 @@ PARSERS = {
         _words("¦http://a.test/¦URL,Clicks\nhttp://a.test/,¦Source,Target\n¦/a/*,thin_content,¦URL¦#"),
         _words(
             f"{_MARKS}¦\r¦|¦#¦%¦*¦\ufeff¦\udcff¦a.¦http://¦http://a.test/№¦\nhttp://a.test/№,1¦,http://s№.test/"
-            "¦\nhttp://s№.test/¦,Clicks¦,Impressions¦,Target¦,1¦1,000¦sep=¦=HYPERLINK(\"¦,reason"
+            '¦\nhttp://s№.test/¦,Clicks¦,Impressions¦,Target¦,1¦1,000¦sep=¦=HYPERLINK("¦,reason'
         ),
     ),
 }
+PARSERS["sites"] = PARSERS["pages"]._replace(read=read_site)

@@ -10,10 +10,12 @@ from selectolax.lexbor import LexborNode
 from dupcrawl.content.extraction.outline import Outline
 from dupcrawl.content.extraction.visible_text import HIDDEN
 from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.hidden_markup import holds_elements
 from dupcrawl.content.parsing.html import Tree, parse
 
 _SHADOW_ROOTS = "template[shadowrootmode],template[shadowroot]"
 _TEMPLATE_TAG = re.compile(r"<(/?)template(?=[\s>])([^<>]*)>")
+_NOSCRIPT = re.compile(r"<noscript\b.*?(?:(</noscript>)|\Z)", re.DOTALL)
 # React sends a part with the id S:n, for the place of the template B:n or P:n.
 _STREAMED_PARTS = '[hidden][id*="S:"]'
 # Parts within parts are copied once for each level, so all copies together are limited to a multiple of the page.
@@ -43,10 +45,11 @@ def as_displayed(tree: Tree) -> Tree:
 
 def with_noscript(tree: Tree) -> Tree:
     """The page as it is without scripts; the same tree if `noscript` has only tracking pixels and pleas."""
-    fallbacks = {node.html or "": node.text() for node in tree.css("body noscript") if _is_fallback(node.text())}
+    real = (node for node in tree.css("body noscript") if not holds_elements(node))
+    fallbacks = {node.html or "": node.text() for node in real if _is_fallback(node.text())}
     if not fallbacks:
         return tree
-    html = re.sub(r"<noscript\b.*?</noscript>", lambda found: fallbacks.get(found[0], ""), tree.html or "", flags=re.S)
+    html = _NOSCRIPT.sub(lambda found: fallbacks.get(found[0], "") if found[1] else found[0], tree.html or "")
     return _parse_again(html, tree)
 
 
@@ -73,6 +76,7 @@ def _place_streamed_parts(tree: Tree, budget: int) -> None:
     """Move each part to the place that is kept for it; failing that, into <main>, or show it where it is."""
     places = {node.id: node for node in tree.css('[id*="B:"],[id*="P:"]')}
     main = tree.css_first("main")
+    in_main = {part.mem_id for part in main.css(_STREAMED_PARTS)} if main else set()
     # The last comes first, since its place may be in an earlier part, and moving a part makes a copy.
     for part in reversed(tree.css(_STREAMED_PARTS)):
         name = part.id or ""
@@ -84,12 +88,11 @@ def _place_streamed_parts(tree: Tree, budget: int) -> None:
         if place is not None and not _is_within(place, part):
             place.insert_before(part)
             part.attrs["hidden"] = ""
-        elif main is not None and not _is_within(main, part) and not _is_within(part, main):
+        elif main is not None and not _is_within(main, part) and part.mem_id not in in_main:
             main.insert_child(part)
             part.attrs["hidden"] = ""
 
 
-def _is_within(node: LexborNode | None, outer: LexborNode) -> bool:
-    while node is not None and node.mem_id != outer.mem_id:
-        node = node.parent
-    return node is not None
+def _is_within(node: LexborNode, part: LexborNode) -> bool:
+    """Searches the part, whose size is in the budget, where the node's ancestors would not be."""
+    return any(inner.mem_id == node.mem_id for inner in part.traverse())

@@ -25,9 +25,12 @@ def drop_post_frames(page: Outline, scope: Box) -> None:
     are_the_content = sum(map(page.prose, profiles)) >= page.prose(scope) / 2
     if len(profiles) < _FEWEST_POSTS or are_the_content:
         return
+    dropped = None
     for box in profiles:
-        if not box.holds(page.heading):
+        is_nested = dropped is not None and dropped.holds(box)
+        if not is_nested and not box.holds(page.heading):
             page.drop(box.start, box.end, _REASON)
+            dropped = box
 
     page.measure()
     messages = _messages(page, scope)

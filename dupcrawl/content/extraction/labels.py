@@ -19,7 +19,7 @@ _LONG_FORM = 600
 _MOST_LINES_BEFORE_HEADING = 6
 _LINES_AFTER_HEADING = 2
 _MOST_FORMS = 3
-_VERSION = re.compile(r"\d+(?:\.\w+)+")
+_VERSION = re.compile(r"(?<!\d)\d++(?:\.\w+)+")
 
 
 class Label(NamedTuple):

@@ -50,6 +50,7 @@ _PLAIN_ATTRIBUTES = frozenset(["class", "href", "title"])
 _TAGS_WITH_TITLE_IDS = HEADINGS | {"dt", "a", "span"}
 _LONG_ID = 32
 _LONG_LABEL = 25
+_DEEPEST_BUTTON = 200  # each of a nest of buttons has the text of all that it holds
 _HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "↩", "◆"])
 _HAS_STRUCTURE = "br,div,p,li,tr,button,script,style,[hidden],[style*=none]"
@@ -239,14 +240,21 @@ class _Walk:
     def _reason_to_skip_link(self, link: LexborNode, href: str, kinds: int) -> str:
         if href.startswith("#") and not self.open_links and link.text(deep=False).strip() in _PERMALINK_SIGNS:
             return "a permalink sign"
-        if kinds & names.BUTTON and not self.verbatim and not self.pieces and _is_command(link):
+        if kinds & names.BUTTON and not self.verbatim and not self.pieces and self._is_command(link):
             return "a button"
         return ""
 
     def _reason_to_skip_button(self, button: LexborNode) -> str:
         if self.verbatim or self.box.tag in HEADINGS:
             return ""
-        return "a button" if _is_command(button) else ""
+        return "a button" if self._is_command(button) else ""
+
+    def _is_command(self, button: LexborNode) -> bool:
+        """Whether a button only gives an order. Long labels, questions and figures (a size, a price) are content."""
+        if len(self.stack) > _DEEPEST_BUTTON:
+            return False
+        label = button.text().strip()
+        return len(label) < _LONG_LABEL and not label.endswith("?") and not any(map(str.isdigit, label))
 
     def _skip(self, node: LexborNode, display: int, kinds: int, reason: str) -> None:
         """Record an element that is not read. A visible block still ends the line before it."""
@@ -343,12 +351,6 @@ def _reason_to_skip(node: LexborNode, kinds: int) -> str:
     if node.css_first("main,h1"):
         return ""
     return "navigation" if kinds & names.NAVIGATION else "a control"
-
-
-def _is_command(button: LexborNode) -> bool:
-    """Whether a button only gives an order. Long labels, questions and figures (a size, a price) are content."""
-    label = button.text().strip()
-    return len(label) < _LONG_LABEL and not label.endswith("?") and not any(map(str.isdigit, label))
 
 
 def _is_highlighted_code(pre: Box) -> bool:

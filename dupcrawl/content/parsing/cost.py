@@ -18,7 +18,7 @@ _TAG = re.compile(
 )
 # Markup in which no tag has over 200 attributes.
 _USUAL_TAGS = re.compile(
-    rb"(?:[^<]++|<(?:script[\s>].*?</script>|/?[a-z][^\s/>]*+(?:[\s/]*+[^\s/>=]++\s*+(?>%b|)){0,200}+[\s/]*+>"
+    rb"(?:[^<]++|<(?:script[\s>].*?(?:</script>|\Z)|/?[a-z][^\s/>]*+(?:[\s/]*+[^\s/>=]++\s*+(?>%b|)){0,200}+[\s/]*+>"
     rb"|%b|(?![a-z/])))*+" % (_VALUE, _COMMENT),
     re.IGNORECASE | re.DOTALL,
 )

@@ -27,8 +27,15 @@ def parse_hidden(nodes: Iterable[LexborNode]) -> Tree | None:
     return parse(html)
 
 
+def holds_elements(node: LexborNode) -> bool:
+    """True only inside SVG, where a `noscript` or `template` hides nothing from the tree, and may hold another."""
+    return next(node.iter(), None) is not None
+
+
 def _markup_in(node: LexborNode) -> str:
+    if holds_elements(node):
+        return ""
     if node.tag == "noscript":
-        return node.text(deep=False)  # inside SVG it may hold others of its kind, which are read in their turn
+        return node.text()
     is_shadow_root = "shadowrootmode" in node.attrs or "shadowroot" in node.attrs
     return (node.html or "") if is_shadow_root else ""

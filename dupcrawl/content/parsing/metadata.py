@@ -144,7 +144,9 @@ def _read_meta(metadata: Metadata, attributes: Mapping[str, str | None]) -> None
         metadata.description = metadata.description or _tidy(content)
 
 
-def _read_refreshes(metadata: Metadata, refreshes: list[tuple[str, Base]], url: str, resolver: Resolver, encoding: str) -> None:
+def _read_refreshes(
+    metadata: Metadata, refreshes: list[tuple[str, Base]], url: str, resolver: Resolver, encoding: str
+) -> None:
     """Each is a content and its base. The first that leaves at once is a redirect, and one that waits is a link."""
     for content, base in refreshes:
         refresh = parse_refresh(content)
