@@ -60,6 +60,9 @@ KNOWN = {
     "a long xml:base": Shape(
         "sitemaps and feeds", "<feed xml:base='/", ("aaaaaaaaaa", "/'><entry><link href='b№'/></entry><a b='"), 4_000
     ),
+    "items inside summaries": Shape(
+        "sitemaps and feeds", "<rss>", ("<item><link>/a</link><description>", "<b>a</b>" * 20), 250
+    ),
     "a long namespace": Shape("sitemaps and feeds", "<urlset xmlns='", ("a" * 50, "'><b/><c d='"), 4_000),
     "spaces in a cell": Shape("users' files", "URL,Clicks\nhttp://a.test/", (" ",), 25_000, "a,1"),
     "many headings over many rows": Shape("users' files", "URL", (",Clicks", "\nhttp://a.test/№,1"), 1_000),

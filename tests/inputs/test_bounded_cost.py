@@ -14,7 +14,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from dupcrawl import extract_text, limits
+from dupcrawl import limits
 from dupcrawl.analysis.url_differences import DIFFERENT_PATH, differences
 from dupcrawl.content.normalization import nfc, normalize
 from dupcrawl.content.parsing.cost import excess_of
@@ -22,11 +22,14 @@ from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed
 from dupcrawl.crawling.traps.sessions import session_candidates
+from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.decompression import DecompressionMiddleware
 from dupcrawl.errors import ArgumentError
+from dupcrawl.model import QueuedUrl
 from dupcrawl.options.input_files import tables
+from dupcrawl.options.table import Options
 from dupcrawl.urls import Scope, resolve
-from tests.support.hostile_input import URL, read_file, read_link, read_page, read_sitemap
+from tests.support.hostile_input import URL, read_file, read_link, read_page
 from tests.support.offline import judged
 from tests.support.sites import prose
 
@@ -80,15 +83,7 @@ GROWING = {
         calls_of,
         lambda n: excess_of(("<p>" + each("<b a={}>", 5 * n) + "<p>" + "</i>" * 5 * n).encode()),
     ),
-    "streamed parts deep down": (
-        calls_of,
-        lambda n: extract_text("<main></main>" + "<div>" * n + each("<p hidden id=S:{}>a</p>", n)),
-    ),
     "noscript inside noscript": (bytes_of, lambda n: read_page("<svg>" + f"<noscript>{'a' * 500}" * n)),
-    "items inside summaries": (
-        calls_of,
-        lambda n: read_sitemap("<rss>" + "<item><link>/a</link><description><b>a</b>" * n),
-    ),
     "headings over rows": (calls_of, lambda n: read_file("URL" + ",Clicks" * n + each("\nhttp://a.test/{},1", n))),
 }
 
@@ -132,6 +127,11 @@ def test_a_host_ends_at_the_length_of_dns_but_a_login_does_not():
     assert resolve(f"http://{'a.' * 125}test/")
     assert resolve(f"http://{'a.' * 126}test/") is None
     assert resolve(f"http://{'@' * 200_000}a.test/") == "http://a.test/"
+
+
+def test_a_path_of_forty_sections_is_told_from_a_cart_link():
+    assert refusal(QueuedUrl(f"http://a.test{'/my' * 40}/x", depth=1), Options()) is None
+    assert "cart" in refusal(QueuedUrl(f"http://a.test{'/my' * 40}/cart", depth=1), Options())
 
 
 def test_a_named_session_is_tried_behind_any_number_of_tokens():

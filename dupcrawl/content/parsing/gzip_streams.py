@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _PLAIN_HEADER_BYTES = 10
 _TRAILER_BYTES = 8
+_CHUNK_BYTES = 1 << 16
 
 
 class Unpacked(NamedTuple):
@@ -20,7 +21,7 @@ def gunzip(packed: bytes, limit: int) -> Unpacked:
     unpacked = bytearray()
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
-            while len(unpacked) <= limit and (chunk := file.read1()):
+            while len(unpacked) <= limit and (chunk := file.read1(_CHUNK_BYTES)):
                 unpacked += chunk
     except EOFError:
         return Unpacked(bytes(unpacked), "is cut short", is_whole=_lacks_only_its_trailer(packed, limit))
