@@ -50,9 +50,8 @@ KNOWN = {
     "shadow roots inside each other": Shape("pages", "", ("<svg><template shadowrootmode=open>",), 1_000),
     "buttons inside each other": Shape("pages", "", ("<button><object>" + "a " * 200,), 1_000),
     "profiles inside each other": Shape(
-        "pages", "<p>" + "Some prose. " * 50, ("<div class=postprofile>", "<p>a"), 2_000
+        "pages", "<p>" + "Some prose. " * 50, ("<marquee><div class=postprofile>", "<p>a<p>b<p>c"), 1_000
     ),
-    "streamed parts deep down": Shape("pages", "<main></main>", ("<div>", "<p hidden id=S:№>a</p>"), 2_000),
     "noscript that never ends": Shape("pages", f"<p><noscript>{'a' * 300}</noscript><script>", ("<noscript ",), 10_000),
     "scripts that never end": Shape("pages", "", ("<script>",), 10_000),
     "attributes that hold >": Shape("pages", "<p", (' a№=">"',), 10_000, ">"),

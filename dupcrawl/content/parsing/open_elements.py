@@ -25,6 +25,11 @@ _ENDED_BY = {
     **dict.fromkeys((b"td", b"th"), (b"td", b"th")),
     **dict.fromkeys((b"dd", b"dt"), (b"dd", b"dt")),
 }
+_HTML_INSIDE_FOREIGN = _names(b"foreignobject desc title mi mo mn ms mtext")
+_ENDS_FOREIGN = _names(
+    b"b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta "
+    b"nobr ol p pre ruby s small span strong strike sub sup table tt u ul var"
+)
 _ITEMS = _names(b"li dd dt")
 IDENTICAL_COPIES = 3  # the parser forgets further formatting elements that are alike
 ELEMENT_BYTES = 200
@@ -47,10 +52,19 @@ class OpenElements:
 
     @property
     def is_in_foreign(self) -> bool:
-        """Whether SVG or MathML is open."""
-        return max(self._places[b"svg"][-1], self._places[b"math"][-1]) != _NOWHERE
+        """Whether tags are now read as SVG or MathML, where none is void or ends another."""
+        root = max(self._places[b"svg"][-1], self._places[b"math"][-1])
+        return root != _NOWHERE and all(self._places[name][-1] < root for name in _HTML_INSIDE_FOREIGN)
 
     def open(self, name: bytes, attributes: bytes) -> None:
+        while name in _ENDS_FOREIGN and self.is_in_foreign:
+            self._pop()
+        if not self.is_in_foreign:
+            self._open_in_html(name, attributes)
+        elif not attributes.endswith(b"/"):
+            self._push(name, attributes)
+
+    def _open_in_html(self, name: bytes, attributes: bytes) -> None:
         for ended in _ENDED_BY.get(name, ()):
             if name not in _ITEMS or self._places[ended][-1] >= self._lists[-1]:
                 self.close(ended)
@@ -58,7 +72,7 @@ class OpenElements:
             self.close(b"p")
         elif self.unclosed and name not in _SPECIAL:
             self.reopen()
-        is_foreign = self.is_in_foreign or name in (b"svg", b"math")
+        is_foreign = name in (b"svg", b"math")
         if name not in VOID and not (is_foreign and attributes.endswith(b"/")):
             self._push(name, attributes)
 
