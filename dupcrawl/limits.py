@@ -16,7 +16,6 @@ COPIED_BYTES = 256 * MIB
 LINKS_ON_PAGE = 100_000
 BASE_CHARACTERS = 20_000_000  # that one document's relative references take from their bases
 URL_LENGTH = 16_000
-HOST_LENGTH = 254  # that of DNS, with a final dot
 PARAMETERS_COMPARED = 50
 TITLE_LENGTH = 1_000
 

@@ -13,8 +13,6 @@ from urllib.parse import quote, unquote
 import idna
 from xxhash import xxh3_64_intdigest
 
-from dupcrawl import limits
-
 _REFERENCE = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://+([^/?]*))?(.*)", re.DOTALL)
 _HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::([0-9]{0,5}))?", re.DOTALL)
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
@@ -23,7 +21,8 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9\-._~]")
 _PATH_PARAMETER = re.compile(r";([^;/=]+=[^;/]*)")
 _LINE_BREAKS = dict.fromkeys(map(ord, "\t\n\r"))
 _PADDING = "".join(map(chr, range(33)))
-_LONGEST_SPELLED_HOST = 12 * limits.HOST_LENGTH  # a character is at most four escaped bytes
+_LONGEST_HOST = 254  # that of DNS, with a final dot
+_LONGEST_SPELLED_HOST = 12 * _LONGEST_HOST  # a character is at most four escaped bytes
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -113,7 +112,7 @@ def _normal_host_and_port(host_and_port: str, scheme: str) -> str | None:
             return None
     except ValueError:
         return None
-    if len(host) > limits.HOST_LENGTH or not 0 < port < 65536:
+    if len(host) > _LONGEST_HOST or not 0 < port < 65536:
         return None
     return host if port == _DEFAULT_PORTS[scheme] else f"{host}:{port}"
 
