@@ -25,6 +25,11 @@ _ENDED_BY = {
     **dict.fromkeys((b"td", b"th"), (b"td", b"th")),
     **dict.fromkeys((b"dd", b"dt"), (b"dd", b"dt")),
 }
+_HTML_INSIDE_FOREIGN = _names(b"foreignobject desc title mi mo mn ms mtext")
+_ENDS_FOREIGN = _names(
+    b"b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta "
+    b"nobr ol p pre ruby s small span strong strike sub sup table tt u ul var"
+)
 _ITEMS = _names(b"li dd dt")
 IDENTICAL_COPIES = 3  # the parser forgets further formatting elements that are alike
 ELEMENT_BYTES = 200
@@ -36,7 +41,8 @@ class OpenElements:
 
     def __init__(self) -> None:
         self.elements: list[Element] = []
-        self.unclosed: list[Element] = []  # formatting elements that the next text is wrapped in again
+        self.unclosed: list[Element | None] = []  # formatting elements that the next text is wrapped in again
+        self._unclosed_places: defaultdict[bytes, list[int]] = defaultdict(list)
         self.copied = 0  # bytes
         # Positions in `elements`: by name, and of the elements that stop an end tag or a new list item.
         self._places: defaultdict[bytes, list[int]] = defaultdict(lambda: [_NOWHERE])
@@ -44,7 +50,21 @@ class OpenElements:
         self._special = [_NOWHERE]
         self._lists = [_NOWHERE]
 
+    @property
+    def is_in_foreign(self) -> bool:
+        """Whether tags are now read as SVG or MathML, where none is void or ends another."""
+        root = max(self._places[b"svg"][-1], self._places[b"math"][-1])
+        return root != _NOWHERE and all(self._places[name][-1] < root for name in _HTML_INSIDE_FOREIGN)
+
     def open(self, name: bytes, attributes: bytes) -> None:
+        while name in _ENDS_FOREIGN and self.is_in_foreign:
+            self._pop()
+        if not self.is_in_foreign:
+            self._open_in_html(name, attributes)
+        elif not attributes.endswith(b"/"):
+            self._push(name, attributes)
+
+    def _open_in_html(self, name: bytes, attributes: bytes) -> None:
         for ended in _ENDED_BY.get(name, ()):
             if name not in _ITEMS or self._places[ended][-1] >= self._lists[-1]:
                 self.close(ended)
@@ -52,14 +72,13 @@ class OpenElements:
             self.close(b"p")
         elif self.unclosed and name not in _SPECIAL:
             self.reopen()
-        is_in_foreign = max(self._places[b"svg"][-1], self._places[b"math"][-1]) != _NOWHERE
-        is_foreign = is_in_foreign or name in (b"svg", b"math")
+        is_foreign = name in (b"svg", b"math")
         if name not in VOID and not (is_foreign and attributes.endswith(b"/")):
             self._push(name, attributes)
 
     def close(self, name: bytes) -> None:
-        if name in _FORMATTING and any(name == other for other, _ in self.unclosed):
-            del self.unclosed[max(at for at, (other, _) in enumerate(self.unclosed) if other == name)]
+        if self._unclosed_places.get(name):
+            self.unclosed[self._unclosed_places[name].pop()] = None
             return
         at = self._places[name][-1]
         if name == b"table" or name in _TABLE_PARTS:
@@ -74,15 +93,19 @@ class OpenElements:
         while len(self.elements) > at:
             self._pop()
         if name in _SCOPES or name in _TABLE_PARTS:
-            self.unclosed = []
+            self._forget_unclosed()
         elif inner:
             self._keep(inner, are_blocks_kept=name in _FORMATTING)
 
     def reopen(self) -> None:
         """Open the unclosed formatting elements again, as the parser does before text."""
-        for name, attributes in self.unclosed:
+        for name, attributes in filter(None, self.unclosed):
             self._push(name, attributes)
-        self.unclosed = []
+        self._forget_unclosed()
+
+    def _forget_unclosed(self) -> None:
+        self.unclosed.clear()
+        self._unclosed_places.clear()
 
     def _keep(self, inner: list[Element], are_blocks_kept: bool) -> None:
         """Carry on the elements that an end tag cut off, and count the bytes of their copies."""
@@ -92,6 +115,7 @@ class OpenElements:
             if are_blocks_kept and element[0] in _SPECIAL:
                 self._push(*element)
             elif element[0] in _FORMATTING and alike[element] <= IDENTICAL_COPIES:
+                self._unclosed_places[element[0]].append(len(self.unclosed))
                 self.unclosed.append(element)
             else:
                 continue
