@@ -16,6 +16,9 @@ from dupcrawl.store.database import batched
 from dupcrawl.urls import key_of, parameter_name, site_of, split, without_query
 
 _ENTRIES_PER_NOTE = 1_000
+_LINKS_LEFT_OUT = (
+    f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed, or fewer if their base URL is very long"
+)
 _SITEMAP_NOT_WHOLE = "A declared sitemap was not read to its end, so pages may be missing; have it mended or split"
 
 
@@ -110,7 +113,7 @@ class Discovery:
     def _follow_links(self, answer: Answer, links: dict[int, str], raw_text: str) -> None:
         frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
         if metadata.links_left_out:
-            frontier.warn(f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed", queued.url)
+            frontier.warn(_LINKS_LEFT_OUT, queued.url)
         versions = [*_canonicals(answer), *(link.url for link in metadata.hreflangs), *metadata.amp_versions]
         targets = links | {key_of(url): url for url in versions}
         unseen = [targets[key] for key in set(targets).difference(frontier.seen)]

@@ -20,13 +20,14 @@ _SECTION = (
     rf"{_LANGUAGE}|index\.php|shop|store|checkout|(?:my[-_]?)?account|customers?|users?|members?|auth"
     r"|accounts|my|sessions?|profile|admin|api|ajax"
 )
+_SECTIONS = rf"(?:/(?>(?:{_SECTION})(?=/)))*"  # atomic, or each "my" would be tried as a language and as a word
 _NO_WIKI_TITLE = r"(?!(?-i:(?<=php/)[A-Z]))"  # capitals mark a title, as in /index.php/Cart
 _EXTENSION = r"(?:\.\w+)?"
 _ROUTING_PARAMETER = r"action|do|task|route|controller|op|cmd"
 
 # The shapes of action URLs, each with an example.
 _ACTION_URLS = {
-    "/en/cart": rf"^(?:/(?:{_SECTION}))*/{_NO_WIKI_TITLE}(?:{_ACTION}|basket){_EXTENSION}(?:/index)?/?(?:[?;]|$)",
+    "/en/cart": rf"^{_SECTIONS}/{_NO_WIKI_TITLE}(?:{_ACTION}|basket){_EXTENSION}(?:/index)?/?(?:[?;]|$)",
     "/any/cart/add": rf"^[^?]*/(?:{_ACTION}|basket)/(?:index/)?(?:{_OPERATION})\b(?!-)",
     "/any/add-to-cart/7": rf"^[^?]*[/:](?:{_CART_COMMAND}|(?-i:{_LOGOUT})){_EXTENSION}(?:[/?;]|$)",
     "/any/cart.php": rf"^[^?]*/(?:{_ACTION})\.(?:php|aspx?|jsp|do|cgi|cfm)\b",
