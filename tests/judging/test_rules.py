@@ -29,6 +29,7 @@ EN_DE = alternates(en="/x", de="/y")
 EN_GB = alternates(en_US="/x", en_GB="/y")
 BORROWING = {"/x": page(words(0, 103)), "/y": page(words(0, 300))}
 MISSING = {"/nowhere": ("missing_page", "/", page(A))}
+FIVE = [f"/post{n}" for n in range(5)]
 
 
 def case(name, state, site, path="/x", **how):
@@ -151,6 +152,15 @@ CASES = {
         case("alternates", HANDLED, {"/x": page(A, EN_DE), "/y": page(NEARLY_A, EN_DE)}),
         case("alternates and a third", ACTIONABLE, {"/x": page(A, EN_DE), "/y": page(A, EN_DE), "/z": page(NEARLY_A)}),
         case("a list prints it", HANDLED, posts("/x") | {"/tag": listing_of("/x")}),
+        case(
+            "an alternate, and a list that prints it",
+            HANDLED,
+            {
+                "/x": page(article("/x", 30), EN_DE),
+                "/y": page(f"{article('/x', 30)} Mehr.", EN_DE),
+                "/tag": listing_of("/x"),
+            },
+        ),
         case("it prints a post", ACTIONABLE, posts("/post") | {"/x": listing_of("/post")}),
         case(
             "a list prints its twin",
@@ -185,6 +195,7 @@ CASES = {
         case("the source is noindex", ABSENT, BORROWING | {"/y": page(words(0, 300), NOINDEX)}),
         case("the source is a listing", ABSENT, posts("/x", "/y", "/z") | {"/tag": listing_of("/x", "/y", "/z")}),
         case("a listing", HANDLED, posts("/y", "/z") | {"/x": listing_of("/y", "/z")}),
+        case("one of a listing's items was not fetched", HANDLED, posts(*FIVE[1:]) | {"/x": listing_of(*FIVE)}),
         case("thin", ABSENT, {"/x": page(words(0, 9)), "/y": page(words(0, 300))}),
     ],
     "duplicate_title": [

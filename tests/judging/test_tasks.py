@@ -4,10 +4,11 @@ import re
 
 import pytest
 
+from dupcrawl.tasks import mining
 from tests.judging.pages import NEARLY_A, A, B, alternates, in_language, link_to, linking, listing_of, posts
 from tests.support import farms
 from tests.support.offline import ORIGIN, judged
-from tests.support.sites import Reply, article, canonical, page, redirect
+from tests.support.sites import NOINDEX, Reply, article, canonical, page, redirect
 
 ITEMS = ["/tea", "/pot", "/cup"]
 SHOP = {path: page(article(path)) for path in ITEMS}
@@ -268,3 +269,20 @@ def test_references_that_redirect_are_critical_if_one_cluster_waits_for_them_alo
         for site in (with_own_task, waiting | with_own_task)
     ]
     assert severities == ["WARNING", "CRITICAL"]
+
+
+def test_causes_count_neither_the_url_to_keep_nor_one_that_does_not_compete():
+    audit = judged({"/a": page(A), "/a/": page(A), "/a?x": page(A, NOINDEX)})
+    assert [(cause["cause"], cause["urls"]) for cause in audit.causes] == [("trailing_slash", 1)]
+
+
+@pytest.mark.parametrize(("folder", "says"), [(listing_of(*ITEMS), "/PAGE repeats"), (page(B), "/sale/* repeat")])
+def test_a_folder_that_is_a_list_is_a_category(folder, says):
+    copies = {f"/sale{path}": html for path, html in posts(*ITEMS).items()}
+    assert says in judged(posts(*ITEMS) | copies | {"/sale": folder}).tasks[0]["title"]
+
+
+def test_patterns_past_the_most_share_a_task(monkeypatch):
+    monkeypatch.setattr(mining, "MOST_PATTERNS", 2)
+    audit = judged(SHOP | copies_at("{}/", "{}?a=1", "{}?b=1", "{}?c=1", "{}?d=1"))
+    assert sorted(task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL") == [3, 3, 3, 6]
