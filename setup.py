@@ -8,7 +8,7 @@ setup(
     include_package_data=False,
     package_data={"dupcrawl.sql": ["*/*.sql"], "": ["py.typed", "assets/*", "schemas/*"]},
     entry_points={
-        "console_scripts": ["dupcrawl = dupcrawl.cli.main:main"],
+        "console_scripts": ["dupcrawl = dupcrawl.__main__:main"],
         "scrapy": ["settings = dupcrawl.settings"],
     },
 )

@@ -80,7 +80,7 @@ def test_a_closed_pipe_an_escape_sequence_and_a_csv_feed(out, tmp_path):
     reading, writing = os.pipe()
     os.close(reading)
     with serving(site) as server, open(writing, "wb") as pipe:
-        flags = ["-o", tmp_path / "rows.csv", "-o", "stdout::jsonl", "-L", "DEBUG"]
+        flags = ["-o", tmp_path / "rows.csv", "-o", "stdout::jsonl", "-L", "DEBUG", "-s", "CSV_FEED_BOM=1"]
         command = crawl_command(out, flags, start=server.origin, fail_on="critical", probe=0)
         done = subprocess.run(command, cwd=ROOT, env=environment(), stdout=pipe, stderr=subprocess.PIPE)
     assert done.returncode == 3

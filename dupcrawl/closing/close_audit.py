@@ -32,7 +32,7 @@ def close_audit(store: CrawlData, name: str, options: Options, out: Path, announ
 def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, announce: Announce) -> Results:
     """Work out everything that the outputs say. Temporary files go to `scratch`."""
     site, unread_sitemaps = load_site(store, options)
-    require_pages(site, store)
+    require_pages(site, store, options.depth)
     site.traffic = load_traffic(store, options)
 
     with open_executor(options.dask) as executor:

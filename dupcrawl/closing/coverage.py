@@ -24,11 +24,14 @@ _ONE_TEXT_PAGES = 10
 _BLOCKED_ADVICE = "ask its owner to let dupcrawl through, or set auth, cookies, user_agent or a lower rate"
 
 
-def require_pages(site: Site, store: CrawlData) -> None:
+def require_pages(site: Site, store: CrawlData, max_depth: int | None) -> None:
     """An audit of nothing must not pass."""
     if site.pages:
         return
     reasons = [*_failed_starts(site, store), *(note.subject for note in store.notes(Topic.STOP))]
+    open_depths = (queued.depth for queued, state, _ in unfetched(store) if state in (State.QUEUED, State.LEASED))
+    if any(max_depth is None or depth <= max_depth for depth in open_depths):
+        reasons.append("The run was stopped before it had read a page.")
     reasons += _noted(store, Topic.WARNING)
     if not reasons and site.visits:
         first = site.landing(url := next(iter(site.visits))) or site.visits[url]

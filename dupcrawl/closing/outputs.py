@@ -11,6 +11,7 @@ import orjson
 
 from dupcrawl.analysis.clusters import CLUSTER_KINDS, GROUP_KINDS
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.closing.staging import check_replaceable, remove_leftovers
 from dupcrawl.report.exports.fixes_csv import write_fixes
 from dupcrawl.report.exports.server_rules import apache_rules, nginx_rules
 from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, NGINX, PAGES, REPORT, SUMMARY, TASK_URLS
@@ -75,11 +76,13 @@ def summary_of(results: Results, tally: Tally, clusters: list[ClusterRow]) -> Su
 def staged(folder: Path, *names: str) -> Iterator[dict[str, Path]]:
     """Paths to write to, which take the files' places only if all went well."""
     paths = {name: folder / f".{name}.part" for name in names}
+    remove_leftovers(paths.values())
     try:
         yield paths
         for path in paths.values():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
+        check_replaceable(folder, names)
         for name, path in paths.items():
             path.replace(folder / name)
     finally:

@@ -36,10 +36,13 @@ class FinishedRowsExporter(FeedExporter):
             if crawler.settings["FEEDS"]:
                 raise ArgumentError("A feed has an unknown format or storage.") from None
             raise
+        # Elsewhere, programs read a CSV feed as plain UTF-8, and would take the mark for part of the first heading.
+        wants_bom = crawler.settings.getbool("CSV_FEED_BOM", os.name == "nt")
         for uri in exporter.feeds:
             if path := _local_path(uri):
                 _check_writable(path, cast(SiteSpider, crawler.spider).auditor.job.folder)
-                exporter._mark_csv_as_utf8(uri)
+                if wants_bom:
+                    exporter._mark_csv_as_utf8(uri)
         if exporter.storages.get("stdout") is StdoutFeedStorage:
             exporter.storages["stdout"] = _StandardOutputStorage
         crawler.signals.connect(exporter.open_spider, signals.spider_opened)

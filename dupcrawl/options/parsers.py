@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 from dupcrawl.options.input_files import Acceptance, read_acceptances
 from dupcrawl.urls import resolve
@@ -68,7 +67,7 @@ def severities_and_codes(value: Any) -> str:
 def pattern(value: Any) -> str:
     try:
         re.compile(text(value))
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"a regular expression ({error})") from error
     return text(value)
 
@@ -146,5 +145,7 @@ def without_password(url: str) -> str:
 
 def login_in(url: str) -> str | None:
     """The `user:password` of a URL, still escaped."""
-    login, at, _ = urlsplit(url).netloc.rpartition("@")
+    # Not `urlsplit`, which takes a bracket in the password for a broken IPv6 address.
+    authority = re.split("[/?#]", url.partition("//")[2])[0]
+    login, at, _ = authority.rpartition("@")
     return (login if ":" in login else f"{login}:") if at else None

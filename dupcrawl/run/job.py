@@ -18,8 +18,9 @@ from dupcrawl.options.table import Options, Use
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import failure_summary
+from dupcrawl.run.dask_workers import check_dask
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
-from dupcrawl.run.preflight import check_analysis, check_dask
+from dupcrawl.run.preflight import check_analysis
 from dupcrawl.run.resume import begun_audit, resumed_options
 from dupcrawl.run.traffic_seeds import FrontierWithTraffic
 from dupcrawl.run.webhook import send_summary
@@ -50,6 +51,7 @@ class Job:
         self._holds_folder = False
         self._owns_folder = False  # whether a failure may be written there
         self._has_joined = False
+        self._spares_audit = False  # a finished one, until its crawl really goes on
         self._database: Database | None = None
 
     def open(self, given: Mapping[str, Any], job_id: str | None) -> None:
@@ -96,8 +98,13 @@ class Job:
         self._has_joined = self._owns_folder = True
         if options.db:
             self.folder.point_to(options.db, self.name)
-        if options.resume:
-            self.frontier.reopen(options.shown())
+        self._spares_audit = record.status != RUNNING
+
+    def begin(self) -> None:
+        """Reopen a resumed audit. Only now, when Scrapy has taken every setting, so that a typo leaves it as it was."""
+        if self.options.resume:
+            self.frontier.reopen(self.options.shown())
+        self._spares_audit = False
 
     def _keep_traffic(self, traffic: TrafficExport | None, drops_traffic: bool) -> None:
         """Store the figures. Of jobs that share a crawl, the first does."""
@@ -148,6 +155,7 @@ class Job:
     def close(self, announce: Callable[[str], object]) -> None:
         """Close the audit, unless other jobs go on with it or one of them has closed it."""
         if self._is_left_to_close():
+            announce = self.folder.guarding(announce)
             store = self.frontier.pages
             self.options = replace(self.options, traffic=traffic_source(store))
             note_traffic_scope(store, self.options)
@@ -167,14 +175,14 @@ class Job:
     def fail(self, error: AuditError) -> None:
         """Say what happened wherever that is still possible: the folder, the store and the webhook."""
         self.summary = failure_summary(str(error), self.name if self._has_joined else None, self.options.shown())
-        if self._owns_folder and not isinstance(error, ArgumentError):
-            with suppress(OSError):
+        if self._owns_folder and not self._spares_audit and not isinstance(error, ArgumentError):
+            with suppress(OSError, AuditError):
                 self.folder.write(SUMMARY, json_document(self.summary))
         has_pages = self._has_joined
         if self._has_joined:
             with suppress(AuditError):
                 # While other jobs live, they carry the audit on.
-                if self.frontier.leave():
+                if self.frontier.leave() and not self._spares_audit:
                     record_failure(self.frontier.pages, self.summary)
                 has_pages = any(outcome == Outcome.PAGE for _, outcome in self.frontier.pages.outcomes())
         self._end(keeps_folder=has_pages)

@@ -3,16 +3,12 @@
 import difflib
 from collections.abc import Iterable
 
-from dupcrawl.analysis.similarity.executor import open_executor
 from dupcrawl.content.stages import Stages
-from dupcrawl.errors import ArgumentError, AuditError, describe
-from dupcrawl.model import Json
+from dupcrawl.errors import ArgumentError
 from dupcrawl.options.parsers import NEVER
 from dupcrawl.options.table import Options
 from dupcrawl.report.gate import SEVERITIES
 from dupcrawl.rules.judging import RULES
-from dupcrawl.store.database import Database
-from dupcrawl.version import VERSION
 
 
 def check_analysis(options: Options) -> None:
@@ -37,23 +33,3 @@ def _hint(word: str, known: Iterable[str]) -> str:
     """The end of a sentence about a word that may be misspelled."""
     close = difflib.get_close_matches(word, known, 1)
     return f"; did you mean {close[0]}?" if close else "."
-
-
-def check_dask(options: Options, database: Database) -> None:
-    if not options.dask:
-        return
-    with open_executor(options.dask) as executor:
-        try:
-            (version,) = executor.map(_version_that_reads, [(database, options.shown())])
-        except Exception as error:
-            raise AuditError(
-                f"A Dask worker needs dupcrawl and access to the store, but got {describe(error)}."
-            ) from None
-    if version != VERSION:
-        raise AuditError(f"The Dask workers have dupcrawl {version}, and this job has {VERSION}.")
-
-
-def _version_that_reads(database: Database, shown: Json) -> str:
-    Stages.of(Options.restored(shown))
-    database.query("SELECT count(*) FROM audits")
-    return VERSION

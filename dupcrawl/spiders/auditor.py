@@ -23,6 +23,7 @@ from dupcrawl.run.result import Result, result_of
 from dupcrawl.signals import closing_step, rows_finished
 from dupcrawl.spiders.downloads import Downloads
 from dupcrawl.spiders.requests import Stopping
+from dupcrawl.spiders.setting_checks import check_settings
 
 logger = logging.getLogger(__name__)
 # How a script hears of a failure. The crawl command says it in its own way, and mutes this.
@@ -51,6 +52,7 @@ class Auditor:
         """Open the job and set up the crawl, or raise an `AuditError`."""
         try:
             self.job.open(self._given_options(arguments), job_id)
+            check_settings(self._crawler.settings)
         except Exception as error:
             raise self.fail_to_start(error) from error
         options, settings = self.job.options, self._crawler.settings
@@ -85,6 +87,7 @@ class Auditor:
     async def run(self) -> AsyncIterator[Any]:
         """Crawl, and yield the items that no callback makes: those of probes, and of URLs that robots.txt forbids."""
         try:
+            await self.crawl.frontier.in_thread(self.job.begin)
             async for answer in self.crawl.run(self.downloads, self.job.finished_elsewhere):
                 for item in self.downloads.items_for(answer):
                     yield item

@@ -9,6 +9,7 @@ import orjson
 import zstandard
 from numpy.typing import NDArray
 
+from dupcrawl.errors import DamagedStoreError
 from dupcrawl.model import (
     Declaration,
     Hreflang,
@@ -149,10 +150,12 @@ class CrawlData:
         return [rows[key][0] for key in keys]
 
     def _pick(self, table: str, columns: str, keys: Iterable[int]) -> dict[int, Row]:
-        picked = {}
+        picked: dict[int, Row] = {}
         for batch in batched(sorted(set(keys)), _ROWS_PER_QUERY):
             statement = f"SELECT key, {columns} FROM {table} WHERE audit_id = ? AND key IN {numbers(batch)}"
             picked.update({row[0]: row[1:] for row in self.database.query(statement, self.audit_id)})
+            if any(key not in picked for key in batch):
+                raise DamagedStoreError(f"its table {table} lacks rows")
         return picked
 
     def _scan(self, table: str, columns: str, condition: str = "TRUE") -> Iterator[Row]:
