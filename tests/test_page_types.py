@@ -81,3 +81,13 @@ def test_a_listing_is_known_within_the_users_content_selector():
     site = {"/kilns": LISTINGS["category"], "/p2": CONTENT["p2"]}
     rows = judged(site, content="main").rows
     assert [rows[path]["page_type"] for path in site] == ["listing", "content"]
+
+
+@pytest.mark.parametrize(("is_described", "page_type"), [(True, "listing"), (False, "content")])
+def test_a_teaser_may_quote_the_description_of_its_page(is_described, page_type):
+    def described(n):
+        return f'<meta name="description" content="{prose(("own", n), 3)}">' if is_described else ""
+
+    site = {f"/p{n}": page(post(n), head=described(n)) for n in range(4)}
+    site["/x"] = page(f"<h1>Results</h1>{each(RESULT.replace('{text}', '{own}'))}")
+    assert judged(site).rows["/x"]["page_type"] == page_type

@@ -100,6 +100,17 @@ def test_a_module_in_the_folder_is_not_even_imported(function, sent, monkeypatch
     assert (printed.out, "the audit's folder" in printed.err) == ("", True)
 
 
+def test_export_has_the_same_rule_where_it_must_work_out_the_tasks(sent, tmp_path, capsys):
+    summary = Audit(sent).summary
+    del summary["tasks"]
+    summary["options"]["normalizer"] = "os.mkdir"
+    (sent / "summary.json").write_text(json.dumps(summary))
+    command = ["export", str(sent), str(tmp_path / "tickets.md")]
+    assert main(command) == 2
+    assert "--normalizer os.mkdir" in capsys.readouterr().err
+    assert main([*command, "--normalizer="]) == 0
+
+
 def test_resume_has_the_same_rule_and_an_empty_flag_brings_the_built_in_function(sent):
     store_options(sent, normalizer="os.mkdir")
     folder = OutputFolder(sent)

@@ -286,3 +286,8 @@ def test_patterns_past_the_most_share_a_task(monkeypatch):
     monkeypatch.setattr(mining, "MOST_PATTERNS", 2)
     audit = judged(SHOP | copies_at("{}/", "{}?a=1", "{}?b=1", "{}?c=1", "{}?d=1"))
     assert sorted(task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL") == [3, 3, 3, 6]
+
+
+def test_causes_count_an_exact_copy_once_and_call_near_copies_similar():
+    audit = judged({"/a": page(A), "/near": page(NEARLY_A), "/near/": page(NEARLY_A)})
+    assert [(cause["cause"], cause["urls"]) for cause in audit.causes] == [("similar_pages", 1), ("trailing_slash", 1)]
