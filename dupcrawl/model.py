@@ -16,6 +16,7 @@ GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 # Why a URL was skipped, as the frontier stores it.
 DENIED = "they match deny"
 NOT_ALLOWED = "they do not match allow"
+OUTSIDE_LIVE = "they lie outside the live address that the build stands for"
 
 
 def is_temporary_error(status: int | None) -> bool:
@@ -222,6 +223,7 @@ class Note(NamedTuple):
 class Topic(StrEnum):
     SEEDS = "seeds"  # a digest of the start URLs or the URL list
     START = "start"
+    STAGING = "staging"  # the address that live URLs are fetched from; the detail is when it was given
     SITE = "site"
     SITEMAP = "sitemap"  # the detail holds entries: a URL, then its hreflang links
     TRAFFIC = "traffic"  # the detail holds entries: a URL, its clicks and its impressions

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import MISSING
+from dupcrawl.closing.build_coverage import gaps_in_build, warnings_on_build
 from dupcrawl.closing.unread_site import signs_of_an_unread_site, some_urls
 from dupcrawl.content.learning.sampling import Learned
 from dupcrawl.errors import AuditError
@@ -33,7 +34,11 @@ def require_pages(site: Site, store: CrawlData) -> None:
     if not reasons and site.visits:
         first = site.landing(url := next(iter(site.visits))) or site.visits[url]
         reasons = [f"None of the {len(site.visits):,} URLs gave an HTML page; {first.url} {_fate(first)}."]
-    raise AuditError(reasons[0] if reasons else "No page was found: check the start URL, allow and deny.")
+    reason = reasons[0] if reasons else "No page was found: check the start URL, allow and deny."
+    if staging := store.notes(Topic.STAGING):  # or the live site would seem to be down
+        base = max(staging, key=lambda note: note.detail).subject
+        reason = f"{reason.removesuffix('.')} (all was asked of the staging server {base})."
+    raise AuditError(reason)
 
 
 def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlData, options: Options) -> Coverage:
@@ -43,10 +48,13 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlDa
     _assess_answers(coverage, site)
     coverage.gaps.extend(signs_of_an_unread_site(site, {note.subject for note in store.notes(Topic.SITE_IN_SITEMAP)}))
     coverage.gaps.extend(_noted(store, Topic.GAP))
+    coverage.gaps.extend(gaps_in_build(site, store, options))
     coverage.warnings.extend(_noted(store, Topic.WARNING))
+    coverage.warnings.extend(warnings_on_build(store, options))
     _assess_sitemaps_and_feeds(coverage, site, listings)
     coverage.warnings.extend(_warnings_on_reading(site, options))
-    coverage.warnings.extend(_warnings_on_indexing(site))
+    if not options.folder:  # there a gap says so, and nothing is probed
+        coverage.warnings.extend(_warnings_on_indexing(site))
     if learned.ran_out_of_budget:
         coverage.warnings.append("The sample for learning templates was full, so some layouts may have kept theirs.")
     if unverified := sorted({canonical.url for canonical in facts.canonicals.values() if canonical.is_unverified}):
@@ -198,7 +206,7 @@ def _warnings_on_indexing(site: Site) -> Iterator[str]:
     for name in sorted({site_of(page.url) for page in site.pages} - indexable_sites):
         yield (
             f"Every page of {name} is noindex, so its duplicates count as handled; if this is a staging site, "
-            "audit it without that tag or header."
+            "set live to the address that it stands for."
         )
     missing = [probe for probe in site.probes if probe.probe and probe.probe[0] == MISSING]
     if served := [probe.url for probe in missing if probe.outcome == Outcome.PAGE and not probe.noindex]:

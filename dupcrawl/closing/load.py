@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.closing.build_coverage import lift_staging_noindex
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, RobotsTxt
@@ -19,6 +20,8 @@ def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
     for visit in visits:
         if visit.alternates:
             _recover_hreflangs(visit, store)
+    if options.is_staged:
+        lift_staging_noindex(visits, store)
     sitemaps: dict[str, list[str]] = defaultdict(list)
     sitemap_hreflangs: dict[str, list[Hreflang]] = defaultdict(list)
     for _, sitemap, entries in store.notes(Topic.SITEMAP):

@@ -24,7 +24,7 @@ def signs_of_an_unread_site(site: Site, sites_in_sitemaps: set[str]) -> Iterator
     if live_site := _site_that_most_links_lead_to(site, sites_in_sitemaps):
         yield (
             f"Most links lead to {live_site}, which the site's own canonicals, base or sitemap name, and were not "
-            "followed; start the audit there, or build the preview with its own address."
+            "followed; start the audit there or, if this is a build of that site, set live to its address."
         )
     yield from _walls(site)
 

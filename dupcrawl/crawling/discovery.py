@@ -56,7 +56,9 @@ class Discovery:
         for url in declared:
             self._frontier.offer(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
         for folder in (split(start.url).origin, without_query(start.url).rpartition("/")[0]):
-            self._offer_sitemap(QueuedUrl(f"{folder}/sitemap.xml", Kind.SITEMAP, depth=1))
+            guess = f"{folder}/sitemap.xml"
+            if guess.startswith(self._options.live or ""):
+                self._offer_sitemap(QueuedUrl(guess, Kind.SITEMAP, depth=1))
 
     def _links(self, answer: Answer) -> dict[int, str]:
         if not self._options.ignore_params:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from dupcrawl import limits
 from dupcrawl.analysis.probes import plan_probes
+from dupcrawl.crawling.builds.folder import BuiltSite
 from dupcrawl.crawling.discovery import Discovery
 from dupcrawl.crawling.frontier import Frontier, Work
 from dupcrawl.crawling.responses import Answer, unread
@@ -18,7 +19,7 @@ from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic
 from dupcrawl.options.table import Options
-from dupcrawl.store.frontier import StoredFrontier
+from dupcrawl.store.frontier import StoredFrontier, unfetched
 from dupcrawl.urls import site_of, split
 
 logger = logging.getLogger(__name__)
@@ -52,13 +53,21 @@ class Downloader(Protocol):
 
 
 class Crawl:
-    def __init__(self, stored: StoredFrontier, options: Options, settings: CrawlSettings, first_seed: str) -> None:
+    def __init__(
+        self,
+        stored: StoredFrontier,
+        options: Options,
+        settings: CrawlSettings,
+        first_seed: str,
+        built_site: BuiltSite | None = None,
+    ) -> None:
         self.frontier = Frontier(stored, options, settings.concurrency)
         self.is_stopped = False
         self._stored, self._options, self._download_delay = stored, options, settings.download_delay
         self._traps = Traps()
         self._discovery = Discovery(self.frontier, self._traps, options)
-        self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots)
+        self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots, options)
+        self._unswept_site = built_site
         self._crawl_delays: dict[str, float] = {}
         self._noted_origins: set[str] = set()
         self._failures_in_a_row = 0
@@ -87,8 +96,11 @@ class Crawl:
                 yield answer
             # Until the engine is idle, a callback may still ask for more pages.
             is_done = work.lease.is_drained and downloader.is_idle() and not frontier.batch.queued_urls
+            if is_done and self._unswept_site:
+                await self._offer_unreached_files(self._unswept_site)
+                continue
             if is_done and not self.is_stopped and await frontier.in_thread(self._stored.claim_closing):
-                wants_probes = self._options.probe and self._options.start
+                wants_probes = self._options.probe and self._options.start and not self._options.folder
                 if wants_probes and not await frontier.in_thread(is_closed):
                     for answer in await self._probe(downloader):
                         yield answer
@@ -96,6 +108,18 @@ class Crawl:
             if self._failures_in_a_row >= limits.FAILURES_IN_A_ROW and await self._check_for_outage(downloader):
                 return
             await frontier.until_due()
+
+    async def _offer_unreached_files(self, built_site: BuiltSite) -> None:
+        """A folder's files all ship, whether or not a link leads to them."""
+        store = self._stored.pages
+
+        def unreached() -> list[str]:
+            fetched = [url for url, _ in store.outcomes()]
+            return built_site.unreached([*fetched, *(queued.url for queued, _, _ in unfetched(store))])
+
+        for url in await self.frontier.in_thread(unreached):
+            self.frontier.offer(QueuedUrl(url, depth=1, listed=True))
+        self._unswept_site = None
 
     def stop(self) -> None:
         self.is_stopped = True
@@ -226,6 +250,8 @@ class Crawl:
         self._noted_origins.add(origin)
         if robots.warning:
             self.frontier.warn(robots.warning, f"{origin}/robots.txt")
+        if robots.gap:
+            self.frontier.batch.notes.append(Note(Topic.GAP, robots.gap, f"{origin}/robots.txt"))
         if robots.text is not None:
             self.frontier.batch.notes.append(Note(Topic.ROBOTS, origin, [time.time(), robots.text]))
 

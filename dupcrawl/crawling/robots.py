@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.robots_txt import RobotsTxt, Rules, product_token, robots_text
+from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, RobotsTxt, Rules, product_token, robots_text
+from dupcrawl.options.table import Options
 from dupcrawl.urls import resolve
+
+_STAGING_IS_CLOSED = "robots.txt forbids everything, which was taken as the staging server's own and ignored"
+_FOLDER_IS_CLOSED = "robots.txt forbids everything, which would ship and take the site out of search; build it without"
 
 
 class Fetched(NamedTuple):
@@ -25,12 +29,14 @@ class Robots:
     text: str | None = None  # as it is stored; empty if the origin has no robots.txt
     unreachable: str | None = None
     warning: str | None = None
+    gap: str | None = None  # like a warning, but the audit is partial for it
     sitemaps: list[str] = field(default_factory=list)
 
 
 class RobotsByOrigin:
-    def __init__(self, user_agent: str, obey: bool) -> None:
+    def __init__(self, user_agent: str, obey: bool, options: Options) -> None:
         self._token, self._obey = product_token(user_agent), obey
+        self._options = options
         self._tasks: dict[str, asyncio.Task[Robots]] = {}
 
     def of(self, origin: str, fetch: Callable[[str], Awaitable[Fetched]]) -> asyncio.Task[Robots]:
@@ -68,4 +74,24 @@ class RobotsByOrigin:
         robots.sitemaps = [sitemap for href in parsed.sitemaps if (sitemap := resolve(href, url))]
         if self._obey:
             robots.rules = parsed.rules_for(self._token)
+        if self._options.live:
+            self._open_build(robots, parsed.rules_for(GOOGLEBOT), self._options.live)
         return robots
+
+    def _open_build(self, robots: Robots, for_googlebot: Rules, live: str) -> None:
+        """Set aside the rules of a build that forbid everything, since they would hide every page from the audit."""
+        if _forbids_everything(robots.rules, live):
+            robots.rules = Rules()
+            robots.warning = _STAGING_IS_CLOSED if self._options.is_staged else robots.warning
+        if _forbids_everything(for_googlebot, live):
+            robots.text = ""
+            if self._options.is_staged:
+                robots.warning = _STAGING_IS_CLOSED
+            else:
+                robots.gap = _FOLDER_IS_CLOSED
+        if self._options.folder:
+            robots.rules.delay = 0
+
+
+def _forbids_everything(rules: Rules, live: str) -> bool:
+    return not rules.allows(live) and not rules.allows(f"{live}any-page")

@@ -3,7 +3,7 @@
 import re
 
 from dupcrawl import limits
-from dupcrawl.model import DENIED, NOT_ALLOWED, Kind, QueuedUrl
+from dupcrawl.model import DENIED, NOT_ALLOWED, OUTSIDE_LIVE, Kind, QueuedUrl
 from dupcrawl.options.table import Options
 
 # Words that name an action.
@@ -50,6 +50,8 @@ def refusal(queued: QueuedUrl, options: Options) -> str | None:
         return f"over {limits.REDIRECT_HOPS} redirects lead to them"
     if queued.kind == Kind.SITEMAP and queued.stale > limits.SITEMAP_NESTING:
         return f"they are sitemaps nested over {limits.SITEMAP_NESTING} deep"
+    if options.live and not queued.url.startswith(options.live):
+        return OUTSIDE_LIVE
     if queued.depth == 0:
         return None
     if options.deny and re.search(options.deny, queued.url):

@@ -92,6 +92,13 @@ def start_urls(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, urls)))
 
 
+def site_address(value: Any) -> str:
+    urls = [None if url.startswith("https:///") else resolve(url) for url in typed_urls(value)]
+    if len(urls) != 1 or not urls[0] or "?" in urls[0]:
+        raise ValueError("one http(s) address without a query, like https://example.org/")
+    return urls[0]
+
+
 def web_address(value: Any) -> str:
     if not resolve(text(value)):
         raise ValueError("an http(s) URL")

@@ -44,6 +44,8 @@ class Options:
         None, parsers.text, Use.RUN | Use.PATH, "a text, CSV or xlsx file of the URLs to audit, instead of start"
     )
     url_column: str | None = _option(None, parsers.one_line, Use.CRAWL, "the heading, number or letter of urls' column")
+    live: str | None = _option(None, parsers.site_address, Use.CRAWL, "the address that start or folder stands for")
+    folder: str | None = _option(None, parsers.text, Use.CRAWL | Use.PATH, "a built site on disk, instead of start")
     config: str | None = _option(None, parsers.text, _EITHER_RUN, "a TOML file of options")
     out: str | None = _option(None, parsers.text, _EITHER_RUN | Use.PATH, "the output folder")
     db: str | None = _option(None, parsers.database_url, _EITHER_RUN | Use.SECRET, "a PostgreSQL URL")
@@ -92,6 +94,11 @@ class Options:
     signer: str = _option(
         "dupcrawl.content.signatures.minhash", parsers.function_name, Use.ANALYSIS, "signs a text's shingles"
     )
+
+    @property
+    def is_staged(self) -> bool:
+        """Whether the pages come from a staging server."""
+        return bool(self.live) and not self.folder
 
     def updated(self, given: Mapping[str, Any]) -> "Options":
         """These options with the given ones read in. An empty value means the default."""

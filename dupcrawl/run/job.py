@@ -18,6 +18,7 @@ from dupcrawl.options.table import Options, Use
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import failure_summary
+from dupcrawl.run.build import Build, read_build, stored_staging
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
 from dupcrawl.run.resume import begun_audit, resumed_options
@@ -37,6 +38,7 @@ _CLOSER_POLL_SECONDS = 0.2
 class Job:
     """One run's part in an audit. `open` begins it, and `close` or `fail` ends it, also if `open` raised."""
 
+    build: Build
     folder: OutputFolder
     frontier: StoredFrontier
     name: str
@@ -62,6 +64,8 @@ class Job:
         named_folder = OutputFolder(self.options.out) if self.options.out else None
         if self.options.resume:
             self.options = resumed_options(self.options, given, named_folder)
+        self.build = read_build(self.options, is_start_typed=bool(given.get("start")))
+        self.options = self.build.options
         check_analysis(self.options)
         listed = _read_seeds(self.options)
         self.seeds = listed.urls
@@ -92,6 +96,8 @@ class Job:
         record = audits.ensure_audit(database, self.name, options.shown())
         self.frontier = FrontierWithTraffic(CrawlData(database, record.id), options)
         self._check_fit(record)
+        if options.live and options.is_staged and not self.build.staging:
+            self.build = self.build._replace(staging=stored_staging(self.frontier.pages, options.live))
         self.frontier.join()
         self._has_joined = self._owns_folder = True
         if options.db:
@@ -111,6 +117,7 @@ class Job:
         notes = [self._seeds_digest(), *(Note(Topic.SITE, site) for site in set(map(site_of, self.seeds)))]
         notes += [Note(Topic.START, url) for url in options.start]
         notes += [Note(Topic.WARNING, warning) for warning in listed.warnings]
+        notes += self.build.notes
         depth = 0 if options.start else 1  # only start URLs may widen the scope
         queued_urls = [QueuedUrl(url, depth=depth, listed=True) for url in self.seeds]
         self.frontier.commit(Batch(queued_urls=queued_urls, notes=notes))

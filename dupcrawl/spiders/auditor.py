@@ -65,7 +65,7 @@ class Auditor:
             download_delay=settings.getfloat("DOWNLOAD_DELAY"),
         )
         self.stages = Stages.of(options)
-        self.crawl = Crawl(self.job.frontier, options, crawl_settings, self.job.seeds[0])
+        self.crawl = Crawl(self.job.frontier, options, crawl_settings, self.job.seeds[0], self.job.build.built_site)
         self.downloads = Downloads(self._spider, self.crawl, options)
         self._crawler.signals.connect(self._callback_failed, signals.spider_error)
         self._crawler.signals.connect(self._on_spider_closed, signals.spider_closed)
