@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dupcrawl.content.stages import STAGE_FIELDS
+from dupcrawl.content.stages import FINGERPRINT, STAGE_FIELDS, TEXT
 from dupcrawl.crawling.responses import Answer
 
 OWN_FIELDS = {"page_url", "outcome", "status", "title", "tree", "answer", *STAGE_FIELDS}
@@ -16,9 +16,9 @@ def answer_in(item: Any) -> Answer | None:
 
 
 def page_item(answer: Answer) -> dict[str, Any]:
-    """`tree` is None unless the outcome is `page`; `answer` is for the store alone."""
+    """`tree` is None unless the outcome is `page` and the page was read; `answer` is for the store alone."""
     visit = answer.visit
-    return {
+    item: dict[str, Any] = {
         "page_url": visit.url,
         "outcome": visit.outcome.value,
         "status": visit.status,
@@ -26,3 +26,7 @@ def page_item(answer: Answer) -> dict[str, Any]:
         "tree": answer.tree,
         "answer": answer,
     }
+    if answer.stored_page:
+        text = answer.stored_page.text
+        item |= {TEXT: text.text, FINGERPRINT: text.fingerprint} if text else {TEXT: "", FINGERPRINT: None}
+    return item

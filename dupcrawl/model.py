@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from dupcrawl.urls import key_of
 
 Json = dict[str, Any]
+KeptHeaders = dict[str, list[str]]  # their bytes, read as Latin-1
 
 THIN_LENGTH = 100
 SHARED_RATIO = 0.7
@@ -202,6 +203,30 @@ class Visit:
         return self.outcome == Outcome.HTTP_ERROR and is_temporary_error(self.status)
 
 
+class Reuse(IntEnum):
+    """On whose word a page was taken from an earlier audit. The numbers are stored."""
+
+    NONE = 0
+    NOT_MODIFIED = 1  # the server's
+    SAME_LASTMOD = 2  # the sitemap's
+
+
+class Client(NamedTuple):
+    """How a run asks for pages and treats them."""
+
+    key: int  # of the user agent, and of what else may choose a page's variant
+    is_plain: bool  # no component of the user's looks at pages
+
+
+class StoredResponse(NamedTuple):
+    """What a later audit needs, beside the visit and the body, to ask only whether a URL has changed."""
+
+    client: int
+    reuse: Reuse
+    headers: KeptHeaders
+    parsed: bytes | None  # spares it reading the page again
+
+
 @dataclass(slots=True)
 class VisitRecord:
     """A visit with the bulky parts that go to the store and stay there."""
@@ -210,6 +235,7 @@ class VisitRecord:
     links: bytes = b""  # int64 keys of the distinct link targets
     html: bytes | None = None  # UTF-8, compressed
     text: Text | None = None
+    response: StoredResponse | None = None
 
 
 class Note(NamedTuple):
@@ -230,6 +256,8 @@ class Topic(StrEnum):
     EXCERPT = "excerpt"
     ROBOTS = "robots"  # of an origin; the detail holds the time when it was fetched, and its text
     SITE_IN_SITEMAP = "site_in_sitemap"  # one outside the scope
+    SINCE = "since"  # the name of the earlier audit
+    SAMPLE = "sample"  # a way of reusing pages; the detail holds how many pages were checked, and whether it held
     WARNING = "warning"
     GAP = "gap"  # like a warning, but the audit is partial for it
     STOP = "stop"  # why the crawl ended early; forgotten on resume
@@ -247,6 +275,7 @@ class Batch:
     skipped: dict[str, list[int]] = field(default_factory=dict)  # by reason
     cut_off: dict[str, list[int]] = field(default_factory=dict)  # by trap
     notes: list[Note] = field(default_factory=list)
+    lastmods: dict[int, str] = field(default_factory=dict)  # by the page's key
     sums: dict[int, int] = field(default_factory=dict)  # what to add to trap counters
     peaks: dict[int, int] = field(default_factory=dict)  # what to raise trap counters to
 

@@ -45,7 +45,8 @@ class _Stage(_Pipeline):
     stage: ClassVar[Callable[[Stages, PageItem], None]]
 
     def process_item(self, item: Any) -> Any:
-        if answer_in(item) and item["outcome"] == Outcome.PAGE:
+        answer = answer_in(item)
+        if answer and item["outcome"] == Outcome.PAGE and not answer.stored_page:
             type(self).stage(self.spider.auditor.stages, item)
         return item
 
@@ -86,6 +87,9 @@ class StorePipeline(_Pipeline):
             answer.visit.extra = ItemAdapter({name: item[name] for name in added}).asdict()
         if item["outcome"] != Outcome.PAGE:
             auditor.crawl.settle(answer)
+            return item
+        if answer.stored_page:
+            auditor.crawl.settle(answer, answer.stored_page.text, answer.raw_text)
             return item
         _require_stage_fields(item)
         answer.visit.reading, text = auditor.stages.records(item)

@@ -10,12 +10,13 @@ from dupcrawl.closing.build_coverage import gaps_in_build, warnings_on_build
 from dupcrawl.closing.unread_site import signs_of_an_unread_site, some_urls
 from dupcrawl.content.learning.sampling import Learned
 from dupcrawl.errors import AuditError
-from dupcrawl.model import DENIED, GONE, NOT_ALLOWED, Kind, Outcome, Topic, Visit
+from dupcrawl.model import DENIED, GONE, NOT_ALLOWED, Kind, Outcome, Reuse, Topic, Visit
 from dupcrawl.options.table import Options
-from dupcrawl.report.formats import Trap
+from dupcrawl.report.formats import Reused, Trap
 from dupcrawl.report.summary import Coverage
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import State, unfetched
+from dupcrawl.store.responses import StoredResponses
 from dupcrawl.urls import site_of
 
 _EXAMPLES = 3
@@ -43,7 +44,7 @@ def require_pages(site: Site, store: CrawlData) -> None:
 
 def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlData, options: Options) -> Coverage:
     site = facts.site
-    coverage = Coverage([*_failed_starts(site, store)], [], [], {})
+    coverage = Coverage([*_failed_starts(site, store)], [], [], {}, _reused(store))
     _assess_frontier(coverage, store, options)
     _assess_answers(coverage, site)
     coverage.gaps.extend(signs_of_an_unread_site(site, {note.subject for note in store.notes(Topic.SITE_IN_SITEMAP)}))
@@ -67,6 +68,21 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlDa
             f"missed partners of these pages, whose rows have near_search_bounded set: {some_urls(unchecked)}."
         )
     return coverage
+
+
+def _reused(store: CrawlData) -> Reused | None:
+    earlier = store.notes(Topic.SINCE)
+    if not earlier:
+        return None
+    counts = StoredResponses(store).count_by_reuse()
+    # Jobs that share a crawl may each have checked the one sample.
+    sampled = {note.subject: note.detail["pages"] for note in store.notes(Topic.SAMPLE)}
+    return Reused(
+        since=earlier[-1].subject,
+        not_modified=counts[Reuse.NOT_MODIFIED],
+        same_lastmod=counts[Reuse.SAME_LASTMOD],
+        sampled=sum(sampled.values()),
+    )
 
 
 def _noted(store: CrawlData, topic: Topic) -> list[str]:

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from dupcrawl import limits
 from dupcrawl.content.parsing.sitemaps import SitemapOrFeed
 from dupcrawl.crawling.frontier import Frontier
+from dupcrawl.crawling.nightly.stored_pages import response_to_store
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.traps.detector import Harvest, Traps
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic, VisitRecord
@@ -30,8 +31,8 @@ class Discovery:
         links, batch = self.follow(answer, raw_text), self._frontier.batch
         if _is_worth_storing(answer):
             answer.visit.is_declared = answer.queued.kind == Kind.SITEMAP and answer.queued.listed
-            html = compress(answer.html) if answer.html is not None else None
-            batch.records.append(VisitRecord(answer.visit, array("q", links).tobytes(), html, text))
+            html, response = _compressed_html(answer), response_to_store(answer, raw_text)
+            batch.records.append(VisitRecord(answer.visit, array("q", links).tobytes(), html, text, response))
         else:
             batch.rowless.append(answer.queued.key)
 
@@ -44,6 +45,7 @@ class Discovery:
             self._follow_redirect(queued, visit.location)
         elif answer.sitemap_or_feed:
             self._follow_sitemap_or_feed(queued, answer.sitemap_or_feed)
+            self._note_lastmods(answer.lastmods)
         elif visit.outcome == Outcome.PAGE and self._follows_links:
             self._follow_feeds_and_sitemaps(answer)
             self._follow_links(answer, links, raw_text)
@@ -160,9 +162,20 @@ class Discovery:
             if queued.kind == Kind.SITEMAP:
                 self._note_other_sites([queued.url])
 
+    def _note_lastmods(self, lastmods: dict[int, str]) -> None:
+        noted = self._frontier.batch.lastmods
+        for key, lastmod in lastmods.items():
+            noted[key] = max(lastmod, noted.get(key, ""))
+
     def _note_other_sites(self, urls: Iterable[str]) -> None:
         sites = {site_of(url) for url in urls if url not in self._frontier.scope}
         self._frontier.batch.notes += [Note(Topic.SITE_IN_SITEMAP, site) for site in sites]
+
+
+def _compressed_html(answer: Answer) -> bytes | None:
+    if answer.stored_page:
+        return answer.stored_page.html
+    return compress(answer.html) if answer.html is not None else None
 
 
 def _canonicals(answer: Answer) -> list[str]:

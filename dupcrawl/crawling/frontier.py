@@ -112,7 +112,7 @@ class Frontier:
         stored, options = self._stored, self._options
         if batch != Batch():
             stored.commit(batch)
-        lease = stored.lease(wanted, is_idle, options.max_pages, options.depth)
+        lease = stored.lease(wanted, is_idle, options.max_pages, options.depth, sitemaps_first=options.trust_sitemap)
         needed = set(counters_needed(lease.queued_urls))
         counters = Counter(stored.counters(needed) if needed else {})
         self._count_waiting()

@@ -17,7 +17,7 @@ from dupcrawl.crawling.responses import Answer, unread
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
-from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic
+from dupcrawl.model import Client, Kind, Note, Outcome, QueuedUrl, Text, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.store.frontier import StoredFrontier, unfetched
 from dupcrawl.urls import site_of, split
@@ -41,10 +41,13 @@ class CrawlSettings(NamedTuple):
 
 
 class Downloader(Protocol):
+    @property
+    def client(self) -> Client: ...
+
     def send(self, queued: QueuedUrl) -> None:
         """Start a request, whose answer is to reach `Crawl.notice` and then `Crawl.settle`."""
 
-    async def ask(self, queued: QueuedUrl) -> Answer: ...
+    async def ask(self, queued: QueuedUrl, headers: dict[str, bytes] | None = None) -> Answer: ...
 
     async def fetch(self, url: str, kind: Kind) -> Fetched: ...
 

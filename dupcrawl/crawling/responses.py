@@ -16,7 +16,9 @@ from dupcrawl.content.parsing.http_headers import parse_content_type
 from dupcrawl.content.parsing.metadata import Metadata, is_challenge, read_metadata
 from dupcrawl.content.parsing.robots_tags import says_noindex
 from dupcrawl.content.parsing.sitemaps import SitemapOrFeed, read_sitemap_or_feed, starts_as_sitemap_or_feed
-from dupcrawl.model import Kind, Outcome, QueuedUrl, Visit
+from dupcrawl.crawling.nightly.lastmods import read_lastmods
+from dupcrawl.model import Client, KeptHeaders, Kind, Outcome, QueuedUrl, Reuse, Visit
+from dupcrawl.store.responses import StoredPage
 from dupcrawl.urls import resolve, site_of, split
 
 Headers = Callable[[str], list[bytes]]
@@ -25,6 +27,7 @@ REDIRECT_STATUSES = range(300, 400)
 # Not those that say that the content is yet to come, absent or only a part.
 _CONTENT_STATUSES = set(range(200, 300)) - {202, 204, 205, 206}
 _CHALLENGE_STATUSES = (202, 401, 403, 405, 429, 503)  # what bot challenges are served with, besides 200
+_KEPT_HEADERS = ("ETag", "Last-Modified", "Vary", "Content-Type", "X-Robots-Tag", "Link", "Refresh")
 _PRINTABLE_ASCII = bytes(range(32, 127))
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown")
@@ -46,6 +49,13 @@ class Answer:
     sitemap_or_feed: SitemapOrFeed | None = None
     html: bytes | None = None
     tree: Tree | None = None
+    lastmods: dict[int, str] = field(default_factory=dict)  # of a sitemap
+    headers: KeptHeaders = field(default_factory=dict)
+    client: Client | None = None  # if it was downloaded
+    reuse: Reuse = Reuse.NONE
+    # Of a page that is taken from an earlier audit without being read again. It has no `html` and no `tree`.
+    stored_page: StoredPage | None = None
+    raw_text: str = ""
     is_settled: bool = False  # stored, or left without a row
 
 
@@ -82,6 +92,19 @@ def _location(headers: Headers) -> str:
 
 def read_answer(queued: QueuedUrl, status: int, headers: Headers, body: bytes) -> Answer:
     """Tell what a response is, and read it."""
+    answer = _read_response(queued, status, headers, body)
+    answer.headers = kept_headers(headers) | answer.headers
+    if answer.sitemap_or_feed and answer.sitemap_or_feed.kind == Kind.SITEMAP and answer.sitemap_or_feed.entries:
+        answer.lastmods = read_lastmods(body, queued.url)
+    return answer
+
+
+def kept_headers(headers: Headers) -> KeptHeaders:
+    """Those that a later audit needs to ask whether a response still holds, and to read it again."""
+    return {name: [value.decode("latin-1") for value in headers(name)] for name in _KEPT_HEADERS if headers(name)}
+
+
+def _read_response(queued: QueuedUrl, status: int, headers: Headers, body: bytes) -> Answer:
     if status in REDIRECT_STATUSES:
         return _read_redirect(queued, status, headers)
     media_type, charset = parse_content_type(_header_texts(headers, "Content-Type"))
@@ -153,7 +176,9 @@ def _read_html(queued: QueuedUrl, status: int, headers: Headers, body: bytes, ch
     if headers("cf-mitigated") == [b"challenge"] or is_challenge(tree, metadata):
         challenge = Visit(queued.url, queued.kind, Outcome.FAILED, status, "a bot challenge", is_challenge=True)
         return Answer(queued, challenge)
-    return Answer(queued, _page_visit(queued, status, metadata), metadata, html=html, tree=tree)
+    # The encoding as it was worked out. Links on a page in any form of Unicode are written in UTF-8.
+    kept = {"Content-Type": [f"text/html; charset={'utf-8' if encoding.startswith('utf') else encoding}"]}
+    return Answer(queued, _page_visit(queued, status, metadata), metadata, html=html, tree=tree, headers=kept)
 
 
 def _page_visit(queued: QueuedUrl, status: int, metadata: Metadata) -> Visit:

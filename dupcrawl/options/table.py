@@ -58,6 +58,10 @@ class Options:
     webhook: str | None = _option(None, parsers.web_address, Use.RUN | Use.SECRET, "a URL to POST the summary to")
     max_pages: int = _option(1_000_000, parsers.whole_number(1), Use.RUN, "the most URLs fetched as rows")
 
+    since: str | None = _option(
+        None, parsers.text, Use.CRAWL | Use.PATH, "an earlier audit's folder, its name in db, or latest"
+    )
+    trust_sitemap: bool = _option(False, parsers.switch, Use.CRAWL, "with since: go by the sitemap's lastmod")
     allow: str | None = _option(None, parsers.pattern, Use.CRAWL, "fetch only URLs that match this expression")
     deny: str | None = _option(None, parsers.pattern, Use.CRAWL, "fetch no URL that matches this expression")
     depth: int | None = _option(None, parsers.whole_number(0), Use.CRAWL, "the most clicks from a start URL")

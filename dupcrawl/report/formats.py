@@ -163,6 +163,15 @@ class Seconds(TypedDict):
     analysis: float
 
 
+class Reused(TypedDict):
+    """What was taken from an earlier audit."""
+
+    since: str
+    not_modified: int
+    same_lastmod: int
+    sampled: int
+
+
 class Summary(TypedDict):
     """`summary.json`."""
 
@@ -180,6 +189,7 @@ class Summary(TypedDict):
     causes: list[Cause]
     traps: list[Trap]
     probes: list[ProbeResult]
+    reused: Reused | None
     selectors: list[LearnedSelector]
     options: Json
     warnings: list[str]

@@ -16,6 +16,7 @@ from dupcrawl.report.formats import (
     FindingCount,
     FindingRow,
     PageRow,
+    Reused,
     Seconds,
     Summary,
     Trap,
@@ -38,6 +39,7 @@ class Coverage(NamedTuple):
     warnings: list[str]
     traps: list[Trap]
     left_out: dict[str, int]  # how many URLs each of allow, deny, depth, robots and traps kept from being fetched
+    reused: Reused | None = None
 
 
 class Run(NamedTuple):
@@ -122,6 +124,7 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         causes=rank_causes(facts, findings),
         traps=coverage.traps,
         probes=describe_probes(facts.site),
+        reused=coverage.reused,
         selectors=run.selectors,
         options=run.options,
         warnings=[*coverage.gaps, *coverage.warnings, *unused],
@@ -152,6 +155,7 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         causes=[],
         traps=[],
         probes=[],
+        reused=None,
         selectors=[],
         options=options,
         warnings=[error],

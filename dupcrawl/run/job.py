@@ -10,6 +10,7 @@ from typing import Any, cast
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import json_document
 from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
+from dupcrawl.crawling.nightly.earlier_audit import EarlierAudit
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.model import Batch, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.config import with_config
@@ -22,6 +23,7 @@ from dupcrawl.run.build import Build, read_build, stored_staging
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis, check_dask
 from dupcrawl.run.resume import begun_audit, resumed_options
+from dupcrawl.run.since import open_since, settled_since
 from dupcrawl.run.traffic_seeds import FrontierWithTraffic
 from dupcrawl.run.webhook import send_summary
 from dupcrawl.store import audits
@@ -46,6 +48,7 @@ class Job:
 
     def __init__(self) -> None:
         self.options = Options()
+        self.earlier: EarlierAudit | None = None
         self.summary: Summary | None = None
         self.wrote_outputs = False
         self._webhook: str | None = None
@@ -58,7 +61,7 @@ class Job:
         """Read the options, take the output folder, and join the audit, which is created if it is new."""
         # First and by itself, so that it hears of other bad arguments, and of a bad config file.
         self._webhook = _read_webhook(given)
-        given = with_config(given)
+        own, given = given, with_config(given)
         self._webhook = _read_webhook(given)
         self.options = _read_options(given)
         named_folder = OutputFolder(self.options.out) if self.options.out else None
@@ -70,13 +73,16 @@ class Job:
         listed = _read_seeds(self.options)
         self.seeds = listed.urls
         traffic = _read_new_traffic(self.options, named_folder) if given.get("traffic") else None
+        is_since_from_config = "since" in given and "since" not in own
+        self.options = replace(self.options, since=settled_since(self.options, is_since_from_config))
+        self.earlier, since_notes = open_since(self.options, self.seeds, self._seeds_digest(), "since" in given)
         self._take_folder(named_folder or OutputFolder.fresh(split(self.seeds[0]).host, job_id))
         self._database = audits.open_database(self.options.db or self.folder.path / SQLITE)
         check_dask(self.options, self._database)
         self._join(self._database)
         drops_traffic = self.options.resume and "traffic" in given and not self.options.traffic
         self._keep_traffic(traffic, drops_traffic)
-        self._seed(listed)
+        self._seed(listed, [*self.build.notes, *since_notes])
 
     def _take_folder(self, folder: OutputFolder) -> None:
         folder.hold()
@@ -112,12 +118,12 @@ class Job:
         if drops_traffic or (traffic and may_replace):
             replace_traffic(store, traffic)
 
-    def _seed(self, listed: UrlList) -> None:
+    def _seed(self, listed: UrlList, more_notes: list[Note]) -> None:
         options = self.options
         notes = [self._seeds_digest(), *(Note(Topic.SITE, site) for site in set(map(site_of, self.seeds)))]
         notes += [Note(Topic.START, url) for url in options.start]
         notes += [Note(Topic.WARNING, warning) for warning in listed.warnings]
-        notes += self.build.notes
+        notes += more_notes
         depth = 0 if options.start else 1  # only start URLs may widen the scope
         queued_urls = [QueuedUrl(url, depth=depth, listed=True) for url in self.seeds]
         self.frontier.commit(Batch(queued_urls=queued_urls, notes=notes))
@@ -191,6 +197,8 @@ class Job:
         """A folder with nothing to keep is left free for another try."""
         if self._database:
             self._database.close()
+        if self.earlier:
+            self.earlier.data.database.close()
         if self._owns_folder and not keeps_folder:
             with suppress(OSError):
                 self.folder.forget_audit()

@@ -20,6 +20,7 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
         "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
         "dupcrawl.middlewares.AccessMiddleware": 50,
+        "dupcrawl.spiders.nightly_middleware.NightlyMiddleware": 60,
         "dupcrawl.spiders.build_middleware.BuildMiddleware": 580,
         "dupcrawl.decompression.DecompressionMiddleware": 590,
         "dupcrawl.middlewares.SideRedirectMiddleware": 600,

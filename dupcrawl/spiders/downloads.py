@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from scrapy import Request, Spider, signals
@@ -18,9 +18,20 @@ from dupcrawl.crawling.loop import Crawl
 from dupcrawl.crawling.responses import REDIRECT_STATUSES, Answer, is_media, may_be_html, redirect_target
 from dupcrawl.crawling.robots import Fetched
 from dupcrawl.items import page_item
-from dupcrawl.model import Kind, Outcome, QueuedUrl
+from dupcrawl.model import Client, Kind, Outcome, QueuedUrl, Reuse
 from dupcrawl.options.table import Options
-from dupcrawl.spiders.requests import QUEUED, Stopping, answer_to, failure_of, is_ignored, reason_for, request_for
+from dupcrawl.spiders.client import client_of
+from dupcrawl.spiders.requests import (
+    QUEUED,
+    REUSE,
+    STORED_ANSWER,
+    Stopping,
+    answer_to,
+    failure_of,
+    is_ignored,
+    reason_for,
+    request_for,
+)
 from dupcrawl.spiders.user_requests import UserRequests, as_yielded_from, depth_of
 from dupcrawl.urls import resolve
 
@@ -30,10 +41,15 @@ _MEDIA_WORTH_A_NEW_CONNECTION = 64 * 1024
 class Downloads:
     def __init__(self, spider: Spider, crawl: Crawl, options: Options) -> None:
         self._spider, self._crawler, self._crawl, self._proxy = spider, spider.crawler, crawl, options.proxy
+        self._options = options
         self._user_requests = UserRequests(spider, crawl, options)
         self._crawler.signals.connect(self._user_requests.screen, signals.request_scheduled)
         self._crawler.signals.connect(self._skip_media, signals.headers_received)
         self._crawler.signals.connect(self._settle_if_idle, signals.scheduler_empty)
+
+    @cached_property  # add-ons change the settings after the spider is made
+    def client(self) -> Client:
+        return client_of(self._spider, self._options)
 
     def is_stopping(self) -> bool:
         return self._crawl.is_stopped or not self._crawler.engine.running
@@ -63,8 +79,9 @@ class Downloads:
         request.errback = partial(self._failed, queued, request.errback)
         self._crawler.engine.crawl(request)
 
-    async def ask(self, queued: QueuedUrl) -> Answer:
+    async def ask(self, queued: QueuedUrl, headers: dict[str, bytes] | None = None) -> Answer:
         request = request_for(queued, self._proxy)
+        request.headers.update(headers or {})
         try:
             return answer_to(queued, await self._crawler.engine.download_async(request))
         except Stopping:
@@ -88,7 +105,9 @@ class Downloads:
         queued = response.meta.get(QUEUED)
         if not queued:  # the user's own callback passed its response on
             queued = QueuedUrl(resolve(response.url) or response.url, depth=depth_of(response.meta))
-        return self._downloaded(answer_to(queued, response))
+        answer = response.meta.pop(STORED_ANSWER, None) or answer_to(queued, response)
+        answer.client, answer.reuse = self.client, response.meta.get(REUSE, Reuse.NONE)
+        return self._downloaded(answer)
 
     async def _failed(self, queued: QueuedUrl, user_errback: Any, failure: Any) -> AsyncIterator[Any]:
         error, request = failure.value, failure.request

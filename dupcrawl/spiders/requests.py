@@ -20,9 +20,12 @@ from dupcrawl.model import Kind, Outcome, QueuedUrl
 
 QUEUED = "queued"  # the meta key that marks a request as the crawl's
 RESPELLINGS = "respellings"
+# With `since`: the earlier audit's page, on whose word it is reused, and its answer if it need not be read again.
+STORED_PAGE, REUSE, STORED_ANSWER = "stored_page", "reuse", "stored_answer"
+IN_FULL = "in_full"  # a 304 was not believed
 AUDIT_META = (
     *(QUEUED, "verbatim_url", "handle_httpstatus_all", "handle_httpstatus_list"),
-    *("download_maxsize", "status", "retry_times", RESPELLINGS),
+    *("download_maxsize", "status", "retry_times", RESPELLINGS, REUSE, IN_FULL),
 )
 
 _REASON_LENGTH = 300

@@ -20,6 +20,8 @@ _CRAWL_TABLES = {
     "notes": "topic, key, note",
     "visits": "key, url, kind, outcome, unanswered, facts, reading, links",
     "bodies": "key, html",
+    "responses": "key, client, reuse, headers, parsed",
+    "lastmods": "key, lastmod",
     "texts": "key, fingerprint, length, word_count, shingle_count, signature, shingles, text",
 }
 

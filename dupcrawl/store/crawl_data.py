@@ -16,6 +16,7 @@ from dupcrawl.model import (
     Note,
     Outcome,
     Reading,
+    StoredResponse,
     Teaser,
     Text,
     TextFacts,
@@ -31,6 +32,9 @@ _FACTS = [field.name for field in fields(Visit) if field.name not in ("url", "ki
 _ROWS_PER_QUERY = 2_000
 _LOWEST_KEY = -(2**63)
 _KEEP_FIRST = "ON CONFLICT DO NOTHING"
+_KEEP_GREATEST_LASTMOD = (
+    "ON CONFLICT (audit_id, key) DO UPDATE SET lastmod = excluded.lastmod WHERE excluded.lastmod > lastmods.lastmod"
+)
 
 
 # One context, since setting one up costs as much as a small page. Only the crawl's own thread uses it.
@@ -70,6 +74,13 @@ class CrawlData:
         self.database.insert("bodies", bodies, _KEEP_FIRST)
         visits = ((self.audit_id, key, *_visit_row(record.visit), record.links) for key, record in by_key)
         self.database.insert("visits", visits, _KEEP_FIRST)
+        responses = ((self.audit_id, key, *_response_row(record.response)) for key, record in by_key if record.response)
+        self.database.insert("responses", responses, _KEEP_FIRST)
+
+    def add_lastmods(self, lastmods: dict[int, str]) -> None:
+        """Inside a transaction. Of several for one page the greatest stays, whichever sitemap is read first."""
+        rows = ((self.audit_id, key, lastmod) for key, lastmod in sorted(lastmods.items()))
+        self.database.insert("lastmods", rows, _KEEP_GREATEST_LASTMOD)
 
     def _add_notes(self, notes: Sequence[Note]) -> None:
         rows = set()
@@ -104,7 +115,7 @@ class CrawlData:
 
     def visits(self) -> Iterator[Visit]:
         rows = self._scan("visits", "url, kind, outcome, facts, reading")
-        return (_decode_visit(*columns) for _key, *columns in rows)
+        return (decode_visit(*columns) for _key, *columns in rows)
 
     def outcomes(self) -> Iterator[tuple[str, Outcome]]:
         """The outcome of each URL that is a row of the output."""
@@ -186,6 +197,10 @@ def _visit_row(visit: Visit) -> Row:
     return visit.url, visit.kind.value, visit.outcome.value, int(visit.is_unanswered), encoded, reading
 
 
+def _response_row(response: StoredResponse) -> Row:
+    return response.client, response.reuse.value, orjson.dumps(response.headers), response.parsed
+
+
 def _as_json(value: Any) -> Any:
     """What stands for a value that JSON has no type for. A user's pipeline may add any."""
     if isinstance(value, set | frozenset):
@@ -211,7 +226,7 @@ def _decode_reading(encoded: bytes) -> Reading:
     return Reading(**stored)
 
 
-def _decode_visit(url: str, kind: int, outcome: str, facts: bytes, reading: bytes | None) -> Visit:
+def decode_visit(url: str, kind: int, outcome: str, facts: bytes, reading: bytes | None) -> Visit:
     visit = Visit(url, Kind(kind), Outcome(outcome), **orjson.loads(facts))
     visit.declarations = tuple(Declaration(*declaration) for declaration in visit.declarations)
     visit.hreflangs = tuple(Hreflang(*link) for link in visit.hreflangs)

@@ -27,6 +27,7 @@ class State(IntEnum):
 # Spelled out in each statement, since the partial indexes are not used for a parameter.
 _QUEUED = f"state = {State.QUEUED}"
 _LEASED = f"state = {State.LEASED}"
+_IS_SITEMAP = f"depth = 1 AND kind = {Kind.SITEMAP}"
 
 # A URL that is found again, nearer the start or now in a list, gets another chance unless it was fetched.
 _ON_BETTER_FIND = f"""
@@ -90,6 +91,7 @@ class StoredFrontier:
         def write() -> None:
             self.pages.add(batch.records, batch.notes)
             self._lock_audit()
+            self.pages.add_lastmods(batch.lastmods)
             self._enqueue(batch.queued_urls)
             self._add_counts(batch.sums, "SET value = counters.value + excluded.value")
             self._add_counts(batch.peaks, "SET value = excluded.value WHERE excluded.value > counters.value")
@@ -97,8 +99,13 @@ class StoredFrontier:
 
         self._database.run(write)
 
-    def lease(self, count: int, is_idle: bool, max_pages: int, max_depth: int | None) -> Lease:
-        """Take up to `count` URLs. `is_idle` says that this worker holds none."""
+    def lease(
+        self, count: int, is_idle: bool, max_pages: int, max_depth: int | None, sitemaps_first: bool = False
+    ) -> Lease:
+        """Take up to `count` URLs. `is_idle` says that this worker holds none.
+
+        With `sitemaps_first`, only start URLs go before every worker has finished with the sitemaps.
+        """
 
         def take() -> Lease:
             spent = self._lock_audit()
@@ -107,7 +114,9 @@ class StoredFrontier:
             pages_left = max_pages - spent + refund
             open_depths = OpenDepths(leased=self._least_depth(_LEASED), queued=self._least_depth(_QUEUED))
             deepest = deepest_to_lease(open_depths, max_depth)
-            queued_urls = self._take_queued(count_to_lease(count, pages_left, open_depths), deepest)
+            awaits_sitemaps = sitemaps_first and deepest > 0 and self._has_open_sitemaps()
+            is_due = _IS_SITEMAP if awaits_sitemaps else f"depth <= {deepest}"
+            queued_urls = self._take_queued(count_to_lease(count, pages_left, open_depths), is_due)
             self._spend(len(queued_urls) - refund)
             return Lease(
                 queued_urls=queued_urls,
@@ -162,9 +171,15 @@ class StoredFrontier:
         depth: int | None = self._execute(f"SELECT min(depth) FROM frontier WHERE audit_id = ? AND {condition}")[0][0]
         return depth
 
-    def _take_queued(self, count: int, deepest: int) -> list[QueuedUrl]:
+    def _has_open_sitemaps(self) -> bool:
+        return any(
+            self._execute(f"SELECT key FROM frontier WHERE audit_id = ? AND {state} AND {_IS_SITEMAP} LIMIT 1")
+            for state in (_LEASED, _QUEUED)
+        )
+
+    def _take_queued(self, count: int, is_due: str) -> list[QueuedUrl]:
         rows = self._execute(
-            f"SELECT key, {_URL_COLUMNS} FROM frontier WHERE {_QUEUED} AND depth <= {deepest} AND audit_id = ?"
+            f"SELECT key, {_URL_COLUMNS} FROM frontier WHERE {_QUEUED} AND {is_due} AND audit_id = ?"
             f" ORDER BY depth, kind, key LIMIT {count} {self._database.row_lock(skip_locked=True)}"
         )
         keys = numbers(row[0] for row in rows)

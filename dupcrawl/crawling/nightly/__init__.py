@@ -1,0 +1,1 @@
+"""Takes over from an earlier audit the pages that have not changed."""

@@ -1,0 +1,110 @@
+"""What is kept of a response for the next audit, and how that audit makes an answer of it again."""
+
+from dataclasses import replace
+from http import HTTPStatus
+
+import orjson
+import zstandard
+
+from dupcrawl.content.parsing.http_headers import parse_content_type
+from dupcrawl.content.parsing.metadata import Metadata
+from dupcrawl.crawling.responses import Answer, read_answer
+from dupcrawl.model import KeptHeaders, Kind, Outcome, QueuedUrl, StoredResponse
+from dupcrawl.store.crawl_data import compress
+from dupcrawl.store.responses import StoredPage
+from dupcrawl.urls import key_of
+
+CONDITION_BY_VALIDATOR = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_HEADERS_IN_ROWS = ("X-Robots-Tag", "Link", "Refresh")
+_EXPIRY = b"unavailable_after"
+
+
+def conditions(headers: KeptHeaders) -> dict[str, bytes]:
+    """The request headers that ask whether a response still holds, with its validators verbatim."""
+    return {
+        condition: headers[validator][0].encode("latin-1")
+        for validator, condition in CONDITION_BY_VALIDATOR.items()
+        if validator in headers
+    }
+
+
+def varies_freely(headers: KeptHeaders) -> bool:
+    return any("*" in value for value in headers.get("Vary", ()))
+
+
+def response_to_store(answer: Answer, raw_text: str) -> StoredResponse | None:
+    """None for what is always asked for again: errors, redirects, sitemaps and feeds."""
+    visit = answer.visit
+    is_content = visit.kind == Kind.PAGE and visit.outcome in (Outcome.PAGE, Outcome.NOT_HTML)
+    if not answer.client or not is_content or varies_freely(answer.headers):
+        return None
+    parsed = None
+    if answer.stored_page:
+        parsed = answer.stored_page.response.parsed
+    elif answer.client.is_plain and visit.reading and not _may_expire(answer):
+        parsed = _packed(answer.metadata, raw_text, visit.reading.recipe)
+    return StoredResponse(client=answer.client.key, reuse=answer.reuse, headers=answer.headers, parsed=parsed)
+
+
+def _may_expire(answer: Answer) -> bool:
+    """Whether the same page may be noindex on another day."""
+    robots_headers = " ".join(answer.headers.get("X-Robots-Tag", ())).encode()
+    return _EXPIRY in robots_headers.lower() or _EXPIRY in (answer.html or b"").lower()
+
+
+def _packed(metadata: Metadata, raw_text: str, recipe: int) -> bytes:
+    """What the crawl needs of a page besides its visit."""
+    parsed = {
+        "recipe": recipe,
+        "links": list(metadata.links.values()),
+        "links_left_out": metadata.links_left_out,
+        "feeds": metadata.feeds,
+        "sitemaps": metadata.sitemaps,
+        "amp_versions": metadata.amp_versions,
+        "raw_text": raw_text,
+    }
+    return compress(orjson.dumps(parsed))
+
+
+def updated(stored: KeptHeaders, not_modified: KeptHeaders) -> KeptHeaders:
+    """A 304's headers replace the stored ones of their names. Its content type is not about the stored body."""
+    return stored | {name: values for name, values in not_modified.items() if name != "Content-Type"}
+
+
+def body_of(page: StoredPage) -> bytes:
+    """In the page's own encoding again, which its links' queries are written in."""
+    if not page.html:
+        return b""
+    html = zstandard.decompress(page.html)
+    _, charset = parse_content_type(page.response.headers["Content-Type"])
+    if not charset or charset == "utf-8":
+        return html
+    return html.decode().encode(charset, "xmlcharrefreplace")
+
+
+def read_again(queued: QueuedUrl, page: StoredPage, headers: KeptHeaders) -> Answer:
+    def values_of(name: str) -> list[bytes]:
+        return [value.encode("latin-1") for value in headers.get(name, ())]
+
+    return read_answer(queued, page.visit.status or HTTPStatus.OK, values_of, body_of(page))
+
+
+def answer_without_parsing(queued: QueuedUrl, page: StoredPage, headers: KeptHeaders, recipe: int) -> Answer | None:
+    """The stored visit and text as they are, if reading the page again could give no others."""
+    visit, stored = page.visit, page.response
+    if not stored.parsed or any(headers.get(name) != stored.headers.get(name) for name in _HEADERS_IN_ROWS):
+        return None
+    parsed = orjson.loads(zstandard.decompress(stored.parsed))
+    # The two differ once `analyze` has read the page with other options.
+    if not visit.reading or {visit.reading.recipe, parsed["recipe"]} != {recipe}:
+        return None
+    metadata = Metadata(
+        noindex=visit.noindex,
+        hreflangs=list(visit.hreflangs),
+        feeds=parsed["feeds"],
+        sitemaps=parsed["sitemaps"],
+        amp_versions=parsed["amp_versions"],
+        links={key_of(url): url for url in parsed["links"]},
+        links_left_out=parsed["links_left_out"],
+    )
+    return Answer(queued, replace(visit), metadata, headers=headers, stored_page=page, raw_text=parsed["raw_text"])

@@ -1,0 +1,155 @@
+"""Decides by a sample whether tonight's validators and sitemaps tell the truth.
+
+No page is reused before the verdict, since a stale page could lead the crawl to URLs that a full one never sees.
+"""
+
+import asyncio
+import heapq
+import math
+from enum import Enum, auto
+from http import HTTPStatus
+
+import zstandard
+
+from dupcrawl.content.stages import Stages
+from dupcrawl.crawling.loop import Crawl, Downloader
+from dupcrawl.crawling.nightly.earlier_audit import UNREADABLE, Candidate, EarlierAudit
+from dupcrawl.crawling.nightly.stored_pages import conditions, read_again, updated
+from dupcrawl.crawling.responses import Answer
+from dupcrawl.crawling.url_filter import refusal
+from dupcrawl.model import Kind, Note, QueuedUrl, Reuse, Topic
+from dupcrawl.options.table import Options
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.responses import StoredPage
+from dupcrawl.urls import key_of
+
+_SAMPLE_SHARE, _SMALLEST_SAMPLE = 0.01, 10
+_TRIES_PER_SAMPLED_PAGE = 5  # a page that has changed, and says so, shows nothing
+_CHECKS_AT_ONCE = 16
+_LIES = {
+    Reuse.NOT_MODIFIED: "ETag and Last-Modified were not trusted, since the server calls a changed page unchanged",
+    Reuse.SAME_LASTMOD: "The sitemap was not trusted, since a page has changed and its lastmod has not",
+}
+_OTHER_CLIENT = "Pages were fetched in full, since the earlier audit had another user agent, language, login or server."
+_DAMAGED = "Pages were fetched in full, since the earlier audit's store could not be read for them"
+
+
+class _Check(Enum):
+    HELD = auto()
+    LIED = auto()
+    SHOWED_NOTHING = auto()
+
+
+class Trust:
+    def __init__(
+        self, earlier: EarlierAudit, tonight: CrawlData, crawl: Crawl, downloader: Downloader, options: Options
+    ) -> None:
+        self._earlier, self._tonight, self._options = earlier, tonight, options
+        self._crawl, self._frontier, self._downloader = crawl, crawl.frontier, downloader
+        self._stages = Stages.of(options)
+        self._verdicts: dict[Reuse, asyncio.Task[bool]] = {}
+
+    async def candidate(self, url: str) -> Candidate | None:
+        """What the earlier audit has of a URL, if it asked as this one does."""
+        tonight = self._tonight if self._options.trust_sitemap else None
+
+        def look_up() -> Candidate | Exception | None:
+            try:
+                return self._earlier.candidate(url, tonight)
+            except UNREADABLE as error:  # raised in the store's thread, it would end the crawl
+                return error
+
+        found = await self._frontier.in_thread(look_up)
+        if isinstance(found, Exception):
+            self.note_damage(url)
+            return None
+        if found and found.page.response.client != self._downloader.client.key:
+            self._frontier.warn_once(_OTHER_CLIENT)
+            return None
+        return found
+
+    def note_damage(self, url: str) -> None:
+        self._frontier.warn(_DAMAGED, url)
+
+    def has_failed(self, reuse: Reuse) -> bool:
+        verdict = self._verdicts.get(reuse)
+        return verdict is not None and verdict.done() and not verdict.result()
+
+    async def holds(self, reuse: Reuse) -> bool:
+        """The first call checks the sample, and all wait for it."""
+        if reuse not in self._verdicts:
+            self._verdicts[reuse] = asyncio.create_task(self._decide(reuse))
+        return await asyncio.shield(self._verdicts[reuse])
+
+    async def _decide(self, reuse: Reuse) -> bool:
+        """An earlier run's verdict stands, as does another job's."""
+        notes = await self._frontier.in_thread(lambda: self._tonight.notes(Topic.SAMPLE))
+        if verdicts := [note.detail["held"] for note in notes if note.subject == reuse.name]:
+            return all(verdicts)
+        checked, liar = await self._check_sample(reuse)
+        self._frontier.batch.notes.append(Note(Topic.SAMPLE, reuse.name, {"pages": checked, "held": not liar}))
+        if liar:
+            self._frontier.warn(_LIES[reuse], liar)
+        return not liar
+
+    async def _check_sample(self, reuse: Reuse) -> tuple[int, str | None]:
+        """How many pages were checked, and the URL of one whose change was concealed."""
+        urls = await self._reusable_pages(reuse)
+        size = max(_SMALLEST_SAMPLE, math.ceil(_SAMPLE_SHARE * min(len(urls), self._options.max_pages)))
+        # The same for all jobs of an audit, and another every night.
+        seed = self._tonight.audit_id
+        untried = heapq.nsmallest(_TRIES_PER_SAMPLED_PAGE * size, urls, key=lambda url: key_of(f"{seed} {url}"))
+        checked = 0
+        while untried and checked < size:
+            count = min(size - checked, _CHECKS_AT_ONCE)
+            due, untried = untried[:count], untried[count:]
+            checks = await asyncio.gather(*(self._check(url, reuse) for url in due))
+            checked += len(checks) - checks.count(_Check.SHOWED_NOTHING)
+            if _Check.LIED in checks:
+                return checked, due[checks.index(_Check.LIED)]
+        return checked, None
+
+    async def _reusable_pages(self, reuse: Reuse) -> list[str]:
+        goes_by_sitemap = self._options.trust_sitemap
+        if goes_by_sitemap and reuse == Reuse.NOT_MODIFIED:
+            goes_by_sitemap = await self.holds(Reuse.SAME_LASTMOD)
+        tonight, client = self._tonight if goes_by_sitemap else None, self._downloader.client.key
+        urls = await self._frontier.in_thread(lambda: self._earlier.reusable_pages(reuse, client, tonight))
+        scope = self._frontier.scope
+        return [url for url in urls if url in scope and not refusal(QueuedUrl(url, depth=1), self._options)]
+
+    async def _check(self, url: str, reuse: Reuse) -> _Check:
+        candidate = await self.candidate(url)
+        if not candidate or await self._crawl.robots_refusal(url, self._downloader):
+            return _Check.SHOWED_NOTHING
+        queued, page = QueuedUrl(url, Kind.PROBE, depth=1), candidate.page
+        fresh = await self._downloader.ask(queued)
+        if fresh.visit.is_unanswered:
+            return _Check.SHOWED_NOTHING
+        try:
+            is_same = self._is_same(fresh, read_again(queued, page, page.response.headers))
+        except zstandard.ZstdError:
+            return _Check.SHOWED_NOTHING
+        if reuse == Reuse.SAME_LASTMOD:
+            return _Check.HELD if is_same else _Check.LIED
+        if is_same:
+            has_same_validators = conditions(fresh.headers) == conditions(page.response.headers)
+            return _Check.HELD if has_same_validators else _Check.SHOWED_NOTHING
+        return await self._check_changed(fresh, page)
+
+    async def _check_changed(self, fresh: Answer, page: StoredPage) -> _Check:
+        """See whether the server owns up to a change, as by a 200, or by a new canonical in a 304's `Link`."""
+        asked = await self._downloader.ask(fresh.queued, conditions(page.response.headers))
+        if asked.visit.status != HTTPStatus.NOT_MODIFIED:
+            return _Check.SHOWED_NOTHING
+        reused = read_again(fresh.queued, page, updated(page.response.headers, asked.headers))
+        return _Check.HELD if self._is_same(fresh, reused) else _Check.LIED
+
+    def _is_same(self, fresh: Answer, stored: Answer) -> bool:
+        if (fresh.visit.outcome, fresh.visit.canonical) != (stored.visit.outcome, stored.visit.canonical):
+            return False
+        return fresh.html == stored.html or self._text_id(fresh) == self._text_id(stored)
+
+    def _text_id(self, answer: Answer) -> int | None:
+        reading, _ = self._stages.read(answer.html or b"", answer.visit.url)
+        return reading.text_id

@@ -1,0 +1,30 @@
+"""What of a run's setup decides whether another run may reuse its pages."""
+
+from scrapy import Spider
+from scrapy.http import Headers
+
+from dupcrawl.model import Client
+from dupcrawl.options.table import Options
+from dupcrawl.spiders.components import BUILT_IN_PIPELINES
+from dupcrawl.urls import key_of
+
+_NEGOTIATING_HEADERS = ("User-Agent", "Accept-Language")
+
+
+def client_of(spider: Spider, options: Options) -> Client:
+    """Of a login only the presence counts, since not even a hash of a secret is stored."""
+    settings = spider.settings
+    headers = Headers({"User-Agent": settings["USER_AGENT"]})
+    headers.update({name: value for name, value in settings.getdict("DEFAULT_REQUEST_HEADERS").items() if value})
+    headers.update(dict(options.headers))
+    negotiated = [headers.get(name) for name in _NEGOTIATING_HEADERS]
+    logins = [bool(options.auth), bool(options.cookies), sorted(name.lower() for name, _ in options.headers)]
+    return Client(key=key_of(repr((negotiated, logins, options.is_staged))), is_plain=_is_plain(spider))
+
+
+def _is_plain(spider: Spider) -> bool:
+    settings = spider.settings
+    is_subclass = type(spider).__module__ != "dupcrawl.spiders.site"
+    has_own_pipelines = settings.getdict("ITEM_PIPELINES") != BUILT_IN_PIPELINES
+    has_other_components = any(settings.getdict(name) for name in ("SPIDER_MIDDLEWARES", "EXTENSIONS"))
+    return not (is_subclass or has_own_pipelines or has_other_components)
