@@ -75,6 +75,7 @@ def test_a_second_night_gives_the_rows_of_a_full_crawl(server, tmp_path):
     night(server, tmp_path / "resumed", since=trusting.out, max_pages=8)
     resumed = night(server, tmp_path / "resumed", resume=1, max_pages=99)
     assert resumed.summary["reused"]["not_modified"] == 31
+    assert trusting.rows == resumed.rows
     shutil.rmtree(first.out)
     shutil.rmtree(trusting.out)
     pipeline = ["-s", 'ITEM_PIPELINES={"tests.support.plugins.CountHeadings": 500}']
@@ -83,7 +84,7 @@ def test_a_second_night_gives_the_rows_of_a_full_crawl(server, tmp_path):
     assert {row.pop("headings", None) for row in extended.rows.values() if row["outcome"] == "page"} == {1}
     full = night(server, tmp_path / "full", since=resumed.out, user_agent="other")
     assert not [path for path in server.requested if path.startswith("304")]
-    assert trusting.rows == resumed.rows == full.rows
+    assert resumed.rows == full.rows
     assert {url: {name: row[name] for name in full.rows[url]} for url, row in extended.rows.items()} == full.rows
 
 
