@@ -16,6 +16,7 @@ from dupcrawl.analysis.url_differences import (
     LETTER_CASE,
     SCHEME,
     TRAILING_SLASH,
+    differences,
     parameter_names,
 )
 from dupcrawl.parameters import Role, is_pager_link, role_of
@@ -27,6 +28,7 @@ TRACKING = "tracking"
 _RESPELLINGS_IN_ORDER = (SCHEME, HOST, DOUBLE_SLASH, INDEX_FILE, EXTENSION, LETTER_CASE, TRAILING_SLASH)
 # In a larger cluster of similar pages, any two differ by some swap of names, and none of those is a cause.
 _MOST_MEMBERS_FOR_SWAPS = 9
+_LONGEST_COMMON_END = 20  # segments; a rule for any folder tries that end at every segment of every URL
 _WORD_BREAK = re.compile(r"(?=[-_.~])")
 _DIGITS = re.compile("[0-9]+")
 
@@ -77,7 +79,7 @@ def patterns_of(copy: Copy, facts: Facts) -> list[Pattern]:
         return [Pattern(Kind.FULL_TEXT_IN_LIST)]
     found = facts.parameters.differences(page.url, original.url)
     if DIFFERENT_PATH in found:
-        return _path_patterns(copy, facts)
+        return [] if _is_named_by_query(copy, facts) else _path_patterns(copy, facts)
     names = parameter_names(found)
     if names:
         return [_parameter_pattern(names)]
@@ -87,6 +89,12 @@ def patterns_of(copy: Copy, facts: Facts) -> list[Pattern]:
 
 def segments_of(url: str) -> list[str]:
     return [segment for segment in split(url).bare_path.split("/") if segment]
+
+
+def _is_named_by_query(copy: Copy, facts: Facts) -> bool:
+    """Whether a parameter, as a wiki's `id`, tells the two apart. Their paths then say nothing."""
+    names = parameter_names(differences(copy.page.url, copy.original.url))
+    return any(map(facts.parameters.names_the_page, names))
 
 
 def _edition_pattern(copy: Copy, facts: Facts) -> Pattern:
@@ -131,6 +139,8 @@ def _folder_patterns(copy: Copy, cut: _Cut, facts: Facts) -> list[Pattern]:
     prefix = Pattern(Kind.PREFIX, "/".join(cut.head + cut.old), "/".join(cut.head + cut.new))
     # Similar pages of one name in two folders are mostly two things, as /vector/size and /list/size are.
     if cut.new and copy.cluster.kind != ClusterKind.EXACT:
+        return [prefix]
+    if len(cut.tail) > _LONGEST_COMMON_END:
         return [prefix]
     folders = Pattern(Kind.FOLDERS, "/".join(cut.head), str(len(cut.tail)))
     folder_url = f"{split(copy.page.url).origin}/{prefix.name}"

@@ -4,10 +4,11 @@ import re
 
 import pytest
 
+from dupcrawl.tasks import mining
 from tests.judging.pages import NEARLY_A, A, B, alternates, in_language, link_to, linking, listing_of, posts
 from tests.support import farms
 from tests.support.offline import ORIGIN, judged
-from tests.support.sites import Reply, article, canonical, page, redirect
+from tests.support.sites import NOINDEX, Reply, article, canonical, page, redirect
 
 ITEMS = ["/tea", "/pot", "/cup"]
 SHOP = {path: page(article(path)) for path in ITEMS}
@@ -63,6 +64,38 @@ def test_one_value_of_a_parameter_is_named_and_the_others_are_spared():
     task = judged(SHOP | copies_at("{}?page=1") | later).tasks[0]
     assert task["title"] == "A list's first page appears again at ?page=1"
     assert re.sub(task["rule"]["match"], "", "/tea?page=12") == "/tea?page=12"
+
+
+def test_a_filter_with_one_idle_value_is_not_canonicalised_for_all():
+    filtered = {f"{path}?filter=red": page(article(f"red {path}")) for path in ITEMS}
+    task = judged(SHOP | copies_at("{}?filter=all") | filtered).tasks[0]
+    assert "without ?filter=all as canonical" in task["action"]
+
+
+def test_a_page_that_its_query_names_follows_no_pattern_of_paths():
+    wiki = {f"/wiki?id={n}": page(article(n)) for n in range(20)}
+    home = {path: page(A, canonical("/")) for path in ("/", "/wiki?id=start", "/wiki?id=home", "/wiki?id=main")}
+    menus = {
+        "/one": linking("/wiki?id=start", seed="one"),
+        "/two": linking("/wiki?id=start", "/wiki?id=home", seed="two"),
+    }
+    tasks = {task["cause"]: task for task in judged(wiki | home | menus).tasks}
+    assert "canonical_unlinked" not in tasks  # the same change mends it
+    assert tasks["linked_not_canonical"]["title"].endswith("such as /wiki?id=start")
+    assert tasks["linked_not_canonical"]["rule"] is None
+
+
+def test_an_unlinked_canonical_is_named_rather_than_its_copy():
+    audit = judged({"/a": page(A, canonical("/a")), "/a?from=mail": page(A, canonical("/a"))})
+    assert [task["title"] for task in audit.tasks] == ["Canonicals name pages that nothing links to: /a"]
+
+
+def test_a_copy_and_its_own_variant_are_one_pair():
+    copy = page(A, canonical("/b/copy"))
+    audit = judged(
+        {"/a": page(A, canonical("/a")), "/a?x": page(A, canonical("/a")), "/b/copy": copy, "/b/copy?x": copy}
+    )
+    assert audit.tasks[0]["title"].endswith("/b/copy repeats /a")
 
 
 def test_exceptions_to_a_rule_are_counted_and_told():
@@ -203,3 +236,53 @@ def test_a_copy_on_another_site_is_the_owners_decision():
     audit = judged({"/a": page(A), "https://b.test/a": page(A)}, sites=[ORIGIN, "https://b.test"])
     assert audit.tasks[0]["title"] == "Pages on b.test repeat pages on shop.test"
     assert audit.causes[0]["cause"] == "other_site"
+
+
+@pytest.mark.parametrize(
+    ("path", "pages", "is_farm"),
+    [("/plumber/town{}", 5, True), ("/plumber/town{}", 4, False), ("/town{}", 9, False), ("/town{}", 10, True)],
+)
+def test_a_farm_needs_fewer_pages_where_their_urls_have_one_shape(path, pages, is_farm):
+    task = judged(SHOP | {path.format(n): page(farms.cities(n)) for n in range(pages)}).tasks[0]
+    assert task["title"].startswith("Many pages are one text") == is_farm
+
+
+def test_the_first_example_is_the_one_that_the_title_names():
+    task = judged({"/a": page(A), "/a-long-way": page(A), "/b": page(B), "/zz": page(B)}).tasks[0]
+    assert "/zz repeats /b" in task["title"]
+    assert task["examples"][0] == {"url": "/zz", "preferred_url": "/b"}
+
+
+def test_a_shape_that_the_whole_site_has_says_nothing():
+    site = {f"/en{path}": html for path, html in SHOP.items()} | {"/en/a": page("Hi"), "/en/b": page("Ho")}
+    assert judged(site).tasks[0]["title"].endswith("such as /en/b")
+
+
+def test_references_that_redirect_are_critical_if_one_cluster_waits_for_them_alone():
+    def slashed(path, text, names):
+        return {path: redirect(f"{path}/"), f"{path}/": page(text, canonical(names))}
+
+    waiting = slashed("/a", A, "/a") | {"/a/?print": page(A, canonical("/a"))}
+    with_own_task = slashed("/b", B, "/b") | {"/copy": page(B, canonical("/copy"))}
+    severities = [
+        next(task["severity"] for task in judged(site).tasks if task["cause"] == "trailing_slash")
+        for site in (with_own_task, waiting | with_own_task)
+    ]
+    assert severities == ["WARNING", "CRITICAL"]
+
+
+def test_causes_count_neither_the_url_to_keep_nor_one_that_does_not_compete():
+    audit = judged({"/a": page(A), "/a/": page(A), "/a?x": page(A, NOINDEX)})
+    assert [(cause["cause"], cause["urls"]) for cause in audit.causes] == [("trailing_slash", 1)]
+
+
+@pytest.mark.parametrize(("folder", "says"), [(listing_of(*ITEMS), "/PAGE repeats"), (page(B), "/sale/* repeat")])
+def test_a_folder_that_is_a_list_is_a_category(folder, says):
+    copies = {f"/sale{path}": html for path, html in posts(*ITEMS).items()}
+    assert says in judged(posts(*ITEMS) | copies | {"/sale": folder}).tasks[0]["title"]
+
+
+def test_patterns_past_the_most_share_a_task(monkeypatch):
+    monkeypatch.setattr(mining, "MOST_PATTERNS", 2)
+    audit = judged(SHOP | copies_at("{}/", "{}?a=1", "{}?b=1", "{}?c=1", "{}?d=1"))
+    assert sorted(task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL") == [3, 3, 3, 6]

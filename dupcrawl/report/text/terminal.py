@@ -1,9 +1,17 @@
-"""What a run says in the terminal. Text from a site is never allowed to drive it."""
+"""What a run says in the terminal. Every way there leads through `printable`, so that no site can drive it."""
 
+import codecs
+import errno
+import io
+import logging
+import os
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
+from dupcrawl.errors import AuditError
 from dupcrawl.report.file_names import REPORT, SUMMARY
 from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.shortening import clipped
@@ -12,6 +20,8 @@ from dupcrawl.tasks.plan import FIRST_TASKS
 
 _WARNINGS_SHOWN = 5
 _WARNING_LENGTH = 300
+# Where the reader of a pipe has left, Windows says EINVAL.
+_READER_LEFT = (errno.EPIPE, errno.EINVAL)
 
 
 def printable(text: str) -> str:
@@ -19,10 +29,66 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
+
+
 def say(lines: Iterable[str], stream: TextIO) -> None:
-    encoding = stream.encoding or "utf-8"
+    encoding = getattr(stream, "encoding", None) or "utf-8"  # with LOG_STDOUT, Scrapy's stand-in has none
     for line in map(printable, lines):
-        print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+        with _writing_to(stream):
+            print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+class StandardOutput(io.RawIOBase):
+    """For rows, which reach a pipe or a file as they are, and a terminal made printable."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, content: Any) -> int:
+        shown = printable_lines(self._decoder.decode(content)).encode() if sys.stdout.isatty() else content
+        with _writing_to(sys.stdout):
+            sys.stdout.buffer.write(shown)
+            sys.stdout.buffer.flush()
+        return len(content)
+
+
+@contextmanager
+def _writing_to(stream: TextIO) -> Iterator[None]:
+    """A reader that has seen enough, as `head` has, changes nothing about how the run ends."""
+    try:
+        yield
+    except OSError as error:
+        # Python would otherwise try the buffered text again at its exit, and change the status to 120.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if error.errno not in _READER_LEFT and stream is not sys.stderr:
+            raise AuditError(f"Cannot write to standard output: {error.strerror}.") from None
+
+
+class _PrintableRecord(logging.LogRecord):
+    def getMessage(self) -> str:
+        return printable_lines(super().getMessage())
+
+    @property
+    def exc_text(self) -> str | None:
+        """The traceback, which a formatter takes from here if it is there."""
+        if self.exc_info:
+            return printable_lines(logging.Formatter().formatException(self.exc_info))
+        return self._exc_text
+
+    @exc_text.setter
+    def exc_text(self, text: str | None) -> None:
+        self._exc_text = text
+
+
+def make_log_printable() -> None:
+    """Holds for every logger and handler of this process, Scrapy's and a plug-in's too."""
+    logging.setLogRecordFactory(_PrintableRecord)
 
 
 def summary_lines(summary: Summary, out: Path) -> Iterator[str]:
