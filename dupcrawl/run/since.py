@@ -1,6 +1,5 @@
 """Finds the earlier audit that `since` names. It is only read, and keeps its format."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -18,9 +17,8 @@ from dupcrawl.report.shortening import first_few
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.store.audits import AuditRecord, list_audits, open_database
 from dupcrawl.store.crawl_data import CrawlData
-from dupcrawl.store.database import Database
-from dupcrawl.store.responses import FIRST_FORMAT, StoredResponses
-from dupcrawl.store.sqlite import SQLite
+from dupcrawl.store.responses import StoredResponses
+from dupcrawl.store.sqlite import open_without_writing
 from dupcrawl.urls import site_of
 
 LATEST = "latest"
@@ -36,14 +34,6 @@ class Since(NamedTuple):
 class _Found(NamedTuple):
     data: CrawlData
     record: AuditRecord
-
-
-class _ReadOnlySQLite(SQLite):
-    def _connect(self) -> sqlite3.Connection:
-        # Even a reader leaves the log's two files behind, unless it is told that there is no log.
-        access = "mode=ro" if Path(f"{self.address}-wal").exists() else "immutable=1"
-        uri = f"{Path(self.address).as_uri()}?{access}"
-        return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
 
 
 def settled_since(options: Options, is_from_config: bool) -> str | None:
@@ -78,7 +68,7 @@ def _open(options: Options, since: str, seeds: list[str], seeds_digest: Note) ->
         return _full_crawl("there is no earlier complete audit with this start")
     try:
         sites = [note.subject for note in found.data.notes(Topic.SITE)]
-        has_validators = _format_of(found.data.database) >= FIRST_FORMAT and not StoredResponses(found.data).is_empty()
+        has_validators = not StoredResponses(found.data).is_empty()
         started_at = datetime.fromisoformat(found.record.started_at)
     except UNREADABLE:
         raise _damaged(since) from None
@@ -96,10 +86,6 @@ def _full_crawl(reason: str) -> Since:
 
 def _damaged(since: str) -> ArgumentError:
     return ArgumentError(f"The earlier audit {since} is damaged; name another, or leave out since.")
-
-
-def _format_of(database: Database) -> int:
-    return int(database.query("SELECT max(version) FROM dupcrawl_format")[0][0])
 
 
 def _named(since: str, db: str | None) -> _Found:
@@ -123,7 +109,7 @@ def _named(since: str, db: str | None) -> _Found:
 
 
 def _in_file(path: Path) -> _Found:
-    database = _ReadOnlySQLite(str(path.resolve()))
+    database = open_without_writing(path.resolve())
     (record,) = list_audits(database)
     return _Found(CrawlData(database, record.id), record)
 

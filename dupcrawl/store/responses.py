@@ -9,8 +9,6 @@ import orjson
 from dupcrawl.model import KeptHeaders, Outcome, Reuse, StoredResponse, Text, Visit
 from dupcrawl.store.crawl_data import CrawlData, decode_visit, scan
 
-FIRST_FORMAT = 3  # of the store, that has these tables
-
 _PAGE = """
     SELECT client, reuse, headers, parsed, html, url, kind, outcome, facts, reading
     FROM responses JOIN visits USING (audit_id, key) LEFT JOIN bodies USING (audit_id, key)
