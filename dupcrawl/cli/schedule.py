@@ -42,7 +42,7 @@ def run(parsed: argparse.Namespace) -> int:
     given = _arguments(parsed)
     options = Options().updated({name: value for name, value in given.items() if name not in _CHECKED_THERE})
     check_fail_on(options.fail_on)
-    if not (options.start or options.urls or (options.resume and options.audit)):
+    if not (options.start or options.urls or options.folder or (options.resume and options.audit)):
         raise ArgumentError("Give a start URL, a file of URLs with --urls, or --resume with --audit.")
     if not all(map(resolve, parsed.servers)):
         raise ArgumentError("servers must be http(s) URLs, like http://127.0.0.1:6800.")

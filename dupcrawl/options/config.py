@@ -13,6 +13,7 @@ from dupcrawl.options.table import Options, Use, option_named
 _JOINERS = {"start": " ", "ignore_params": ",", "fail_on": ",", "content": ", ", "ignore": ", ", "headers": "\n"}
 _WORD_PROCESSOR_MARKS = "\xa0“”„‘’"
 _BACKSLASH_ADVICE = "put a path or an expression with backslashes in single quotation marks"
+_SOURCES = ("start", "urls", "folder")
 
 
 def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,12 +22,11 @@ def with_config(given: Mapping[str, Any]) -> dict[str, Any]:
     if not path:
         return dict(given)
     configured = read_config(path)
-    # A start URL and a URL list exclude each other, so the stronger source's choice stands.
-    if given.get("start"):
-        configured.pop("urls", None)
+    # A start URL, a URL list and a folder exclude each other, so the stronger source's choice stands.
+    if any(given.get(source) for source in _SOURCES):
+        configured = {name: value for name, value in configured.items() if name not in _SOURCES}
+    if given.get("start") or given.get("folder"):
         configured.pop("url_column", None)
-    if given.get("urls"):
-        configured.pop("start", None)
     return configured | dict(given)
 
 
