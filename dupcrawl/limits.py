@@ -6,6 +6,7 @@ HEADER_BYTES = 256 * 1024
 BODY_BYTES = 32 * MIB
 CONTENT_ENCODINGS = 5
 SITEMAP_BYTES = 50 * MIB
+FEWEST_SITEMAPS, MOST_SITEMAPS = 100, 50_000  # that a run may fetch; between the two, as many as max_pages
 SITEMAP_TAGS = 2_000_000
 SITEMAP_ENTRIES = 50_000  # the protocol's; more are read, with a warning
 ROBOTS_BYTES = 1 * MIB

@@ -133,8 +133,11 @@ class RateLimitMiddleware(_Middleware):
     async def process_request(self, request: Request) -> None:
         host = urlparse_cached(request).hostname or ""
         gate, crawl, is_stopping = self._gate_of(host), self._auditor.crawl, self._auditor.downloads.is_stopping
-        await gate.enter(lambda: crawl.interval(host), request.meta.get("retry_times", 0), is_stopping)
-        self._entered[request] = gate
+        if crawl.outage_check and request.meta.get(QUEUED) is crawl.outage_check:
+            await gate.sit_out_pause(is_stopping)
+        else:
+            await gate.enter(lambda: crawl.interval(host), request.meta.get("retry_times", 0), is_stopping)
+            self._entered[request] = gate
         # A later middleware may replace the request, and then neither method below is called.
         download = cast("asyncio.Task[Any]", asyncio.current_task())
         download.add_done_callback(lambda _: self._leave(request))
@@ -157,6 +160,7 @@ class RateLimitMiddleware(_Middleware):
             pause = None
         if pause or response.status in (_TOO_MANY_REQUESTS, _UNAVAILABLE):
             gate.slow_down(pause)
+            self._auditor.crawl.notice_refusal()
         else:
             gate.speed_up()
         return response

@@ -166,6 +166,8 @@ class PipelineManager(ItemPipelineManager):
         return failures
 
     async def process_item_async(self, item: Any) -> Any:
+        if task := asyncio.current_task():
+            task.add_done_callback(lambda _: self._let_scraper_close())
         answer = answer_in(item)
         for pipeline in self.middlewares:
             try:
@@ -183,6 +185,12 @@ class PipelineManager(ItemPipelineManager):
                 self._auditor.abort(AuditError(f"The pipeline {name} failed on {subject} with {describe(error)}."))
                 raise
         return item
+
+    def _let_scraper_close(self) -> None:
+        """A stopping scraper waits for its last item, but hears only of those that came from a response."""
+        slot = self._spider.crawler.engine.scraper.slot
+        if slot and slot.closing and not slot.closing.called and slot.is_idle():
+            slot.closing.callback(self._spider)
 
     async def _process(self, pipeline: Any, item: Any) -> Any:
         """Pass an item through one pipeline, and watch what a user's pipeline does to a page not yet stored."""

@@ -7,8 +7,9 @@ import time
 
 import pytest
 
-from tests.support.audits import FAST, ROOT, crawl, crawl_command, environment, finish, start_crawl
+from tests.support.audits import FAST, ROOT, audit_of, crawl, crawl_command, environment, finish, start_crawl
 from tests.support.shop import Shop
+from tests.support.sites import Reply, article, page
 
 # What one job may have leased, or fetched and not yet committed.
 IN_FLIGHT = 100
@@ -54,6 +55,12 @@ def test_a_stop_writes_a_partial_audit_that_can_be_resumed(out, request, stop, o
         whole = finish(process, out)
         assert (whole.exit, whole.summary["status"], len(whole.rows)) == (0, "complete", len(shop.paths) + 1)
         assert shop.refetched() == 0
+
+
+def test_a_stop_ends_the_run_while_a_blocked_url_is_in_the_pipelines(out):
+    site = {"/robots.txt": Reply("User-agent: *\nDisallow: /a", type="text/plain"), "/a": page(article("a"))}
+    flags = ["-s", 'ITEM_PIPELINES={"tests.support.plugins.TerminatesOnBlockedUrl": 50}']
+    assert audit_of(site, out, flags=flags).rows["/a"]["outcome"] == "blocked"
 
 
 def test_a_full_disk_is_a_clear_error_and_leaves_the_store_whole(shop, out):

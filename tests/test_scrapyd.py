@@ -22,9 +22,9 @@ class Scrapyd:
     def __init__(self, folder, port):
         self.folder, self.url = folder, f"http://127.0.0.1:{port}"
 
-    def call(self, name, **fields):
+    def call(self, name, query="", **fields):
         with build_opener(ProxyHandler({})).open(
-            f"{self.url}/{name}.json", urlencode(fields).encode() or None
+            f"{self.url}/{name}.json?{query}", urlencode(fields).encode() or None
         ) as reply:
             return json.load(reply)
 
@@ -70,7 +70,11 @@ def small_shop(tmp_path_factory):
 
 def test_jobs_give_the_rows_of_a_direct_run_each_in_its_own_folder(scrapyd, small_shop, db):
     arguments = {"start": small_shop.origin, "threshold": "80%"}
-    jobs = [scrapyd.schedule(**arguments, db=db, webhook=f"{small_shop.origin}/"), scrapyd.schedule(**arguments)]
+    (version,) = scrapyd.call("listversions", "project=dupcrawl")["versions"]
+    jobs = [
+        scrapyd.schedule(**arguments, db=db, webhook=f"{small_shop.origin}/"),
+        scrapyd.schedule(**arguments, _version=version),
+    ]
     for job in jobs:
         (audit,) = scrapyd.audit_of(job)
         assert audit.rows == small_shop.rows

@@ -1,6 +1,7 @@
 """Busy, failing and guarded servers, and whom credentials go to."""
 
 import asyncio
+import os
 import ssl
 import subprocess
 import threading
@@ -10,11 +11,14 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import pairwise
 
+import certifi
 import pytest
 
+from dupcrawl import limits
 from dupcrawl.crawling.access import Access
 from dupcrawl.crawling.rate_limit import retry_after
 from dupcrawl.options.table import Options
+from dupcrawl.run.trust_roots import use_default_trust_roots
 from tests.support.audits import audit_of, audited, crawl, with_home
 from tests.support.programs import require
 from tests.support.sites import Reply, Server, article, links, page, redirect, serving
@@ -96,6 +100,30 @@ def test_a_site_that_goes_down_stops_the_crawl(out):
     assert len(audit.rows) < 200
 
 
+def test_a_site_that_turns_to_503_stops_the_crawl_before_any_url_has_used_up_its_retries(out):
+    def unavailable(_):
+        server.site["/"] = Reply("Later", 503)
+        time.sleep(1)  # so that all are out together
+        return server.site["/"]
+
+    flags = ["-s", "CONCURRENT_REQUESTS=32", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=32", "-s", "AUTOTHROTTLE_ENABLED=0"]
+    with serving(with_home(dict.fromkeys(pages(100), unavailable))) as server:
+        audit = crawl(out, flags, start=server.origin)
+    assert audit.warns("no longer answers (HTTP 503)")
+    assert audit.summary["counts"]["outcomes"]["http_error"] == 0
+
+
+def test_max_pages_bounds_a_tree_of_sitemaps(out):
+    def index(path):
+        below = "".join(f"<sitemap><loc>{{{{origin}}}}{path}-{n}</loc></sitemap>" for n in range(5))
+        return Reply(f"<sitemapindex>{below}</sitemapindex>", type="application/xml")
+
+    with serving({"/": page(article("a")), "/robots.txt": Reply("", 404), "*": index}) as server:
+        audit = crawl(out, ["-s", "AUTOTHROTTLE_ENABLED=0"], start=server.origin, max_pages=10, probe=0)
+    assert audit.summary["status"] == "partial"
+    assert sum("sitemap" in path for path in server.requested) == limits.FEWEST_SITEMAPS
+
+
 @pytest.mark.parametrize(
     ("reply", "words"),
     [(Reply("No", 403), "403"), ("<title>Shop</title><p>Please verify you are human.", "bot challenge")],
@@ -110,6 +138,7 @@ def test_a_site_that_mostly_refuses_is_neither_clean_nor_one_cluster(out, reply,
 def serving_tls(site, folder):
     key, certificate = folder / "key.pem", folder / "certificate.pem"
     request = [require("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
+    request += ["-addext", "subjectAltName=IP:127.0.0.1"]
     subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)
@@ -118,6 +147,19 @@ def serving_tls(site, folder):
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield f"127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def test_the_default_roots_are_certifis(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    use_default_trust_roots()
+    assert os.environ["SSL_CERT_FILE"] == certifi.where()
+
+
+def test_an_authority_in_ssl_cert_file_is_trusted_without_the_systems(out, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "none"))
+    with serving_tls({"/": page(article("a"))}, tmp_path) as host:
+        assert crawl(out, start=f"https://{host}/", probe=0).summary["status"] == "complete"
 
 
 def test_certificates_are_verified_unless_told_otherwise(out, tmp_path):

@@ -66,6 +66,7 @@ class Crawl:
     ) -> None:
         self.frontier = Frontier(stored, options, settings.concurrency)
         self.is_stopped = False
+        self.outage_check: QueuedUrl | None = None
         self._stored, self._options, self._download_delay = stored, options, settings.download_delay
         self._traps = Traps()
         self._discovery = Discovery(self.frontier, self._traps, options)
@@ -74,6 +75,7 @@ class Crawl:
         self._crawl_delays: dict[str, float] = {}
         self._noted_origins: set[str] = set()
         self._failures_in_a_row = 0
+        self._sitemaps_left = min(max(options.max_pages, limits.FEWEST_SITEMAPS), limits.MOST_SITEMAPS)
         self._last_answered = first_seed
         self._awaiting_robots: list[tuple[QueuedUrl, bool]] = []
         # Leased URLs that Scrapy is working on, and the answers that they have had so far.
@@ -136,6 +138,10 @@ class Crawl:
             )
             self.frontier.batch.notes.append(Note(Topic.STOP, reason))
             self.stop()
+
+    def notice_refusal(self) -> None:
+        """Count a 429 or 503 at once: its retries come so slowly that an outage would take minutes to show."""
+        self._failures_in_a_row += 1
 
     def notice(self, answer: Answer) -> None:
         """Take note of a downloaded answer, before it goes through the pipelines."""
@@ -219,6 +225,9 @@ class Crawl:
             return None
         answer = self._apply_robots(queued, loading.result())
         is_blocked = answer is not None and answer.visit.outcome == Outcome.BLOCKED
+        if queued.kind == Kind.SITEMAP:
+            self._sitemaps_left -= 1
+            may_fetch = may_fetch and self._sitemaps_left >= 0
         if not may_fetch and not is_blocked:  # a blocked URL does not count toward max_pages
             self.frontier.batch.postponed.append(queued.key)
             self.frontier.release()
@@ -268,7 +277,8 @@ class Crawl:
     async def _check_for_outage(self, downloader: Downloader) -> bool:
         """Ask again for a page that used to answer, which tells a dead network from many dead links."""
         self._failures_in_a_row = 0
-        visit = (await downloader.ask(QueuedUrl(self._last_answered, Kind.PROBE, depth=1))).visit
+        self.outage_check = QueuedUrl(self._last_answered, Kind.PROBE, depth=1)
+        visit = (await downloader.ask(self.outage_check)).visit
         if visit.is_unanswered:
             reason = f"The crawl stopped because the site no longer answers ({visit.error}); resume=1 goes on with it."
             self.frontier.batch.notes.append(Note(Topic.STOP, reason))

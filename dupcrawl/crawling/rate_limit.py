@@ -31,6 +31,10 @@ class Gate:
         )
         self._last_start = time.monotonic()
 
+    async def sit_out_pause(self, is_stopping: Callable[[], bool]) -> None:
+        """For the one request that does not queue behind the others."""
+        await _sleep_until(lambda: self._paused_until, is_stopping)
+
     def leave(self) -> None:
         self._places.release()
 

@@ -91,7 +91,7 @@ def reason_for(error: BaseException) -> str:
     if "parseerror" in text:
         return f"the answer is not HTTP, or its headers are over {limits.HEADER_BYTES // 1024} KiB"
     if "certificate" in text or "verificationerror" in text:
-        return "its TLS certificate is not trusted (insecure=1 accepts a staging site's)"
+        return "its TLS certificate is not trusted (SSL_CERT_FILE names a private authority; insecure=1 accepts any)"
     if "ssl" in text:
         return "the TLS handshake failed (does the site speak only http://?)"
     if "connectionlost" in text or "connectiondone" in text:

@@ -34,7 +34,8 @@ class SiteSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
-        job_id = arguments.pop("_job", None)  # from Scrapyd
+        job_id = arguments.pop("_job", None)  # from Scrapyd, as is the version of the project
+        arguments.pop("_version", None)
         for_spider, for_audit = split_arguments(cls, SiteSpider, arguments)
         spider = super().from_crawler(crawler, *args, **for_spider)
         install_components(crawler.settings)

@@ -1,5 +1,6 @@
 """What a Scrapy user might plug in, named by tests in settings."""
 
+import asyncio
 import os
 import re
 import signal
@@ -33,6 +34,15 @@ class Faulty:
     def process_item(self, item):
         if item["page_url"].endswith("/13"):
             raise ZeroDivisionError("unlucky")
+        return item
+
+
+class TerminatesOnBlockedUrl:
+    async def process_item(self, item):
+        if item["outcome"] == "blocked":
+            await asyncio.sleep(0.5)  # until no other item is left
+            os.kill(os.getpid(), signal.SIGTERM)
+            await asyncio.sleep(0.5)
         return item
 
 
