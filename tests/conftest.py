@@ -2,11 +2,16 @@ import pytest
 from hypothesis import settings
 
 from tests.support.audits import FAST, crawl
+from tests.support.forking import stop_parents
 from tests.support.programs import postgres_cluster
 from tests.support.shop import Shop
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    stop_parents()
 
 
 @pytest.fixture(scope="session")

@@ -26,5 +26,6 @@ def test_the_walk_through_ends_in_a_proven_fix(tmp_path):
             assert "FAIL" in run_all("".join(auditing), server.origin, tmp_path)
         with nginx(root, tmp_path / "before/redirects.nginx.conf", server.port):
             said = run_all(proving, server.origin, tmp_path)
-    assert "Fixed:\n  CRITICAL exact_duplicate (2)" in said
+    assert said.startswith("Fixed:")
+    assert "CRITICAL exact_duplicate (2)" in said.partition("\n\n")[0]
     assert " 0 new" in said

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tests.support.forking import run_forked
 from tests.support.sites import article, links, page, serving
 
 ROOT = Path(__file__).parents[2]
@@ -24,9 +25,9 @@ def environment(**more):
 def dupcrawl(*words, cwd=ROOT, env=None):
     """`dupcrawl WORDS...`, finished."""
     command = [sys.executable, "-m", "dupcrawl", *map(str, words)]
-    return subprocess.run(
-        command, cwd=cwd, env=environment(**env or {}), capture_output=True, text=True, timeout=SECONDS
-    )
+    if not env:  # Python reads some variables only as it starts
+        return run_forked(command, cwd, environment(), SECONDS)
+    return subprocess.run(command, cwd=cwd, env=environment(**env), capture_output=True, text=True, timeout=SECONDS)
 
 
 def crawl_command(out, flags=(), **arguments):
@@ -58,9 +59,10 @@ def finish(process, out, origin=""):
 
 def crawl(out, flags=(), origin="", expect=0, **arguments):
     """`scrapy crawl site`, finished with the expected exit status."""
-    audit = finish(start_crawl(out, flags, **arguments), out, origin)
-    assert audit.exit == expect, audit.printed[-3000:]
-    return audit
+    done = run_forked(crawl_command(out, flags, **arguments), ROOT, environment(), SECONDS, merges_output=True)
+    assert "Traceback" not in done.stdout, done.stdout[:3000]
+    assert done.returncode == expect, done.stdout[-3000:]
+    return Audit(Path(out), origin, done.returncode, done.stdout)
 
 
 def with_home(site, unlinked=()):
