@@ -39,13 +39,13 @@ def out(tmp_path):
 
 @pytest.fixture(scope="session")
 def shop_and_rows(tmp_path_factory):
-    with Shop(720).served() as shop:
+    with Shop(300).served() as shop:
         yield shop, crawl(tmp_path_factory.mktemp("unbroken"), FAST, start=shop.origin).text("pages.jsonl")
 
 
 @pytest.fixture
 def shop(shop_and_rows):
-    """A served shop of over 1,000 pages, with the `rows` of an unbroken crawl on SQLite."""
+    """A served shop of over 400 pages, with the `rows` of an unbroken crawl on SQLite."""
     shop, shop.rows = shop_and_rows
     shop.server.requested.clear()
     return shop

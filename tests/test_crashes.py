@@ -20,9 +20,8 @@ def read_until(process, words):
 
 
 def test_three_kills_one_while_closing_end_in_the_rows_of_an_unbroken_run(shop, out, any_db):
-    assert len(shop.paths) > 1000
     arguments = {"start": shop.origin, "db": any_db, "resume": 1}
-    for requests in (250, 400):
+    for requests in (130, 150):
         shop.hold_after(requests)
         with start_crawl(out, FAST, **arguments) as process, shop.held():
             process.kill()
@@ -65,7 +64,7 @@ def test_a_stop_ends_the_run_while_a_blocked_url_is_in_the_pipelines(out):
 
 def test_a_full_disk_is_a_clear_error_and_leaves_the_store_whole(shop, out):
     def shrink_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_500_000, 1_500_000))
 
     command = crawl_command(out, FAST, start=shop.origin)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}

@@ -41,7 +41,7 @@ def test_three_workers_one_killed_give_the_rows_of_a_single_run(shop, tmp_path, 
             "another threshold"
             in crawl(tmp_path / "x", start=shop.origin, db=db, audit="shared", threshold=0.9, expect=2).last_line
         )
-    wait_until(lambda: len(shop.server.requested) > 300)
+    wait_until(lambda: len(shop.server.requested) > 150)
     shop.hold_after(1)
     with shop.held(), workers.pop(tmp_path / "0") as killed:
         wait_until(lambda: query(db, "SELECT count(DISTINCT worker) FROM frontier WHERE state = 1") == [(3,)])

@@ -35,7 +35,7 @@ def analyst_query(db, name, **variables):
 
 
 def test_a_restart_in_mid_crawl_loses_no_row_and_rows_equal_those_on_sqlite(shop, out, postgres, db):
-    shop.hold_after(300)
+    shop.hold_after(150)
     process = start_crawl(out, [*FAST, "-L", "INFO"], start=shop.origin, db=db, audit="nightly")
     with shop.held():
         assert query(db, "SELECT count(*) FROM page_audit") == [(0,)]

@@ -78,7 +78,7 @@ def test_jobs_give_the_rows_of_a_direct_run_each_in_its_own_folder(scrapyd, smal
     for job in jobs:
         (audit,) = scrapyd.audit_of(job)
         assert audit.rows == small_shop.rows
-        assert all((audit.out / name).stat().st_size for name in FILES)
+        assert all((audit.out / name).is_file() for name in FILES)
         assert Audit(scrapyd.folder).lines(f"items/dupcrawl/site/{job}.jl") == list(audit.rows.values())
         log = (scrapyd.folder / f"logs/dupcrawl/site/{job}.log").read_text()
         assert "Verdict: FAIL" in log

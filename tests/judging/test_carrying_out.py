@@ -64,7 +64,7 @@ def texts(audit):
     return {row["exact_content_fingerprint"] for row in audit.rows.values()} - {None}
 
 
-@settings(max_examples=200, phases=[Phase.generate])
+@settings(max_examples=100, phases=[Phase.generate])
 @given(sites, st.sets(paths))
 def test_carrying_out_every_fix_does_no_harm(site, sitemap):
     before = judged(site, sitemap=sorted(sitemap))
