@@ -47,6 +47,7 @@ def test_a_bad_setting_is_named(name, value):
 
 def test_settings_that_scrapy_takes_pass_and_a_bad_log_is_refused(tmp_path):
     check_settings(Settings({"DOWNLOAD_TIMEOUT": "0.5", "DEPTH_PRIORITY": "-1", "CONCURRENT_REQUESTS": "0"}))
+    check_settings(Settings({"TELNETCONSOLE_ENABLED": "False"}))
     with pytest.raises(ArgumentError, match="log level"):
         check_process_settings(Settings({"LOG_LEVEL": "LOUD"}))
     with pytest.raises(ArgumentError, match="Cannot write the log"):

@@ -59,7 +59,7 @@ def _check_values(settings: BaseSettings, names: Iterable[str]) -> None:
         default = getattr(default_settings, name)
         if settings[name] is None:
             continue
-        if isinstance(default, bool):
+        if isinstance(default, bool) or name.endswith("_ENABLED"):  # Scrapy writes one default as 1
             _read(settings.getbool, name, "1 or 0")
         elif isinstance(default, int | float):
             _check_number(settings, name, is_whole=isinstance(default, int) and not _SECONDS.search(name))
