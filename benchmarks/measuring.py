@@ -70,8 +70,8 @@ def bytes_stored(db: str) -> int:
 
 
 @contextmanager
-def served(root: Path) -> Iterator[str]:
-    with nginx(root) as server:
+def served(root: Path, rules: Path | None = None) -> Iterator[str]:
+    with nginx(root, rules) as server:
         yield server.origin
 
 

@@ -2,28 +2,14 @@
 
 import argparse
 import json
-import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import urldefrag
 
-from benchmarks.measuring import SETTING_FLAGS, SETTINGS, WORK, measure, middle, scratch, served
+from benchmarks.manual_sites import MANUALS, served_manual
+from benchmarks.measuring import SETTING_FLAGS, SETTINGS, measure, middle, scratch
 from tests.support.audits import Audit, crawl_command
 
-SITES = {
-    "postgresql": ("postgresql-doc-15", "usr/share/doc/postgresql-doc-15/html"),
-    "python": ("python3.11-doc", "usr/share/doc/python3.11/html"),
-}
 PEERS = ("advertools", "plain", "floor")
-
-
-def unpacked(package: str) -> Path:
-    folder = WORK / package
-    if not folder.exists():
-        with scratch() as download:
-            subprocess.run(["apt-get", "download", "-qq", package], cwd=download, check=True)
-            subprocess.run(["dpkg-deb", "-x", next(download.glob("*.deb")), folder], check=True)
-    return folder
 
 
 def compare(name: str, start: str, runs: int) -> None:
@@ -51,9 +37,9 @@ def compare(name: str, start: str, runs: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sites", nargs="+", choices=SITES, default=list(SITES))
+    parser.add_argument("--sites", nargs="+", choices=MANUALS, default=["postgresql", "python"])
     parser.add_argument("--runs", type=int, default=3)
     parsed = parser.parse_args()
-    for package, pages in map(SITES.get, parsed.sites):
-        with served(unpacked(package) / pages) as origin:
-            compare(package, f"{origin}/index.html", parsed.runs)
+    for manual in parsed.sites:
+        with served_manual(manual) as start_url:
+            compare(manual, start_url, parsed.runs)

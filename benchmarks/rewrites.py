@@ -11,15 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import SETTING_FLAGS, measure, scratch, served
-from benchmarks.peers import SITES, unpacked
+from benchmarks.manual_sites import MANUALS, served_manual
+from benchmarks.measuring import SETTING_FLAGS, measure, scratch
 from dupcrawl.analysis.rewrites.search import find_rewrites
 from dupcrawl.analysis.similarity.executor import open_executor
 from dupcrawl.content.normalization import normalize
 from tests.support import farms, spun_texts
 from tests.support.audits import Audit, crawl_command
 
-MANUALS = {**SITES, "cppreference": ("cppreference-doc-en-html", "usr/share/cppreference/doc/html")}
 TEMPLATE = spun_texts.original("farm", 400)
 SPUN_EVERY = 10
 
@@ -65,10 +64,7 @@ ONE_NEAR_CLUSTER = ("cities", "rotated")
 
 def added_time(name: str) -> None:
     """The search's cost is the difference between two runs of `analyze`, which vary less than two crawls do."""
-    package, path = MANUALS[name]
-    root = unpacked(package) / path
-    with served(root) as origin, scratch() as folder:
-        start = f"{origin}/en/index.html" if name == "cppreference" else f"{origin}/"
+    with served_manual(name) as start, scratch() as folder:
         whole = measure(crawl_command(folder / "out", SETTING_FLAGS, start=start, rewrites=0))
         analyze = [sys.executable, "-m", "dupcrawl", "analyze", str(folder / "out")]
         without, searching = measure([*analyze, "--rewrites=0"]), measure([*analyze, "--rewrites=1"])

@@ -21,17 +21,23 @@ def generated(kind: str, count: int) -> Path:
     return folder
 
 
-def is_right(kind: str, count: int, audit: Audit) -> bool:
-    def path(n: int, suffix: str = "") -> str:
-        return f"/{n // 1000}/{n}{suffix}.html"
+def path(n: int, suffix: str = "") -> str:
+    return f"/{n // 1000}/{n}{suffix}.html"
 
+
+def shop_clusters(count: int) -> tuple[list[list[str]], list[list[str]]]:
+    """The exact clusters and the near ones."""
+    copies = sorted(sorted([path(n), path(n, "-print")]) for n in range(0, count, 10))
+    edits = sorted(sorted([path(n), path(n, "-print"), path(n, "-sale")]) for n in range(0, count, 20))
+    return copies, edits
+
+
+def is_right(kind: str, count: int, audit: Audit) -> bool:
     exact, near, everything = audit.groups("exact"), audit.groups("near"), sorted(map(path, range(count)))
     if audit.summary["status"] != "complete" or audit.warns("bounded"):
         return False
     if kind == "shop":
-        copies = sorted(sorted([path(n), path(n, "-print")]) for n in range(0, count, 10))
-        edits = sorted(sorted([path(n), path(n, "-print"), path(n, "-sale")]) for n in range(0, count, 20))
-        return (exact, near) == (copies, edits)
+        return (exact, near) == shop_clusters(count)
     if kind == "diluted":
         return not exact and not near and _paths_with("shared_content", audit) >= set(everything)
     if kind == "straddle":

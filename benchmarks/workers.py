@@ -4,30 +4,19 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.measuring import bytes_stored, scratch
+from benchmarks.slow_site import LATENCY, PAGES, slow_site
 from dupcrawl.settings import CONCURRENT_REQUESTS_PER_DOMAIN
-from tests.support import farms
-from tests.support.audits import crawl, with_home
+from tests.support.audits import crawl
 from tests.support.programs import postgres_cluster
-from tests.support.sites import page, serving
-
-LATENCY = 0.1
-PAGES = 1_500
 
 
 def run(db: str, workers: int) -> float:
-    arrivals = []
-
-    def slowly(path: str) -> str:
-        arrivals.append(time.monotonic())
-        time.sleep(LATENCY)
-        return page(farms.shop(int(path[1:])))
-
-    with serving(with_home({f"/{n}": slowly for n in range(PAGES)})) as server, scratch() as folder:
+    with slow_site() as site, scratch() as folder:
         started = time.monotonic()
         with ThreadPoolExecutor(workers) as pool:
-            list(pool.map(lambda n: crawl(folder / str(n), start=server.origin, db=db, audit="bench"), range(workers)))
+            list(pool.map(lambda n: crawl(folder / str(n), start=site.origin, db=db, audit="bench"), range(workers)))
         wall = time.monotonic() - started
-    busy = len(arrivals) * LATENCY / (arrivals[-1] + LATENCY - arrivals[0])
+    busy = site.requests_at_once()
     stored = bytes_stored(db) / PAGES
     allowed = workers * CONCURRENT_REQUESTS_PER_DOMAIN
     print(f"{workers:7}{wall:8.1f}{busy / LATENCY:9.1f}{busy:11.2f} of {allowed:2}{stored:12.0f}", flush=True)

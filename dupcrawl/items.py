@@ -26,7 +26,7 @@ def page_item(answer: Answer) -> dict[str, Any]:
         "tree": answer.tree,
         "answer": answer,
     }
-    if answer.stored_page:
-        text = answer.stored_page.text
+    if answer.content:
+        text = answer.content.text
         item |= {TEXT: text.text, FINGERPRINT: text.fingerprint} if text else {TEXT: "", FINGERPRINT: None}
     return item

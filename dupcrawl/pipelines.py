@@ -15,6 +15,7 @@ from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import load_object
 
 from dupcrawl.content.stages import FINGERPRINT, SKETCH_FIELDS, TEXT, PageItem, Stages
+from dupcrawl.crawling.nightly.stored_pages import content_to_store
 from dupcrawl.errors import ArgumentError, AuditError, describe
 from dupcrawl.items import OWN_FIELDS, answer_in
 from dupcrawl.model import Outcome
@@ -46,7 +47,7 @@ class _Stage(_Pipeline):
 
     def process_item(self, item: Any) -> Any:
         answer = answer_in(item)
-        if answer and item["outcome"] == Outcome.PAGE and not answer.stored_page:
+        if answer and item["outcome"] == Outcome.PAGE and not answer.content:
             type(self).stage(self.spider.auditor.stages, item)
         return item
 
@@ -85,16 +86,12 @@ class StorePipeline(_Pipeline):
         added = item.keys() - OWN_FIELDS
         if added:
             answer.visit.extra = ItemAdapter({name: item[name] for name in added}).asdict()
-        if item["outcome"] != Outcome.PAGE:
-            auditor.crawl.settle(answer)
-            return item
-        if answer.stored_page:
-            auditor.crawl.settle(answer, answer.stored_page.text, answer.raw_text)
-            return item
-        _require_stage_fields(item)
-        answer.visit.reading, text = auditor.stages.records(item)
-        raw_text = item["extraction"].text if "extraction" in item else ""
-        auditor.crawl.settle(answer, text, raw_text)
+        if item["outcome"] == Outcome.PAGE and not answer.content:
+            _require_stage_fields(item)
+            answer.visit.reading, text = auditor.stages.records(item)
+            raw_text = item["extraction"].text if "extraction" in item else ""
+            answer.content = content_to_store(answer, text, raw_text, auditor.downloads.client.is_plain)
+        auditor.crawl.settle(answer)
         return item
 
     async def close_spider(self) -> None:

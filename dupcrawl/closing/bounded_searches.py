@@ -1,16 +1,21 @@
-"""Warnings for the searches for groups that a limit cut short."""
+"""Warnings for the searches that a limit cut short."""
 
 from collections.abc import Iterator
 
 from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.report.shortening import first_few
+from dupcrawl.closing.unread_site import some_urls
 
 _SEARCHED_FOR = {ClusterKind.SAME_BODY: "pages with the same body", ClusterKind.REWRITTEN: "rewritten copies"}
 
 
-def warnings_on_groups(facts: Facts) -> Iterator[str]:
+def warnings_on_searches(facts: Facts) -> Iterator[str]:
     for kind, texts in facts.unchecked.items():
-        urls = sorted(page.url for text in texts for page in facts.site.holders[text])
+        urls = [page.url for text in texts for page in facts.site.holders[text]]
         if urls:
-            yield f"The search for {_SEARCHED_FOR[kind]} was bounded, and may have missed copies of: {first_few(urls)}."
+            yield f"The search for {_SEARCHED_FOR[kind]} was bounded, and may have missed copies of: {some_urls(urls)}."
+    if much_linked := facts.links.partly_traced_urls():
+        yield (
+            f"Over {facts.links.most_sources:,} pages link to each of these URLs, probably from a template, "
+            f"and fixes.csv names no more than that many of them: {some_urls(much_linked)}."
+        )

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from dupcrawl.analysis.similarity.executor import open_executor
-from dupcrawl.closing.bounded_searches import warnings_on_groups
+from dupcrawl.closing.bounded_searches import warnings_on_searches
 from dupcrawl.closing.coverage import assess, require_pages
 from dupcrawl.closing.gather_facts import Announce, gather_facts
 from dupcrawl.closing.load import load_site
@@ -14,6 +14,7 @@ from dupcrawl.closing.traffic import load_traffic
 from dupcrawl.content.stages import Stages
 from dupcrawl.model import Topic
 from dupcrawl.options.table import Options
+from dupcrawl.processes import Processes
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import Run
 from dupcrawl.rules.judging import judge
@@ -21,21 +22,25 @@ from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.tasks.plan import make_plan
 
 
-def close_audit(store: CrawlData, name: str, options: Options, out: Path, announce: Announce) -> Summary:
+def close_audit(
+    store: CrawlData, name: str, options: Options, out: Path, announce: Announce, processes: Processes | None = None
+) -> Summary:
     """Write every output file and the store's results, and return the summary."""
     started = time.monotonic()
-    results = evaluate(store, name, options, out, announce)
+    results = evaluate(store, name, options, out, announce, processes)
     announce("Writing the report")
     return write_outputs(out, results, store, started)
 
 
-def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, announce: Announce) -> Results:
+def evaluate(
+    store: CrawlData, name: str, options: Options, scratch: Path, announce: Announce, processes: Processes | None = None
+) -> Results:
     """Work out everything that the outputs say. Temporary files go to `scratch`."""
     site, unread_sitemaps = load_site(store, options)
     require_pages(site, store, options.depth)
     site.traffic = load_traffic(store, options)
 
-    with open_executor(options.dask) as executor:
+    with open_executor(options.dask, processes) as executor:
         announce("Learning the site's template")
         learned = settle_texts(site, store, Stages.of(options), executor)
         facts = gather_facts(site, store, options, executor, scratch, announce)
@@ -45,7 +50,7 @@ def evaluate(store: CrawlData, name: str, options: Options, scratch: Path, annou
     plan = make_plan(facts, findings)
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
-    coverage.warnings.extend(warnings_on_groups(facts))
+    coverage.warnings.extend(warnings_on_searches(facts))
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
     run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
     return Results(facts, findings, plan, coverage, run)

@@ -40,7 +40,7 @@ def work_out_tasks(store: CrawlData, name: str, options: Options, folder: Path, 
     """Analyze the stored crawl, write the tasks' URLs into `folder`, and return the summary. No result is stored."""
     results = evaluate(store, name, options, folder, announce)
     facts, plan = results.facts, results.plan
-    tally, steps = Tally(), Steps(facts.site)
+    tally, steps = Tally(), Steps(facts)
     for row in PageRows(facts, results.findings, plan, store):
         tally.add(row)
     for fix in plan.fixes():

@@ -4,6 +4,7 @@ from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.closing.load import load_texts
 from dupcrawl.content.learning.sampling import Candidate, Learned, learn
+from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
 from dupcrawl.errors import AuditError, describe
 from dupcrawl.model import Reading, Topic, Visit
@@ -55,11 +56,11 @@ def _reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Exe
 
 def _read_pages(store: CrawlData, stages: Stages, urls: dict[int, str]) -> list[Reading]:
     """Read pages again and store their texts. Readings made with a template are not stored: it is learned anew."""
-    readings, texts = {}, []
+    reader, readings, texts = PageReader(stages), {}, []
     for key, url in urls.items():
         html = store.html(key)
         try:
-            readings[key], text = stages.read(html, url)
+            readings[key], text, _ = reader.read(html, url)
         except Exception as error:
             raise AuditError(f"A stage function failed on {url} with {describe(error)}.") from error
         texts.append(text)

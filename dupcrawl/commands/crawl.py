@@ -16,19 +16,18 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.extensions.log_formatter import quiet_certificate_errors
+from dupcrawl.processes import collect_garbage_seldom
 from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.report.text.terminal import make_log_printable, printable, say, summary_lines
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result
 from dupcrawl.signals import closing_step
 from dupcrawl.spiders.auditor import result_logger
+from dupcrawl.spiders.client import IS_COMMAND
 from dupcrawl.spiders.setting_checks import check_process_settings, check_typed_objects
 from dupcrawl.spiders.site import SiteSpider
 
 logger = logging.getLogger("dupcrawl")
-
-# Pages make many short-lived objects and hardly any cycles; the default pace would rescan them all the time.
-_GC_THRESHOLDS = (20_000, 20, 50)
 
 
 class Command(ScrapyCrawl):
@@ -62,10 +61,10 @@ class Command(ScrapyCrawl):
             return
         quiet_certificate_errors()
         result_logger.addFilter(lambda record: False)  # said below, without a log line's prefix
+        self.settings.set(IS_COMMAND, True, "command")
         crawler = self._create_crawler(args[0])
         running = process.crawl(crawler, **opts.spargs)
-        gc.freeze()
-        gc.set_threshold(*_GC_THRESHOLDS)
+        collect_garbage_seldom()
         process.start()
         gc.freeze()
         # After a forced stop the live line still holds the terminal.

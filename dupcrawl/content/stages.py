@@ -13,7 +13,6 @@ from xxhash import xxh3_64_intdigest
 from dupcrawl.content.blocks import measure_blocks
 from dupcrawl.content.extraction import Extraction, ExtractionHints, check_selector
 from dupcrawl.content.learning.sampling import Learned
-from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.shingles import Shingles, shingle
 from dupcrawl.content.signatures import SCHEME
 from dupcrawl.errors import ArgumentError, describe
@@ -82,9 +81,12 @@ class Stages:
         functions = self._edition(self.fingerprinter), self._edition(self.signer)
         return xxh3_64_intdigest(repr((VERSION, SCHEME, *functions, self.shingle_size)).encode())
 
+    @property
+    def has_built_in_extractor(self) -> bool:
+        return _is_built_in(self.extractor)
+
     def _edition(self, function: str) -> str:
-        is_built_in = function.startswith("dupcrawl.")
-        return function if is_built_in else f"{function} in {self.process}"
+        return function if _is_built_in(function) else f"{function} in {self.process}"
 
     def remove_boilerplate(self, page: PageItem) -> None:
         found = _load(self.extractor)(page["tree"], page["page_url"], self.hints)
@@ -135,11 +137,9 @@ class Stages:
             text=page[TEXT],
         )
 
-    def read(self, html: bytes, url: str) -> tuple[Reading, Text | None]:
-        page: PageItem = {"page_url": url, "tree": parse(html)}
-        for stage in (self.remove_boilerplate, self.normalize, self.fingerprint, self.sign):
-            stage(page)
-        return self.records(page)
+
+def _is_built_in(function: str) -> bool:
+    return function.startswith("dupcrawl.")
 
 
 @lru_cache(maxsize=16)

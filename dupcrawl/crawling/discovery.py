@@ -10,9 +10,8 @@ from dupcrawl.crawling.frontier import Frontier
 from dupcrawl.crawling.nightly.stored_pages import response_to_store
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.traps.detector import Harvest, Traps
-from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Text, Topic, VisitRecord
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, VisitRecord
 from dupcrawl.options.table import Options
-from dupcrawl.store.crawl_data import compress
 from dupcrawl.store.database import batched
 from dupcrawl.urls import key_of, parameter_name, site_of, split, without_query
 
@@ -29,17 +28,18 @@ class Discovery:
         self._follows_links = bool(options.start)
         self._sitemaps_in_pages: set[str] = set()
 
-    def record(self, answer: Answer, text: Text | None, raw_text: str) -> None:
+    def record(self, answer: Answer) -> None:
         """Follow where an answer leads, and put it into the batch for the store."""
-        links, batch = self.follow(answer, raw_text), self._frontier.batch
+        links, batch = self.follow(answer), self._frontier.batch
         if _is_worth_storing(answer):
             answer.visit.is_declared = answer.queued.kind == Kind.SITEMAP and answer.queued.listed
-            html, response = _compressed_html(answer), response_to_store(answer, raw_text)
+            html, text = (answer.content.html, answer.content.text) if answer.content else (None, None)
+            response = response_to_store(answer)
             batch.records.append(VisitRecord(answer.visit, array("q", links).tobytes(), html, text, response))
         else:
             batch.rowless.append(answer.queued.key)
 
-    def follow(self, answer: Answer, raw_text: str = "") -> dict[int, str]:
+    def follow(self, answer: Answer) -> dict[int, str]:
         """Offer the frontier the URLs that an answer leads to. Returns its links, by key."""
         queued, visit, links = answer.queued, answer.visit, self._links(answer)
         if queued.kind == Kind.PROBE:
@@ -51,7 +51,7 @@ class Discovery:
             self._note_lastmods(answer.lastmods)
         elif visit.outcome == Outcome.PAGE and self._follows_links:
             self._follow_feeds_and_sitemaps(answer)
-            self._follow_links(answer, links, raw_text)
+            self._follow_links(answer, links)
         elif visit.outcome == Outcome.PAGE:
             self._follow_canonicals(answer)
         return links
@@ -114,7 +114,7 @@ class Discovery:
                 self._sitemaps_in_pages.add(url)
                 self._offer_sitemap(sitemap)
 
-    def _follow_links(self, answer: Answer, links: dict[int, str], raw_text: str) -> None:
+    def _follow_links(self, answer: Answer, links: dict[int, str]) -> None:
         frontier, queued, metadata = self._frontier, answer.queued, answer.metadata
         if metadata.links_left_out:
             frontier.warn(_LINKS_LEFT_OUT, queued.url)
@@ -122,6 +122,7 @@ class Discovery:
         targets = links | {key_of(url): url for url in versions}
         unseen = [targets[key] for key in set(targets).difference(frontier.seen)]
         found = [url for url in unseen if self._may_be_page(url) and url not in metadata.feeds]
+        raw_text = answer.content.raw_text if answer.content else ""
         for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
             frontier.offer(onward)
 
@@ -173,12 +174,6 @@ class Discovery:
     def _note_other_sites(self, urls: Iterable[str]) -> None:
         sites = {site_of(url) for url in urls if url not in self._frontier.scope}
         self._frontier.batch.notes += [Note(Topic.SITE_IN_SITEMAP, site) for site in sites]
-
-
-def _compressed_html(answer: Answer) -> bytes | None:
-    if answer.stored_page:
-        return answer.stored_page.html
-    return compress(answer.html) if answer.html is not None else None
 
 
 def _canonicals(answer: Answer) -> list[str]:

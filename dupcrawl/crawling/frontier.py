@@ -39,11 +39,17 @@ class Frontier:
         self._stored, self._options, self._concurrency = stored, options, concurrency
         self._holding = 0
         self._released = 0
+        self._released_ever = 0
         self._is_due = asyncio.Event()
         self._thread = ThreadPoolExecutor(1, "store")
         self._failure: BaseException | None = None
         self._counted_at = 0.0
         self._scope_may_grow = True
+
+    @property
+    def urls_left(self) -> int:
+        """About how many known URLs are still to be fetched. The store's count may be seconds old."""
+        return max(self.waiting, len(self.seen) - self._released_ever)
 
     def offer(self, queued: QueuedUrl) -> None:
         self.seen.add(queued.key)
@@ -62,6 +68,7 @@ class Frontier:
         """One leased URL is dealt with, and the batch says how."""
         self._holding -= 1
         self._released += 1
+        self._released_ever += 1
         is_running_low = self._holding < self._concurrency
         is_batch_full = self._released >= _BASE_RESERVE * self._concurrency
         if is_running_low or is_batch_full:

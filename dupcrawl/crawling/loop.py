@@ -17,7 +17,7 @@ from dupcrawl.crawling.responses import Answer, unread
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
-from dupcrawl.model import Client, Kind, Note, Outcome, QueuedUrl, Text, Topic
+from dupcrawl.model import Client, Kind, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.store.frontier import StoredFrontier, unfetched
 from dupcrawl.urls import site_of, split
@@ -129,6 +129,11 @@ class Crawl:
     def stop(self) -> None:
         self.is_stopped = True
 
+    def free_memory(self) -> None:
+        """Forget what only further crawling would need."""
+        self.frontier.seen.clear()
+        self._traps.forget()
+
     def stop_for_retry_after(self, url: str, seconds: float) -> None:
         """End the crawl, since the site asks for a longer pause than is worth sitting out."""
         if not self.is_stopped:
@@ -156,10 +161,10 @@ class Crawl:
                 robots = self._robots.loaded(split(queued.url).origin)
                 self._discovery.offer_sitemaps(queued, robots.sitemaps)
 
-    def settle(self, answer: Answer, text: Text | None = None, raw_text: str = "") -> None:
+    def settle(self, answer: Answer) -> None:
         """Store an answer, follow its links, and end its lease."""
         if not answer.is_settled:
-            self._discovery.record(answer, text, raw_text)
+            self._discovery.record(answer)
             answer.is_settled = True
             self._end_lease(answer.queued)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
 from w3lib.encoding import html_to_unicode
@@ -17,8 +18,7 @@ from dupcrawl.content.parsing.metadata import Metadata, is_challenge, read_metad
 from dupcrawl.content.parsing.robots_tags import says_noindex
 from dupcrawl.content.parsing.sitemaps import SitemapOrFeed, read_sitemap_or_feed, starts_as_sitemap_or_feed
 from dupcrawl.crawling.nightly.lastmods import read_lastmods
-from dupcrawl.model import Client, KeptHeaders, Kind, Outcome, QueuedUrl, Reuse, Visit
-from dupcrawl.store.responses import StoredPage
+from dupcrawl.model import Client, KeptHeaders, Kind, Outcome, QueuedUrl, Reuse, Text, Visit
 from dupcrawl.urls import resolve, site_of, split
 
 Headers = Callable[[str], list[bytes]]
@@ -39,6 +39,15 @@ _HTML_START = re.compile(
 )
 
 
+class Content(NamedTuple):
+    """What the store keeps of a page that has been through the stages, besides its visit."""
+
+    text: Text | None
+    raw_text: str
+    html: bytes | None  # compressed
+    parsed: bytes | None  # spares a later audit reading it again
+
+
 @dataclass
 class Answer:
     """What came of one URL, on its way from the downloader to the store."""
@@ -53,9 +62,8 @@ class Answer:
     headers: KeptHeaders = field(default_factory=dict)
     client: Client | None = None  # if it was downloaded
     reuse: Reuse = Reuse.NONE
-    # Of a page that is taken from an earlier audit without being read again. It has no `html` and no `tree`.
-    stored_page: StoredPage | None = None
-    raw_text: str = ""
+    # Set already on a page from an earlier audit or another process, which has no `html` and no `tree`.
+    content: Content | None = None
     is_settled: bool = False  # stored, or left without a row
 
 

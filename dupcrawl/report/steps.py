@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.tasks.task import Fix
+from dupcrawl.analysis.facts import Facts
+from dupcrawl.tasks.task import Action, Fix
 
 PLACES_NAMED = 5
 
@@ -22,8 +22,8 @@ class Step:
 
 
 class Steps:
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, facts: Facts) -> None:
+        self._site, self._links = facts.site, facts.links
         self._by_task: dict[str | None, dict[str, list[Step]]] = defaultdict(dict)
 
     def noting(self, fixes: Iterable[Fix]) -> Iterator[Fix]:
@@ -41,10 +41,11 @@ class Steps:
         last = steps[-1] if steps else None
         if last is None or (last.advice, last.url, last.target) != (fix.advice, fix.url, fix.target):
             last = Step(fix.advice, fix.url, fix.target)
+            last.place_count = self._links.untraced(fix.url) if fix.action == Action.LINK else 0
             steps.append(last)
         if fix.on_page:
             last.place_count += 1
-            if last.place_count <= PLACES_NAMED:
+            if len(last.places) < PLACES_NAMED:
                 last.places.append(fix.on_page)
 
     def _subject(self, fix: Fix) -> str:

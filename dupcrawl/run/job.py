@@ -16,6 +16,7 @@ from dupcrawl.model import Batch, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.config import with_config
 from dupcrawl.options.input_files import TrafficExport, UrlList, read_traffic, read_url_list
 from dupcrawl.options.table import Options, Use
+from dupcrawl.processes import Processes
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import failure_summary
@@ -51,6 +52,7 @@ class Job:
         self.options = Options()
         self.earlier: EarlierAudit | None = None
         self.summary: Summary | None = None
+        self.processes = Processes()
         self.wrote_outputs = False
         self._webhook: str | None = None
         self._holds_folder = False
@@ -172,7 +174,7 @@ class Job:
             store = self.frontier.pages
             self.options = replace(self.options, traffic=traffic_source(store))
             note_traffic_scope(store, self.options)
-            self.summary = close_audit(store, self.name, self.options, self.folder.path, announce)
+            self.summary = close_audit(store, self.name, self.options, self.folder.path, announce, self.processes)
             self.wrote_outputs = True
         self._end(keeps_folder=self.wrote_outputs or (self.folder.path / PAGES).exists())
         if self.wrote_outputs:
@@ -203,6 +205,7 @@ class Job:
 
     def _end(self, keeps_folder: bool) -> None:
         """A folder with nothing to keep is left free for another try."""
+        self.processes.close()
         if self._database:
             self._database.close()
         if self.earlier:

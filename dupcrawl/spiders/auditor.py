@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 from dupcrawl.closing.outputs import read_lines
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, CrawlSettings
+from dupcrawl.crawling.parallel_reading import ParallelReader
 from dupcrawl.errors import AuditError, as_audit_error, describe
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import given_options
@@ -70,7 +71,7 @@ class Auditor:
         )
         self.stages = Stages.of(options)
         self.crawl = Crawl(self.job.frontier, options, crawl_settings, self.job.seeds[0], self.job.build.built_site)
-        self.downloads = Downloads(self._spider, self.crawl, options)
+        self.downloads = Downloads(self._spider, self.crawl, options, ParallelReader(self.job.processes, self.stages))
         self._crawler.signals.connect(self._callback_failed, signals.spider_error)
         self._crawler.signals.connect(self._on_spider_closed, signals.spider_closed)
         self._crawler.signals.connect(self._engine_stopped, signals.engine_stopped)
@@ -151,7 +152,7 @@ class Auditor:
         loop, frontier = asyncio.get_running_loop(), self.crawl.frontier
         frontier.batch.notes.append(Note(Topic.SECONDS, str(time.time()), time.monotonic() - self._started))
         await frontier.flush()
-        frontier.seen.clear()
+        self.crawl.free_memory()
         if not self._error:
             await frontier.in_thread(
                 lambda: self.job.close(lambda step: loop.call_soon_threadsafe(self._announce, step))

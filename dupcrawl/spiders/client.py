@@ -1,4 +1,4 @@
-"""What of a run's setup decides whether another run may reuse its pages."""
+"""What of a run's setup decides whether another run may reuse its pages, and other processes may read them."""
 
 from scrapy import Spider
 from scrapy.http import Headers
@@ -8,6 +8,7 @@ from dupcrawl.options.table import Options
 from dupcrawl.spiders.components import BUILT_IN_PIPELINES
 from dupcrawl.urls import key_of
 
+IS_COMMAND = "RUN_BY_DUPCRAWL_COMMAND"  # a setting that only the crawl command sets
 _NEGOTIATING_HEADERS = ("User-Agent", "Accept-Language")
 
 
@@ -20,6 +21,15 @@ def client_of(spider: Spider, options: Options) -> Client:
     negotiated = [headers.get(name) for name in _NEGOTIATING_HEADERS]
     logins = [bool(options.auth), bool(options.cookies), sorted(name.lower() for name, _ in options.headers)]
     return Client(key=key_of(repr((negotiated, logins, options.is_staged))), is_plain=_is_plain(spider))
+
+
+def may_read_elsewhere(spider: Spider) -> bool:
+    """Whether no code of the user's can see an item, which would then lack its tree.
+
+    A script may listen for items, as may an add-on; and each new process would run the script again.
+    """
+    settings = spider.settings
+    return settings.getbool(IS_COMMAND) and _is_plain(spider) and not settings.getdict("ADDONS")
 
 
 def _is_plain(spider: Spider) -> bool:

@@ -1,7 +1,7 @@
 """The crawl's downloads, made by Scrapy's engine: sends its requests, and turns what comes back into items."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,16 +15,17 @@ from scrapy.utils.misc import arg_to_iter
 
 from dupcrawl import limits
 from dupcrawl.crawling.loop import Crawl
+from dupcrawl.crawling.parallel_reading import Download, ParallelReader
 from dupcrawl.crawling.responses import REDIRECT_STATUSES, Answer, is_media, may_be_html, redirect_target
 from dupcrawl.crawling.robots import Fetched
 from dupcrawl.items import page_item
 from dupcrawl.model import Client, Kind, Outcome, QueuedUrl, Reuse
 from dupcrawl.options.table import Options
-from dupcrawl.spiders.client import client_of
+from dupcrawl.spiders.client import client_of, may_read_elsewhere
 from dupcrawl.spiders.requests import (
     QUEUED,
+    READY_ANSWER,
     REUSE,
-    STORED_ANSWER,
     Stopping,
     answer_to,
     failure_of,
@@ -39,9 +40,9 @@ _MEDIA_WORTH_A_NEW_CONNECTION = 64 * 1024
 
 
 class Downloads:
-    def __init__(self, spider: Spider, crawl: Crawl, options: Options) -> None:
+    def __init__(self, spider: Spider, crawl: Crawl, options: Options, reader: ParallelReader) -> None:
         self._spider, self._crawler, self._crawl, self._proxy = spider, spider.crawler, crawl, options.proxy
-        self._options = options
+        self._options, self._reader = options, reader
         self._user_requests = UserRequests(spider, crawl, options)
         self._crawler.signals.connect(self._user_requests.screen, signals.request_scheduled)
         self._crawler.signals.connect(self._skip_media, signals.headers_received)
@@ -50,6 +51,10 @@ class Downloads:
     @cached_property  # add-ons change the settings after the spider is made
     def client(self) -> Client:
         return client_of(self._spider, self._options)
+
+    @cached_property
+    def _page_callback(self) -> Callable[[Response], Any]:
+        return self._parse_anywhere if may_read_elsewhere(self._spider) else self._spider.parse
 
     def is_stopping(self) -> bool:
         return self._crawl.is_stopped or not self._crawler.engine.running
@@ -75,7 +80,7 @@ class Downloads:
         if request.errback:
             # As in any Scrapy project, the user's errback hears of error statuses too.
             request.meta.update(handle_httpstatus_all=False, handle_httpstatus_list=REDIRECT_STATUSES)
-        request.callback = self._spider.parse if queued.kind == Kind.PAGE else self.parse
+        request.callback = self._page_callback if queued.kind == Kind.PAGE else self.parse
         request.errback = partial(self._failed, queued, request.errback)
         self._crawler.engine.crawl(request)
 
@@ -101,11 +106,21 @@ class Downloads:
             return Fetched(response.status, response.body, redirect_target(url, response.headers.getlist))
         return Fetched(response.status, response.body)
 
+    async def _parse_anywhere(self, response: Response) -> list[dict[str, Any]]:
+        """Like `parse`, but has another process do the reading once that pays."""
+        if QUEUED in response.meta and not response.meta.get(READY_ANSWER):
+            self._reader.note_page(self._crawl.frontier.urls_left)
+            if self._reader.is_ready:
+                headers = {name.decode("latin-1").lower(): values for name, values in response.headers.items()}
+                download = Download(response.meta[QUEUED], response.status, headers, response.body)
+                response.meta[READY_ANSWER] = await self._reader.read(download)
+        return list(self.parse(response))
+
     def parse(self, response: Response) -> Iterator[dict[str, Any]]:
         queued = response.meta.get(QUEUED)
         if not queued:  # the user's own callback passed its response on
             queued = QueuedUrl(resolve(response.url) or response.url, depth=depth_of(response.meta))
-        answer = response.meta.pop(STORED_ANSWER, None) or answer_to(queued, response)
+        answer = response.meta.pop(READY_ANSWER, None) or answer_to(queued, response)
         answer.client, answer.reuse = self.client, response.meta.get(REUSE, Reuse.NONE)
         return self._downloaded(answer)
 

@@ -24,7 +24,7 @@ from dupcrawl.crawling.nightly.trust import Trust
 from dupcrawl.crawling.responses import kept_headers
 from dupcrawl.model import KeptHeaders, Kind, QueuedUrl, Reuse
 from dupcrawl.spiders.auditor import Auditor
-from dupcrawl.spiders.requests import IN_FULL, QUEUED, REUSE, STORED_ANSWER, STORED_PAGE, Stopping
+from dupcrawl.spiders.requests import IN_FULL, QUEUED, READY_ANSWER, REUSE, STORED_PAGE, Stopping
 from dupcrawl.spiders.site import SiteSpider
 from dupcrawl.store.responses import StoredPage
 
@@ -103,7 +103,7 @@ class NightlyMiddleware:
         try:
             body = body_of(page)
             if self._auditor.downloads.client.is_plain:
-                request.meta[STORED_ANSWER] = answer_without_parsing(queued, page, headers, recipe)
+                request.meta[READY_ANSWER] = answer_without_parsing(queued, page, headers, recipe)
         except UNREADABLE as error:
             logger.debug("A stored page is damaged", exc_info=error)
             self._trust.note_damage(queued.url)

@@ -20,8 +20,8 @@ from dupcrawl.model import Kind, Outcome, QueuedUrl
 
 QUEUED = "queued"  # the meta key that marks a request as the crawl's
 RESPELLINGS = "respellings"
-# With `since`: the earlier audit's page, on whose word it is reused, and its answer if it need not be read again.
-STORED_PAGE, REUSE, STORED_ANSWER = "stored_page", "reuse", "stored_answer"
+READY_ANSWER = "ready_answer"  # from an earlier audit or another process, so that the response need not be read
+STORED_PAGE, REUSE = "stored_page", "reuse"  # with `since`: the earlier audit's page, and on whose word it is reused
 IN_FULL = "in_full"  # a 304 was not believed
 AUDIT_META = (
     *(QUEUED, "verbatim_url", "handle_httpstatus_all", "handle_httpstatus_list"),

@@ -15,6 +15,7 @@ from pathlib import Path
 from tests.support.sites import document, links, prose
 
 PER_INDEX = 200
+FOOTER = prose("footer", 4)
 TEMPLATE = [prose(f"plumbing {part}", 10) for part in range(4)]
 ANSWERS = [f"<h2>{prose(f'q{n}', 1)[:-1]}?</h2><p>{prose(f'a{n}', 2)}</p>" for n in range(30)]
 
@@ -62,11 +63,11 @@ def contents(kind: str, count: int) -> Iterator[tuple[str, str]]:
             yield f"/{n // 1000}/{n}-sale.html", f"{content}<p>{prose(f'sale {n}', 2)}</p>"
 
 
-def write(kind: str, count: int, root: Path) -> None:
+def write(kind: str, count: int, root: Path, menu: str = "") -> None:
     def save(path: str, content: str, nav: list[str]) -> None:
         file = root / path.lstrip("/")
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(document(f"{links('/', *nav)}<main>{content}</main><footer>{prose('footer', 4)}</footer>"))
+        file.write_text(document(f"{menu}{links('/', *nav)}<main>{content}</main><footer>{FOOTER}</footer>"))
 
     paths: list[str] = []
     for path, content in contents(kind, count):

@@ -13,6 +13,7 @@ import zstandard
 
 from dupcrawl.analysis.clusters import GROUP_KINDS
 from dupcrawl.closing.close_audit import evaluate
+from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.responses import read_answer
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, Visit, VisitRecord
@@ -132,7 +133,7 @@ def _record(queued, reply, stages):
     answer = read_answer(queued, reply.status, lambda name: [_filled(headers[name])] if name in headers else [], body)
     if answer.visit.outcome != Outcome.PAGE:
         return VisitRecord(answer.visit)
-    answer.visit.reading, text = stages.read(answer.html, queued.url)
+    answer.visit.reading, text, _ = PageReader(stages).read(answer.html, queued.url)
     return VisitRecord(answer.visit, array("q", answer.metadata.links).tobytes(), zstandard.compress(answer.html), text)
 
 

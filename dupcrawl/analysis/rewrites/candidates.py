@@ -12,7 +12,7 @@ from dupcrawl.analysis.rewrites.compared_text import MULTIPLIER, ComparedText
 from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, ranges, run_lengths, run_starts, unpack
 from dupcrawl.analysis.similarity.corpus import Floats, Ints, joined, slices
 from dupcrawl.analysis.similarity.executor import Executor
-from dupcrawl.analysis.similarity.shuffle import hash_bounds, open_shuffle
+from dupcrawl.analysis.similarity.shuffle import column_count_for, hash_bounds, open_shuffle
 
 _CANDIDATES_PER_TEXT = 3
 _SKETCH_SIZE = 256
@@ -56,7 +56,8 @@ class Candidates(NamedTuple):
 
 def propose(texts: SearchedTexts, scratch: Path) -> Candidates:
     """The pairs that are worth aligning. None lies within a near group."""
-    columns = -(-len(texts) // _TEXTS_PER_COLUMN)
+    columns = column_count_for(len(texts), _TEXTS_PER_COLUMN)
+    voters_per_column = 1 + len(texts) // columns
     with (
         open_shuffle(scratch, np.dtype(np.uint64), columns) as sketches,
         open_shuffle(scratch, np.dtype(np.int64), columns) as votes,
@@ -64,7 +65,7 @@ def propose(texts: SearchedTexts, scratch: Path) -> Candidates:
         parts = ((texts.reader, texts.ids[part], part.start) for part in slices(texts.lengths))
         for entries in texts.executor.map(_sketch_partition, parts):
             sketches.add_row(entries, hash_bounds(entries, columns))
-        first_votes = np.arange(columns + 1) * _TEXTS_PER_COLUMN << _TEXT_BITS + _WEIGHT_BITS
+        first_votes = np.arange(columns + 1) * voters_per_column << _TEXT_BITS + _WEIGHT_BITS
         # Sending these arrays to another process would cost as much as sorting them here.
         for entries in sketches.columns():
             cast = _cast_votes(entries, texts.near_groups)

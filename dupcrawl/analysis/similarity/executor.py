@@ -1,24 +1,19 @@
 """One way to map plain functions over partitions: on this machine, or on a Dask cluster."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from dupcrawl.errors import AuditError, describe
+from dupcrawl.processes import Processes
 
 T = TypeVar("T")
 Task = tuple[Any, ...]
 
-_MOST_PROCESSES = 8
 _SECONDS_WORTH_A_POOL = 2.0
 _DASK_PATIENCE_SECONDS = 120
 
@@ -31,21 +26,17 @@ class Executor(Protocol):
 class LocalExecutor:
     """Works in this process until the work has proved long enough to pay for starting others."""
 
-    def __init__(self) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._processes = min(cores, _MOST_PROCESSES)
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, processes: Processes) -> None:
+        self._processes = processes
         self._seconds_alone = 0.0
 
     def map(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
-        remaining = iter(tasks)
+        processes, remaining = self._processes, iter(tasks)
         for task in remaining:
-            if self._processes > 1 and self._seconds_alone > _SECONDS_WORTH_A_POOL:
-                # Forking is unsafe beside the reactor's threads and open database connections.
-                context = multiprocessing.get_context("spawn")
-                self._pool = self._pool or ProcessPoolExecutor(self._processes, context, _serve_parent)
+            is_worth_starting = processes.count > 1 and self._seconds_alone > _SECONDS_WORTH_A_POOL
+            if processes.is_started or is_worth_starting:
                 try:
-                    yield from _in_order(self._pool.submit, function, chain([task], remaining), 2 * self._processes)
+                    yield from _in_order(processes.submit, function, chain([task], remaining), 2 * processes.count)
                 except BrokenProcessPool:
                     raise AuditError("A process of the closing stage died, perhaps for lack of memory.") from None
                 return
@@ -55,8 +46,7 @@ class LocalExecutor:
             yield result
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        self._processes.close()
 
 
 class DaskExecutor:
@@ -110,8 +100,9 @@ class _DaskResult:
 
 
 @contextmanager
-def open_executor(dask_address: str | None) -> Iterator[Executor]:
-    executor = DaskExecutor(dask_address) if dask_address else LocalExecutor()
+def open_executor(dask_address: str | None, processes: Processes | None = None) -> Iterator[Executor]:
+    """`processes` are those that the crawl may have started."""
+    executor = DaskExecutor(dask_address) if dask_address else LocalExecutor(processes or Processes())
     try:
         yield executor
     finally:
@@ -126,15 +117,3 @@ def _in_order(submit: Callable[..., Any], function: Callable[..., T], tasks: Ite
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
-
-
-def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()

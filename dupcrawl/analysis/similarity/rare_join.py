@@ -13,7 +13,7 @@ from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, ranges, ru
 from dupcrawl.analysis.similarity.corpus import Ints
 from dupcrawl.analysis.similarity.near_groups import ROUNDING, NearGroups
 from dupcrawl.analysis.similarity.profiles import CROSSING_SUMMARY, RARE_UP_TO, Profiles
-from dupcrawl.analysis.similarity.shuffle import open_shuffle
+from dupcrawl.analysis.similarity.shuffle import column_count_for, open_shuffle
 
 _PAIRS_AT_ONCE = 1_000_000
 # The budget. A pair takes 8 bytes in a temporary file.
@@ -67,7 +67,7 @@ class RareJoin:
 
     def _edges_of_text_ranges(self) -> Ints:
         """Packed pairs that cut all pairs into parts of about equal size."""
-        range_count = 1 + int(self._pairs_up_to_holders()[self.most_holders()]) // _PAIRS_AT_ONCE
+        range_count = column_count_for(int(self._pairs_up_to_holders()[self.most_holders()]), _PAIRS_AT_ONCE)
         # The square root, because later texts have more earlier ones to pair with.
         shares = np.sqrt(np.linspace(0, 1, range_count + 1))
         first_texts = np.ceil(shares * len(self._corpus)).astype(np.int64)

@@ -14,7 +14,7 @@ import numpy as np
 
 from dupcrawl.analysis.similarity.arrays import run_lengths, run_starts
 from dupcrawl.analysis.similarity.corpus import PARTITION_SHINGLES, Corpus, Ints, TextSource
-from dupcrawl.analysis.similarity.shuffle import Shuffle, hash_bounds, open_shuffle
+from dupcrawl.analysis.similarity.shuffle import Shuffle, column_count_for, hash_bounds, open_shuffle
 
 # How many texts hold a shingle, and the positions of the first and the last of them.
 _TOTAL = np.dtype([("count", "u4"), ("first", "u4"), ("last", "u4")])
@@ -59,7 +59,7 @@ def partition_texts(corpus: Corpus, texts: Ints) -> list[Partition]:
 
 
 def hash_range_count(corpus: Corpus) -> int:
-    return 1 + int(corpus.sizes.sum()) // _RANGE_SHINGLES
+    return column_count_for(int(corpus.sizes.sum()), _RANGE_SHINGLES)
 
 
 @contextmanager

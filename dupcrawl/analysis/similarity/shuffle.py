@@ -11,6 +11,14 @@ import numpy as np
 
 from dupcrawl.analysis.similarity.corpus import Ints
 
+# A shuffle keeps an offset, and makes a read, for each row in each column. Were both to grow with the crawl, that
+# would be its square, so past this many the columns grow longer instead.
+_MOST_COLUMNS = 512
+
+
+def column_count_for(size: int, size_per_column: int) -> int:
+    return min(1 + size // size_per_column, _MOST_COLUMNS)
+
 
 def hash_bounds(sorted_hashes: Ints, range_count: int) -> Ints:
     """Where each of so many equal ranges of the hash space starts and ends."""

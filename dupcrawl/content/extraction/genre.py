@@ -3,16 +3,19 @@
 import re
 
 from dupcrawl.content.extraction import names
+from dupcrawl.content.extraction.address import FORUM_URL
 from dupcrawl.content.extraction.outline import Outline
 from dupcrawl.parameters import is_pager_link
 
-_FORUM_URL = re.compile(r"[/.](?:forums?|threads?|questions|discussions?|viewtopic|showthread)[/.]")
 _FORUM_TYPE = re.compile(r"\b(?:DiscussionForumPosting|QAPage)\b")
 _EVENT_TYPE = re.compile(r'(?:schema\.org/|"@type"\s*:\s*")[A-Za-z]{0,12}Event\b')
 
 
 def is_forum(page: Outline) -> bool:
-    return bool(_FORUM_URL.search(page.url or _canonical(page)) or _genres(page) & names.FORUM)
+    has_forum_url = page.address.is_forum
+    if has_forum_url is None:
+        has_forum_url = bool(FORUM_URL.search(_canonical(page)))
+    return has_forum_url or bool(_genres(page) & names.FORUM)
 
 
 def _canonical(page: Outline) -> str:

@@ -3,7 +3,6 @@
 The body of a text is never among them, so the body that doorway pages repeat is safe.
 """
 
-import re
 from typing import NamedTuple
 
 from dupcrawl.content.extraction import phrases
@@ -19,7 +18,6 @@ _LONG_FORM = 600
 _MOST_LINES_BEFORE_HEADING = 6
 _LINES_AFTER_HEADING = 2
 _MOST_FORMS = 3
-_VERSION = re.compile(r"(?<!\d)\d++(?:\.\w+)+")
 
 
 class Label(NamedTuple):
@@ -55,11 +53,9 @@ def _naming_the_version(page: Outline) -> list[int]:
     """The short lines right after the heading that give the version which a folder of the URL names."""
     if page.heading is None:
         return []
-    folders = "/".join(page.url.partition("?")[0].split("/")[3:]).rstrip("/").rpartition("/")[0]
-    versions = _VERSION.findall(folders)
     lines = range(page.heading.end, min(page.heading.end + _LINES_AFTER_HEADING, len(page.lines)))
     short = (at for at in lines if len(page.lines[at]) < _LONG_BADGE)
-    return [at for at in short if any(version in page.lines[at] for version in versions)]
+    return [at for at in short if any(version in page.lines[at] for version in page.address.versions)]
 
 
 def _around_textarea(page: Outline, box: Box) -> range:

@@ -7,6 +7,7 @@ from operator import mul, not_
 
 from selectolax.lexbor import LexborNode
 
+from dupcrawl.content.extraction.address import Address
 from dupcrawl.content.parsing.html import Tree
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
@@ -90,7 +91,7 @@ class Outline:
     surroundings: list[Box] = field(default_factory=list)
     heading: Box | None = None
     main: Box | None = None
-    url: str = ""
+    address: Address = field(default_factory=Address)
     genres: int | None = None
     is_paginated: bool | None = None
     _weights: list[int] = field(default_factory=list)

@@ -1,7 +1,6 @@
 """Names for places in a page that stay the same from page to page, as keys and as CSS."""
 
 import re
-from urllib.parse import urlsplit
 from zlib import crc32
 
 from selectolax.lexbor import LexborNode
@@ -10,7 +9,6 @@ from dupcrawl.content.extraction.names import stable_name
 from dupcrawl.content.extraction.outline import WRAPPERS, Box, Outline
 from dupcrawl.content.parsing.html import Tree
 
-_LANGUAGE_FOLDER = re.compile(r"/([a-z]{2})(?:[-_][a-zA-Z]{2})?(?:/|$)")
 _NEEDS_ESCAPE = re.compile(r"[^\w-]")
 _DEEPEST_FRAME = 12
 _FRAME_WITHOUT_HEADING = 3
@@ -82,24 +80,16 @@ def element_selector(element: LexborNode, tree: Tree) -> str:
 
 def layout_of(page: Outline, tree: Tree) -> str:
     """Name a page's layout as `host language frame`, where the frame is a key of the boxes around its heading."""
-    try:
-        parts = urlsplit(page.url)
-        host, path = parts.netloc, parts.path
-    except ValueError:
-        host = path = ""
     # Ids are left out, since many name the one page.
     steps = " ".join(step(box).partition("#")[0] for box in _frame(page))
-    return f"{host} {_language(tree, path)} {checksum(steps):08x}"
+    return f"{page.address.host} {_declared_language(tree) or page.address.language} {checksum(steps):08x}"
 
 
-def _language(tree: Tree, path: str) -> str:
-    """The language that the page declares or else its folder names, without a region."""
+def _declared_language(tree: Tree) -> str:
+    """Without a region."""
     declared = tree.root.attrs.get("lang") if tree.root else None
     language = re.sub("[^a-z].*", "", (declared or "").lower(), flags=re.S)
-    if language:
-        return language[:_LONGEST_LANGUAGE]
-    folder = _LANGUAGE_FOLDER.match(path)
-    return folder[1] if folder else ""
+    return language[:_LONGEST_LANGUAGE]
 
 
 def _frame(page: Outline) -> list[Box]:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 
 from selectolax.lexbor import LexborNode
 
+from dupcrawl.content.extraction.address import Address, address_of
 from dupcrawl.content.extraction.boilerplate import drop_boilerplate
 from dupcrawl.content.extraction.comments import drop_comments
 from dupcrawl.content.extraction.deferred_content import as_displayed, defers_content, with_noscript
@@ -27,7 +28,7 @@ def outline_page(tree: Tree, url: str, ignore: str | None = None) -> Outline:
 
     The outline's boxes may belong to another tree, which is its `tree`.
     """
-    page = _outline(tree, url, ignore)
+    page = _outline(tree, address_of(url), ignore)
     size = page.size(page.body)
     if size >= _NEXT_TO_NOTHING:
         return page
@@ -47,10 +48,10 @@ def _fuller_readings(page: Outline, ignore: str | None) -> Iterator[Outline]:
     tree = page.tree
     wrappers = set() if page.heading else _hidden_page_wrappers(page)
     if wrappers:
-        yield _outline(tree, page.url, ignore, wrappers)
+        yield _outline(tree, page.address, ignore, wrappers)
     without_scripts = with_noscript(tree)
     if without_scripts is not tree:
-        yield _outline(without_scripts, page.url, ignore)
+        yield _outline(without_scripts, page.address, ignore)
 
 
 def _hidden_page_wrappers(page: Outline) -> set[int]:
@@ -70,12 +71,12 @@ def _is_streamed(node: LexborNode) -> bool:
     return "hidden" in node.attributes and node.id is not None and node.next is not None and node.next.tag == "script"
 
 
-def _outline(tree: Tree, url: str, ignore: str | None, unhidden: Container[int] = ()) -> Outline:
+def _outline(tree: Tree, address: Address, ignore: str | None, unhidden: Container[int] = ()) -> Outline:
     page = read(body_of(tree), matching_ids(tree, ignore), unhidden=unhidden)
     if not unhidden and defers_content(page):
         tree = as_displayed(tree)
         page = read(body_of(tree), matching_ids(tree, ignore))
-    page.url = url
+    page.address = address
     page.measure()
     element = tree.head.css_first("title") if tree.head else None
     title = element.text() if element else ""

@@ -8,8 +8,8 @@ import zstandard
 
 from dupcrawl.content.parsing.http_headers import parse_content_type
 from dupcrawl.content.parsing.metadata import Metadata
-from dupcrawl.crawling.responses import Answer, read_answer
-from dupcrawl.model import KeptHeaders, Kind, Outcome, QueuedUrl, StoredResponse
+from dupcrawl.crawling.responses import Answer, Content, read_answer
+from dupcrawl.model import KeptHeaders, Kind, Outcome, QueuedUrl, StoredResponse, Text
 from dupcrawl.store.crawl_data import compress
 from dupcrawl.store.responses import StoredPage
 from dupcrawl.urls import key_of
@@ -32,17 +32,21 @@ def varies_freely(headers: KeptHeaders) -> bool:
     return any("*" in value for value in headers.get("Vary", ()))
 
 
-def response_to_store(answer: Answer, raw_text: str) -> StoredResponse | None:
+def content_to_store(answer: Answer, text: Text | None, raw_text: str, is_plain: bool) -> Content:
+    """`is_plain` says that no component of the user's has had a hand in the page."""
+    reading, parsed = answer.visit.reading, None
+    if is_plain and reading and not _may_expire(answer):
+        parsed = _packed(answer.metadata, raw_text, reading.recipe)
+    return Content(text, raw_text, None if answer.html is None else compress(answer.html), parsed)
+
+
+def response_to_store(answer: Answer) -> StoredResponse | None:
     """None for what is always asked for again: errors, redirects, sitemaps and feeds."""
     visit = answer.visit
     is_content = visit.kind == Kind.PAGE and visit.outcome in (Outcome.PAGE, Outcome.NOT_HTML)
     if not answer.client or not is_content or varies_freely(answer.headers):
         return None
-    parsed = None
-    if answer.stored_page:
-        parsed = answer.stored_page.response.parsed
-    elif answer.client.is_plain and visit.reading and not _may_expire(answer):
-        parsed = _packed(answer.metadata, raw_text, visit.reading.recipe)
+    parsed = answer.content.parsed if answer.content else None
     return StoredResponse(client=answer.client.key, reuse=answer.reuse, headers=answer.headers, parsed=parsed)
 
 
@@ -107,4 +111,5 @@ def answer_without_parsing(queued: QueuedUrl, page: StoredPage, headers: KeptHea
         links={key_of(url): url for url in parsed["links"]},
         links_left_out=parsed["links_left_out"],
     )
-    return Answer(queued, replace(visit), metadata, headers=headers, stored_page=page, raw_text=parsed["raw_text"])
+    content = Content(page.text, parsed["raw_text"], page.html, stored.parsed)
+    return Answer(queued, replace(visit), metadata, headers=headers, content=content)

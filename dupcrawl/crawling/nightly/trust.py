@@ -11,6 +11,7 @@ from http import HTTPStatus
 
 import zstandard
 
+from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, Downloader
 from dupcrawl.crawling.nightly.earlier_audit import UNREADABLE, Candidate, EarlierAudit
@@ -151,5 +152,4 @@ class Trust:
         return fresh.html == stored.html or self._text_id(fresh) == self._text_id(stored)
 
     def _text_id(self, answer: Answer) -> int | None:
-        reading, _ = self._stages.read(answer.html or b"", answer.visit.url)
-        return reading.text_id
+        return PageReader(self._stages).read(answer.html or b"", answer.visit.url).reading.text_id

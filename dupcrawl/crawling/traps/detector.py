@@ -29,6 +29,9 @@ class Traps:
         self._memory = Memory()
         self._has_indexable_page = False
 
+    def forget(self) -> None:
+        self._memory = Memory()
+
     def verdict(self, queued: QueuedUrl, counts: Counter[int]) -> str | None:
         """The trap that a URL is part of, as its kind and a pattern, or None."""
         return trap_of(queued, counts, self._memory)

@@ -1,13 +1,13 @@
-"""Remembers which texts and pieces of URLs this process has seen, in fixed memory."""
+"""Remembers which texts and pieces of URLs this process has seen."""
 
 import re
 from collections.abc import Iterable
 
 from xxhash import xxh3_64_intdigest
 
+from dupcrawl.crawling.traps.bloom_filter import BloomFilter
 from dupcrawl.crawling.traps.url_pieces import Piece
 
-_BITS = 1 << 28
 _SERIES_SLOTS = 1 << 22
 _MISSES_TO_GIVE_UP = 8  # pieces of a series in a row whose pages were not fresh
 _SERIES_TO_GIVE_UP = 100  # new series of one script in a row whose first pages were not fresh
@@ -18,26 +18,19 @@ _DIGIT = re.compile(r"[0-9]")
 
 
 class Memory:
-    """A Bloom filter with one hash: a string that is new is taken for known only when its bit is set by chance."""
+    """A string that is new may be taken for known by chance, but never the other way round."""
 
     def __init__(self) -> None:
-        self._bits = bytearray(_BITS // 8)
+        self._seen = BloomFilter()
         self._misses = bytearray(_SERIES_SLOTS)
         self._failed_series = bytearray(_SERIES_SLOTS)
 
     def has(self, text: str) -> bool:
-        byte, bit = divmod(digest(text) % _BITS, 8)
-        return bool(self._bits[byte] & 1 << bit)
+        return digest(text) in self._seen
 
     def add(self, *texts: str) -> list[str]:
         """Remember strings, and return those that were new."""
-        new = []
-        for text in texts:
-            byte, bit = divmod(digest(text) % _BITS, 8)
-            if not self._bits[byte] & 1 << bit:
-                self._bits[byte] |= 1 << bit
-                new.append(text)
-        return new
+        return [text for text in texts if self._seen.add(digest(text))]
 
     def add_pieces(self, pieces: Iterable[Piece]) -> list[Piece]:
         """Remember pieces, and return those that were new."""

@@ -51,7 +51,7 @@ class Report:
     def __init__(self, facts: Facts, findings: Findings, plan: Plan) -> None:
         self._facts, self._findings, self._plan = facts, findings, plan
         self.digest = Digest()
-        self.steps = Steps(facts.site)
+        self.steps = Steps(facts)
 
     def render(self, summary: Summary, read_texts: TextReader, out: Path) -> str:
         from jinja2 import Environment, FunctionLoader, StrictUndefined

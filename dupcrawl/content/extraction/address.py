@@ -1,0 +1,34 @@
+"""All that the rules may know of a page's URL. Pages with one body and one `Address` have one text."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+FORUM_URL = re.compile(r"[/.](?:forums?|threads?|questions|discussions?|viewtopic|showthread)[/.]")
+_LANGUAGE_FOLDER = re.compile(r"/([a-z]{2})(?:[-_][a-zA-Z]{2})?(?:/|$)")
+_VERSION = re.compile(r"(?<!\d)\d++(?:\.\w+)+")
+
+
+class Address(NamedTuple):
+    host: str = ""
+    language: str = ""  # that its first folder names
+    versions: tuple[str, ...] = ()  # that its folders name
+    is_forum: bool | None = None  # None for a page that is read without its URL
+
+
+def address_of(url: str) -> Address:
+    if not url:
+        return Address()
+    try:
+        parts = urlsplit(url)
+        host, path = parts.netloc, parts.path
+    except ValueError:
+        host = path = ""
+    language = _LANGUAGE_FOLDER.match(path)
+    folders = path.strip("/").rpartition("/")[0]
+    return Address(
+        host=host,
+        language=language[1] if language else "",
+        versions=tuple(_VERSION.findall(folders)),
+        is_forum=bool(FORUM_URL.search(url)),
+    )
