@@ -14,6 +14,7 @@ import idna
 from xxhash import xxh3_64_intdigest
 
 _REFERENCE = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*):)?(?://+([^/?]*))?(.*)", re.DOTALL)
+_PLAIN_PATH = re.compile(r"(?!//)[A-Za-z0-9._~/-]+")
 _HOST_AND_PORT = re.compile(r"(\[[^\]]*\]|[^:]*)(?::([0-9]{0,5}))?", re.DOTALL)
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*\.?")
 _NEEDS_ATTENTION = re.compile(r"%[0-9a-fA-F]{2}|%|[^A-Za-z0-9\-._~!$&'()*+,;=:@/?\[\]%]+")
@@ -71,6 +72,8 @@ def resolve(reference: str, base: str | None = None, encoding: str = "utf-8") ->
     """The one spelling of an http(s) URL, or None for anything else. `encoding` is the page's, used in queries."""
     if encoding.startswith("utf"):  # also from a page in UTF-16, as browsers do
         encoding = "utf-8"
+    if base and _PLAIN_PATH.fullmatch(reference):  # as most links are
+        return _with_plain_path(reference, split(base))
     reference = reference.strip(_PADDING).partition("#")[0].translate(_LINE_BREAKS)
     address, mark, query = reference.partition("?")
     match = _REFERENCE.match(address.replace("\\", "/"))
@@ -90,6 +93,12 @@ def resolve(reference: str, base: str | None = None, encoding: str = "utf-8") ->
     if not authority:
         return None
     return Parts(scheme, authority, _without_dots(_escaped(path, "utf-8") or "/"), _escaped(query, encoding)).url
+
+
+def _with_plain_path(path: str, parent: Parts) -> str:
+    if not path.startswith("/"):
+        path = parent.path[: parent.path.rfind("/") + 1] + path
+    return parent.origin + _without_dots(path)
 
 
 def _normal_authority(authority: str, scheme: str) -> str | None:

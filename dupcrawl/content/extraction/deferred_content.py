@@ -7,8 +7,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from dupcrawl.content.extraction.element_kinds import HIDDEN
 from dupcrawl.content.extraction.outline import Outline
-from dupcrawl.content.extraction.visible_text import HIDDEN
 from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.hidden_markup import holds_elements
 from dupcrawl.content.parsing.html import Tree, parse

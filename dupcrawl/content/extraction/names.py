@@ -33,6 +33,7 @@ EVENT = 1 << 26
 CONTENTS = 1 << 27
 UNPRINTED = 1 << 28
 REVIEWS = 1 << 29
+SITE_MENU = 1 << 30  # a MENU that cannot be a search's results, a set of tabs or a restaurant's
 
 BY_TAG = {"nav": NAVIGATION, "footer": FOOTER, "header": HEADER, "aside": SIDE, "form": FORM, "main": MAIN}
 BY_ROLE = {
@@ -68,6 +69,7 @@ _TERMS = {
     "youarehere toolbar tools pagetools sitetools usertools tabs dropdown actions topbar "
     "switcher filter filters facet facets drawer offcanvas search login subpages "
     + _joined("top main sub side site mega", "nav menu"),
+    SITE_MENU: "nav navigation navbar navbox menubar " + _joined("top main sub side site mega", "nav menu"),
     CONTENTS: "toc ofcontents",
     UNPRINTED: "noprint hiddenprint dprintnone screenonly",
     FOOTER: "footer foot colophon copyright siteinfo " + _joined("nav print page site sub pre", "footer"),

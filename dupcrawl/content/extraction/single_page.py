@@ -8,6 +8,7 @@ from dupcrawl.content.extraction.address import Address, address_of
 from dupcrawl.content.extraction.boilerplate import drop_boilerplate
 from dupcrawl.content.extraction.comments import drop_comments
 from dupcrawl.content.extraction.deferred_content import as_displayed, defers_content, with_noscript
+from dupcrawl.content.extraction.element_kinds import HIDDEN, LARGE_MENU
 from dupcrawl.content.extraction.forums import drop_post_frames
 from dupcrawl.content.extraction.heading import drop_site_name, find_heading
 from dupcrawl.content.extraction.main_content import drop_surroundings, find_main, narrow_to_main
@@ -15,7 +16,7 @@ from dupcrawl.content.extraction.outline import Box, Outline
 from dupcrawl.content.extraction.passing_details import drop_passing_details
 from dupcrawl.content.extraction.reviews import drop_reviews
 from dupcrawl.content.extraction.telltale_lines import drop_repeated_links, drop_telltale_lines
-from dupcrawl.content.extraction.visible_text import HIDDEN, body_of, read
+from dupcrawl.content.extraction.visible_text import body_of, read
 from dupcrawl.content.parsing.html import Tree
 
 # Sizes in characters.
@@ -28,7 +29,9 @@ def outline_page(tree: Tree, url: str, ignore: str | None = None) -> Outline:
 
     The outline's boxes may belong to another tree, which is its `tree`.
     """
-    page = _outline(tree, address_of(url), ignore)
+    page = _outline(tree, address_of(url), ignore, skips_menus=True)
+    if page.size(page.body) < _NEXT_TO_NOTHING and any(reason == LARGE_MENU for _, _, reason in page.skipped):
+        page = _outline(tree, page.address, ignore)  # on an index, the menu may be the content
     size = page.size(page.body)
     if size >= _NEXT_TO_NOTHING:
         return page
@@ -71,8 +74,10 @@ def _is_streamed(node: LexborNode) -> bool:
     return "hidden" in node.attributes and node.id is not None and node.next is not None and node.next.tag == "script"
 
 
-def _outline(tree: Tree, address: Address, ignore: str | None, unhidden: Container[int] = ()) -> Outline:
-    page = read(body_of(tree), matching_ids(tree, ignore), unhidden=unhidden)
+def _outline(
+    tree: Tree, address: Address, ignore: str | None, unhidden: Container[int] = (), skips_menus: bool = False
+) -> Outline:
+    page = read(body_of(tree), matching_ids(tree, ignore), unhidden=unhidden, skips_menus=skips_menus)
     if not unhidden and defers_content(page):
         tree = as_displayed(tree)
         page = read(body_of(tree), matching_ids(tree, ignore))

@@ -4,19 +4,25 @@ Extraction spends most of its time here. So the walk has no recursion, and the c
 without attributes) are settled with as few calls as possible.
 """
 
-import re
 from collections.abc import Container
 
 from selectolax.lexbor import LexborNode
 
 from dupcrawl.content.extraction import names
+from dupcrawl.content.extraction.element_kinds import (
+    IS_HIDDEN,
+    LARGE_MENU,
+    TELLING_ATTRIBUTES,
+    TELLING_TAGS,
+    Attributes,
+    is_large_menu,
+    kinds_by_attribute,
+    kinds_by_tag,
+    reason_to_skip,
+)
 from dupcrawl.content.extraction.names import LONGEST_NAMES, kinds_of
 from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
 from dupcrawl.content.parsing.html import Tree
-
-HIDDEN = "hidden"
-
-Attributes = dict[str, str | None]
 
 # How an element takes part in the text.
 _INLINE, _LINK, _BLOCK, _BREAK, _NO_TEXT, _CODE, _BUTTON = range(7)
@@ -37,21 +43,14 @@ _DISPLAY: dict[str, int] = {
 }
 _TEXT_NODE = 2
 
-# Two more kinds, beside those of `names`.
-_IS_HIDDEN = 1 << 30
-_CHOSEN = 1 << 31
-_INVISIBLE = _IS_HIDDEN | names.UNSEEN
+_CHOSEN = IS_HIDDEN << 1  # one more kind
+_INVISIBLE = IS_HIDDEN | names.UNSEEN
 _NOT_READ = names.UNSEEN | names.CONTROL | names.NAVIGATION
 _RECORDED_INLINE = names.BYLINE | names.META | names.TAGS | names.FACT | names.MENU | names.PROMOTION
 
-_SEMANTIC_TAGS = frozenset([*names.BY_TAG, "dialog"])
-_PLAIN_ATTRIBUTES = frozenset(["class", "href", "title"])
-# The id of a heading or an anchor is usually made from its title, and says nothing of its purpose.
-_TAGS_WITH_TITLE_IDS = HEADINGS | {"dt", "a", "span"}
-_LONG_ID = 32
 _LONG_LABEL = 25
+_MOST_MENUS_IN_VAIN = 8  # looking into each of a nest of them would take quadratic time
 _DEEPEST_BUTTON = 200  # each of a nest of buttons has the text of all that it holds
-_HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "↩", "◆"])
 _HAS_STRUCTURE = "br,div,p,li,tr,button,script,style,[hidden],[style*=none]"
 
@@ -68,13 +67,14 @@ def read(
     verbatim: bool = False,
     chosen: Container[int] = (),
     unhidden: Container[int] = (),
+    skips_menus: bool = False,
 ) -> Outline:
     """Turn the visible text under `root` into an outline. Elements are given by their `mem_id`.
 
     The `ignored` are not read, and the `unhidden` are read though hidden. If any are `chosen`, the lines outside them
-    are dropped. With `verbatim`, navigation and controls are read too.
+    are dropped. With `verbatim`, navigation and controls are read too. With `skips_menus`, large menus are not.
     """
-    walk = _Walk(root, ignored, verbatim, chosen, unhidden)
+    walk = _Walk(root, ignored, verbatim, chosen, unhidden, skips_menus)
     if root.mem_id not in ignored:
         walk.read_children(root)
     return walk.finish()
@@ -90,6 +90,7 @@ class _Walk:
         verbatim: bool,
         chosen: Container[int],
         unhidden: Container[int],
+        skips_menus: bool,
     ) -> None:
         self.ignored = ignored
         self.verbatim = verbatim
@@ -97,6 +98,7 @@ class _Walk:
         self.has_selectors = bool(ignored or chosen)
         self.unhidden = unhidden
         self.kinds_to_skip = _INVISIBLE if verbatim else _INVISIBLE | _NOT_READ
+        self.menus_to_try = _MOST_MENUS_IN_VAIN if skips_menus else 0
         self.box = Box(root, "body", 0, None, 0, 0)
         self.page = Outline(boxes=[self.box])
         # The line so far, and how many of its characters are in links and in named inline elements.
@@ -161,10 +163,10 @@ class _Walk:
             classes = attributes.get("class")
             if classes:
                 kinds = kinds_of(classes[:LONGEST_NAMES])
-            if not _PLAIN_ATTRIBUTES.issuperset(attributes):
-                kinds |= _kinds_by_attribute(tag, attributes)
-        if tag in _SEMANTIC_TAGS:
-            kinds |= _kinds_by_tag(tag, attributes)
+            if not TELLING_ATTRIBUTES.isdisjoint(attributes):
+                kinds |= kinds_by_attribute(tag, attributes)
+        if tag in TELLING_TAGS:
+            kinds |= kinds_by_tag(tag, attributes)
         if not kinds and not self.has_selectors:
             if display == _BLOCK:
                 child = node.first_child
@@ -196,7 +198,7 @@ class _Walk:
         if self.ignored and node.mem_id in self.ignored:
             reason = "matches the ignore selector"
         elif kinds & self.kinds_to_skip and node.mem_id not in self.unhidden:
-            reason = _reason_to_skip(node, kinds & self.kinds_to_skip)
+            reason = reason_to_skip(node, kinds & self.kinds_to_skip)
             if not reason:
                 # It wraps the content. Looking into each of a nest of such wrappers would take quadratic time.
                 self.kinds_to_skip &= ~(kinds & _NOT_READ)
@@ -208,6 +210,8 @@ class _Walk:
                 reason = self._reason_to_skip_link(node, href, kinds)
         elif display == _BUTTON:
             reason = self._reason_to_skip_button(node)
+        elif kinds & names.SITE_MENU and display == _BLOCK and self.menus_to_try:
+            reason = self._reason_to_skip_menu(node)
         if reason:
             self._skip(node, display, kinds, reason)
             return node.next
@@ -248,6 +252,12 @@ class _Walk:
         if self.verbatim or self.box.tag in HEADINGS:
             return ""
         return "a button" if self._is_command(button) else ""
+
+    def _reason_to_skip_menu(self, menu: LexborNode) -> str:
+        if is_large_menu(menu):
+            return LARGE_MENU
+        self.menus_to_try -= 1
+        return ""
 
     def _is_command(self, button: LexborNode) -> bool:
         """Whether a button only gives an order. Long labels, questions and figures (a size, a price) are content."""
@@ -314,43 +324,6 @@ class _Walk:
             page.linked.append(self.link_chars if self.link_chars < len(line) else len(line))
             page.owners.append(self.box)
         self.link_chars = self.named_chars = self.named_kinds = 0
-
-
-def _kinds_by_tag(tag: str, attributes: Attributes) -> int:
-    if tag == "dialog":
-        return names.OVERLAY if "open" in attributes else _IS_HIDDEN
-    return names.BY_TAG[tag]
-
-
-def _kinds_by_attribute(tag: str, attributes: Attributes) -> int:
-    """The kinds that any attribute but `class` suggests."""
-    kinds = 0
-    name = attributes.get("id")
-    if name and tag not in _TAGS_WITH_TITLE_IDS and len(name) < _LONG_ID and "." not in name:
-        kinds |= kinds_of(name) & ~names.UNSEEN
-    if "role" in attributes:
-        kinds |= names.BY_ROLE.get(attributes["role"] or "", 0)
-    if "itemprop" in attributes:
-        kinds |= names.BY_PROPERTY.get(attributes["itemprop"] or "", 0)
-    if "rel" in attributes:
-        for word in (attributes["rel"] or "").split():
-            kinds |= names.BY_RELATION.get(word, 0)
-    if "hidden" in attributes and attributes["hidden"] != "until-found":
-        kinds |= _IS_HIDDEN
-    if "style" in attributes and _HIDING_STYLE.search(attributes["style"] or ""):
-        kinds |= _IS_HIDDEN
-    return kinds
-
-
-def _reason_to_skip(node: LexborNode, kinds: int) -> str:
-    """Why not to read an element; "" for one that wraps the content, as an unclosed <nav> does."""
-    if kinds & _IS_HIDDEN:
-        return HIDDEN
-    if kinds & names.UNSEEN:
-        return "" if node.css_first("main") else "hidden by its class"
-    if node.css_first("main,h1"):
-        return ""
-    return "navigation" if kinds & names.NAVIGATION else "a control"
 
 
 def _is_highlighted_code(pre: Box) -> bool:

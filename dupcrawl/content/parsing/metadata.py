@@ -20,6 +20,7 @@ _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+x
 _NEIGHBOURS = {"next", "prev", "previous"}
 _RELATION_OF_INTEREST = re.compile(r"canonical|alternate|next|prev|amphtml|sitemap")
 _TAGS = ("a", "area", "base", "frame", "iframe", "link", "meta", "noscript", "script", "template", "title")
+_ANY_TAG = f":is({','.join(_TAGS)})"  # on long pages, much faster than a bare list
 _CHALLENGE = re.compile(
     r"^just a moment\b|attention required!|checking (?:your browser|if the site connection)|access denied\b.*reference"
     r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a )?(?:human|not a (?:ro)?bot)|are you a robot"
@@ -104,7 +105,7 @@ def read_metadata(
 
 def _elements(tree: Tree) -> dict[str | None, list[LexborNode]]:
     by_tag: dict[str | None, list[LexborNode]] = {tag: [] for tag in _TAGS}
-    for node in tree.css(",".join(_TAGS)):
+    for node in tree.css(_ANY_TAG):
         by_tag[node.tag].append(node)
     return by_tag
 
@@ -193,9 +194,7 @@ def _read_link(
 
 def _read_hrefs(metadata: Metadata, hrefs: list[str], base: Base, encoding: str) -> None:
     resolver = Resolver()
-    for href in hrefs[: limits.LINKS_ON_PAGE]:
-        if target := resolver.resolve(href, base, encoding):
-            metadata.add_link(target)
+    metadata.links = resolver.resolve_all(hrefs[: limits.LINKS_ON_PAGE], base, encoding)
     metadata.links_left_out = resolver.left_out + max(0, len(hrefs) - limits.LINKS_ON_PAGE)
 
 
