@@ -10,14 +10,22 @@ from pathlib import Path
 from benchmarks.measuring import SETTING_FLAGS, WORK, Cost, measure, scratch, served
 from benchmarks.scaling import shop_clusters
 from dupcrawl.closing.outputs import read_lines
-from tests.support import farms
+from dupcrawl.store.database import batched
+from tests.support import farms, spun_texts
 from tests.support.audits import Audit, crawl_command
-from tests.support.sites import article, document, links
+from tests.support.sites import document, links
 
 CATEGORIES = [f"/category/{n}.html" for n in range(200)]
 MENU = [f"{path}?from=menu" for path in CATEGORIES]
 PRODUCTS_PER_PAGE = 0.865  # the other pages are their copies and lists
+WORDS, WORDS_PER_SENTENCE = 400, 10
 EXPORTS = ("xlsx", "md")
+
+
+def description(name: object) -> str:
+    """A text of its own, in words of which some are common and most are rare."""
+    sentences = batched(spun_texts.original(name, WORDS), WORDS_PER_SENTENCE)
+    return f"<h1>Product {name}</h1><p>{'. '.join(map(' '.join, sentences))}.</p>"
 
 
 def generated(products: int) -> Path:
@@ -25,11 +33,11 @@ def generated(products: int) -> Path:
     folder = WORK / f"shop-with-menu-{products}"
     if not (folder / "menu.html").exists():
         include = '<!--# include file="/menu.html" -->'
-        farms.write("shop", products, folder, menu=include)
+        farms.write("shop", products, folder, menu=include, content_of=description)
         (folder / "category").mkdir(exist_ok=True)
         for path in CATEGORIES:
             head = f'<link rel="canonical" href="{path}">'
-            (folder / path[1:]).write_text(document(f"{include}<main>{article(path)}</main>", head))
+            (folder / path[1:]).write_text(document(f"{include}<main>{description(path)}</main>", head))
         (folder / "ssi.conf").write_text("ssi on;")
         (folder / "menu.html").write_text(links(*MENU))
     return folder
@@ -37,9 +45,9 @@ def generated(products: int) -> Path:
 
 def faults(audit: Audit, products: int) -> list[str]:
     """What the audit got wrong. Its rows are too many to hold."""
-    exact, near = shop_clusters(products)
-    exact += [[path, f"{path}?from=menu"] for path in CATEGORIES]
-    pages = audit.summary["counts"]["pages"]
+    exact_copies, near = shop_clusters(products)
+    exact = exact_copies + [[path, f"{path}?from=menu"] for path in CATEGORIES]
+    pages, tasks = audit.summary["counts"]["pages"], audit.summary["tasks"]
     rows = read_lines(audit.out / "pages.jsonl")
     menu_inlinks = [row["inlinks"] for row in rows if row["page_url"].endswith("?from=menu")]
     checks = {
@@ -48,7 +56,7 @@ def faults(audit: Audit, products: int) -> list[str]:
         "near clusters": audit.groups("near") == near,
         "groups": not audit.lines("groups.jsonl"),
         "links of the menu": menu_inlinks == [pages - 1] * len(MENU),
-        "first task": audit.summary["tasks"][0]["urls"] == products // 10,
+        "critical task": [task["urls"] for task in tasks if task["severity"] == "CRITICAL"] == [len(exact_copies)],
     }
     return [name for name, holds in checks.items() if not holds]
 

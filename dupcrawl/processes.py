@@ -1,5 +1,6 @@
 """The other processes of a job, which the crawl and the closing stage share. None starts before it is needed."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -62,6 +63,7 @@ def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_seldom()
+    atexit.register(os._exit, 0)  # the parent waits for this, and taking the modules apart is slow
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dupcrawl import extract_text, normalize
-from dupcrawl.analysis.similarity import corpus, prefix_join, profiles, rare_join, shingle_counts
+from dupcrawl.analysis.similarity import corpus, prefix_join, profiles, rare_join
 from dupcrawl.analysis.similarity.compare import compare_texts
 from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.content.shingles import shingle
@@ -78,7 +78,6 @@ def test_any_corpus(tmp_path, monkeypatch, texts, threshold, size, proposes, cro
     monkeypatch.setattr(rare_join, "_PAIRS_AT_ONCE", 300)
     monkeypatch.setattr(prefix_join, "_CROWD", crowd)
     monkeypatch.setattr(corpus, "PARTITION_SHINGLES", 500)
-    monkeypatch.setattr(shingle_counts, "_RANGE_SHINGLES", 300)
     texts = list(map(normalize, texts))
     assert_as_brute_force(texts, compared(texts, tmp_path, threshold, size, proposes)[0], threshold, size)
 

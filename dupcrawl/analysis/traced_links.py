@@ -5,7 +5,7 @@ import numpy as np
 from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, unpack
 from dupcrawl.analysis.similarity.corpus import Ints, joined
 
-LEAST_BUDGET = 2_000_000  # links
+LEAST_BUDGET = 1_000_000  # links
 _BUDGET_PER_URL = 8
 FEWEST_SOURCES = 20  # that a URL keeps, whatever the budget
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import logging
-import time
-from collections import deque
 from concurrent.futures import BrokenExecutor, Future
-from functools import lru_cache, partial
+from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
+from dupcrawl.crawling.cpu_watch import CpuWatch
 from dupcrawl.crawling.nightly.stored_pages import content_to_store
 from dupcrawl.crawling.responses import Answer, read_answer
 from dupcrawl.model import Outcome, QueuedUrl
@@ -17,12 +17,9 @@ from dupcrawl.processes import Processes
 
 logger = logging.getLogger(__name__)
 
-_PAGES_PER_LOOK = 25
-_BUSY_SHARE = 0.75  # of one core
-_SECONDS_WORTH_A_POOL = 1.5  # of CPU time; starting a process takes about half of that
-_TASKS_PER_PROCESS = 2  # so that none waits for the reactor between two
-_PAGES_PER_TASK = 12
-_BYTES_PER_TASK = 200_000
+_PAGES_PER_TRIP = 16
+_BYTES_PER_TRIP = 400_000
+_SECONDS_TO_GATHER = 0.02
 
 
 class Download(NamedTuple):
@@ -35,31 +32,28 @@ class Download(NamedTuple):
         return self.headers.get(name.lower(), [])
 
 
-_Waiter = asyncio.Future[Answer | None]
+class _Trip:
+    """Downloads that travel to another process together, since each trip costs the reactor time too."""
 
+    def __init__(self, processes: Processes, stages: Stages) -> None:
+        self.downloads: list[Download] = []
+        self._departure = asyncio.Event()
+        asyncio.get_running_loop().call_later(_SECONDS_TO_GATHER, self._departure.set)
+        self.answers = asyncio.create_task(self._travel(processes, stages))
 
-class CpuWatch:
-    """Tells from this process's CPU time whether others would speed the crawl up."""
+    @property
+    def has_left(self) -> bool:
+        return self._departure.is_set()
 
-    def __init__(self) -> None:
-        self._pages = 0
-        self._clock = self._cpu = 0.0
-        self._busy_seconds = 0.0
+    def add(self, download: Download) -> None:
+        self.downloads.append(download)
+        size = sum(len(download.body) for download in self.downloads)
+        if len(self.downloads) >= _PAGES_PER_TRIP or size >= _BYTES_PER_TRIP:
+            self._departure.set()
 
-    def note_page(self, pages_left: int) -> bool:
-        """Count a page, and tell whether the time has come. The first pages, which wait for imports, do not count."""
-        self._pages += 1
-        if self._pages % _PAGES_PER_LOOK:
-            return False
-        clock, cpu = time.monotonic(), time.process_time()
-        elapsed, spent = clock - self._clock, cpu - self._cpu
-        self._clock, self._cpu = clock, cpu
-        if self._pages == _PAGES_PER_LOOK or spent < _BUSY_SHARE * elapsed:
-            self._busy_seconds = 0.0
-            return False
-        self._busy_seconds += spent
-        seconds_left = spent / _PAGES_PER_LOOK * pages_left
-        return max(seconds_left, self._busy_seconds) >= _SECONDS_WORTH_A_POOL
+    async def _travel(self, processes: Processes, stages: Stages) -> list[Answer | None]:
+        await self._departure.wait()
+        return await asyncio.wrap_future(processes.submit(_read_all, stages, self.downloads))
 
 
 class ParallelReader:
@@ -67,77 +61,50 @@ class ParallelReader:
         self._processes, self._stages = processes, stages
         self._watch = CpuWatch()
         self._warming_up: list[Future[None]] = []
-        self._is_broken = False
-        self._waiting: deque[tuple[Download, _Waiter]] = deque()
-        self._running = 0
+        self._may_start = processes.count > 1
+        self._trip: _Trip | None = None
 
     @property
     def is_ready(self) -> bool:
-        return not self._is_broken and any(future.done() for future in self._warming_up)
+        return any(future.done() for future in self._warming_up)
 
     def note_page(self, pages_left: int) -> None:
-        """Count a page that the crawl reads itself, and start the processes if they would pay."""
-        processes = self._processes
-        may_start = processes.count > 1 and not self._warming_up and not self._is_broken
-        if may_start and self._watch.note_page(pages_left):
-            logger.info("The crawl is short of CPU, so %d more processes read its pages.", processes.count)
-            try:
-                self._warming_up = [processes.submit(_warm_up, self._stages) for _ in range(processes.count)]
-            except (OSError, BrokenExecutor) as error:
-                self._give_up(error)
+        """Count a page, and start the processes once they would pay."""
+        if not self._may_start:
+            return
+        self._watch.note_page(pages_left)
+        if self._watch.is_short_of_cpu:
+            self._start()
+
+    def _start(self) -> None:
+        processes, self._may_start = self._processes, False
+        logger.info("The crawl is short of CPU, so %d more processes read its pages.", processes.count)
+        try:
+            self._warming_up = [processes.submit(_warm_up, self._stages) for _ in range(processes.count)]
+        except (OSError, BrokenExecutor) as error:
+            self._give_up(error)
 
     async def read(self, download: Download) -> Answer | None:
         """None if that failed. The crawl then reads the page itself, and so meets and reports any fault as usual."""
-        waiter: _Waiter = asyncio.get_running_loop().create_future()
-        self._waiting.append((download, waiter))
-        self._send_waiting()
-        return await waiter
-
-    def _send_waiting(self) -> None:
-        """Pages gather while the processes are busy, and then travel together."""
-        while self._waiting and self._running < _TASKS_PER_PROCESS * self._processes.count:
-            self._running += 1
-            downloads, waiters = self._next_task()
-            task = asyncio.create_task(self._run(downloads))
-            task.add_done_callback(partial(self._hand_out, waiters))
-
-    def _next_task(self) -> tuple[list[Download], list[_Waiter]]:
-        downloads: list[Download] = []
-        waiters, size = [], 0
-        while self._waiting and len(downloads) < _PAGES_PER_TASK and size < _BYTES_PER_TASK:
-            download, waiter = self._waiting.popleft()
-            downloads.append(download)
-            waiters.append(waiter)
-            size += len(download.body)
-        return downloads, waiters
-
-    async def _run(self, downloads: list[Download]) -> list[Answer] | None:
-        if self._is_broken:
-            return None
+        if not self._trip or self._trip.has_left:
+            self._trip = _Trip(self._processes, self._stages)
+        trip, place = self._trip, len(self._trip.downloads)
+        trip.add(download)
         try:
-            return await asyncio.wrap_future(self._processes.submit(_read_all, self._stages, downloads))
+            answer = (await trip.answers)[place]
         except BrokenExecutor as error:
-            self._give_up(error)
-        except Exception as error:
-            logger.debug("Another process could not read a page", exc_info=error)
-        return None
-
-    def _hand_out(self, waiters: list[_Waiter], task: "asyncio.Task[list[Answer] | None]") -> None:
-        self._running -= 1
-        if task.cancelled():
-            return
-        self._send_waiting()
-        answers = task.result()
-        for number, waiter in enumerate(waiters):
-            if not waiter.done():
-                waiter.set_result(answers[number] if answers else None)
+            if self._warming_up:
+                self._give_up(error)
+            return None
+        if answer:
+            answer.queued = download.queued  # the crawl knows a lease by this very object, and not by a copy
+        return answer
 
     def _give_up(self, error: BaseException) -> None:
-        if not self._is_broken:
-            logger.warning("The processes that read pages are gone, so the crawl goes on with one core.")
-            logger.debug("The cause", exc_info=error)
-            self._is_broken = True
-            self._processes.close()
+        logger.warning("A process that reads pages died or did not start, so the crawl goes on with one core.")
+        logger.debug("The cause", exc_info=error)
+        self._warming_up = []
+        self._processes.close()
 
 
 def _warm_up(stages: Stages) -> None:
@@ -150,8 +117,12 @@ def _reader(stages: Stages) -> PageReader:
     return PageReader(stages)
 
 
-def _read_all(stages: Stages, downloads: list[Download]) -> list[Answer]:
-    return [_read(download, _reader(stages)) for download in downloads]
+def _read_all(stages: Stages, downloads: list[Download]) -> list[Answer | None]:
+    answers: list[Answer | None] = [None] * len(downloads)
+    for place, download in enumerate(downloads):
+        with suppress(Exception):
+            answers[place] = _read(download, _reader(stages))
+    return answers
 
 
 def _read(download: Download, reader: PageReader) -> Answer:

@@ -53,9 +53,9 @@ KINDS: dict[str, Callable[[int], str]] = {
 }
 
 
-def contents(kind: str, count: int) -> Iterator[tuple[str, str]]:
+def contents(kind: str, count: int, content_of: Callable[[int], str]) -> Iterator[tuple[str, str]]:
     for n in range(count):
-        content = KINDS[kind](n)
+        content = content_of(n)
         yield f"/{n // 1000}/{n}.html", content
         if kind == "shop" and n % 10 == 0:
             yield f"/{n // 1000}/{n}-print.html", content
@@ -63,14 +63,14 @@ def contents(kind: str, count: int) -> Iterator[tuple[str, str]]:
             yield f"/{n // 1000}/{n}-sale.html", f"{content}<p>{prose(f'sale {n}', 2)}</p>"
 
 
-def write(kind: str, count: int, root: Path, menu: str = "") -> None:
+def write(kind: str, count: int, root: Path, menu: str = "", content_of: Callable[[int], str] | None = None) -> None:
     def save(path: str, content: str, nav: list[str]) -> None:
         file = root / path.lstrip("/")
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(document(f"{menu}{links('/', *nav)}<main>{content}</main><footer>{FOOTER}</footer>"))
 
     paths: list[str] = []
-    for path, content in contents(kind, count):
+    for path, content in contents(kind, count, content_of or KINDS[kind]):
         save(path, content, paths[-30:])
         paths.append(path)
     indexes = {f"/list/{at}.html": paths[at : at + PER_INDEX] for at in range(0, len(paths), PER_INDEX)}

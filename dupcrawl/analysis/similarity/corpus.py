@@ -15,6 +15,9 @@ Ints = NDArray[Any]
 Floats = NDArray[np.float64]
 
 PARTITION_SHINGLES = 500_000
+# A small job is cut finer, so that every process has a share, and its arrays stay in the processor's cache.
+_USUAL_PARTITIONS = 16
+_SMALLEST_PARTITION = 60_000
 _LEAST_WEIGHT = 100  # so that tiny texts do not make a partition of very many
 
 
@@ -50,7 +53,7 @@ class Corpus:
 
     def overlaps(self, a: Ints, b: Ints) -> Ints:
         """How many shingles each pair `a[i]`, `b[i]` has in common."""
-        parts = slices(self.sizes[a] + self.sizes[b], 2 * PARTITION_SHINGLES)
+        parts = slices(self.sizes[a] + self.sizes[b])
         tasks = ((self.source, self.ids[a[part]], self.ids[b[part]]) for part in parts)
         return joined(list(self.executor.map(_count_overlaps, tasks)))
 
@@ -58,10 +61,15 @@ class Corpus:
         return np.asarray(common / (self.sizes[a] + self.sizes[b] - common), np.float64)
 
 
-def slices(weights: Ints, capacity: int | None = None) -> Iterator[slice]:
-    """Consecutive runs of about `capacity` in weight."""
+def partition_size(total: int) -> int:
+    """How many of so many shingles or words one task takes."""
+    return min(max(total // _USUAL_PARTITIONS, _SMALLEST_PARTITION), PARTITION_SHINGLES)
+
+
+def slices(weights: Ints) -> Iterator[slice]:
+    """Consecutive runs of about a partition's size in weight."""
     totals = np.cumsum(np.maximum(weights, _LEAST_WEIGHT))
-    capacity = capacity or PARTITION_SHINGLES
+    capacity = partition_size(int(weights.sum()))
     start = taken = 0
     while start < len(totals):
         fitting = int(np.searchsorted(totals, taken + capacity, "right"))

@@ -14,7 +14,7 @@ from dupcrawl.processes import Processes
 T = TypeVar("T")
 Task = tuple[Any, ...]
 
-_SECONDS_WORTH_A_POOL = 2.0
+_SECONDS_WORTH_A_POOL = 4.0
 _DASK_PATIENCE_SECONDS = 120
 
 

@@ -13,14 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dupcrawl.analysis.similarity.arrays import run_lengths, run_starts
-from dupcrawl.analysis.similarity.corpus import PARTITION_SHINGLES, Corpus, Ints, TextSource
+from dupcrawl.analysis.similarity.corpus import Corpus, Ints, TextSource, partition_size
 from dupcrawl.analysis.similarity.shuffle import Shuffle, column_count_for, hash_bounds, open_shuffle
 
 # How many texts hold a shingle, and the positions of the first and the last of them.
 _TOTAL = np.dtype([("count", "u4"), ("first", "u4"), ("last", "u4")])
 _TALLY = np.dtype([("hash", "u8"), *_TOTAL.descr])
 _NO_POSITION = np.iinfo(np.uint32).max
-_RANGE_SHINGLES = 2 * PARTITION_SHINGLES
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,8 @@ def partition_texts(corpus: Corpus, texts: Ints) -> list[Partition]:
 
 
 def hash_range_count(corpus: Corpus) -> int:
-    return column_count_for(int(corpus.sizes.sum()), _RANGE_SHINGLES)
+    total = int(corpus.sizes.sum())
+    return column_count_for(total, partition_size(total))
 
 
 @contextmanager

@@ -49,7 +49,6 @@ _NOT_READ = names.UNSEEN | names.CONTROL | names.NAVIGATION
 _RECORDED_INLINE = names.BYLINE | names.META | names.TAGS | names.FACT | names.MENU | names.PROMOTION
 
 _LONG_LABEL = 25
-_MOST_MENUS_IN_VAIN = 8  # looking into each of a nest of them would take quadratic time
 _DEEPEST_BUTTON = 200  # each of a nest of buttons has the text of all that it holds
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "↩", "◆"])
 _HAS_STRUCTURE = "br,div,p,li,tr,button,script,style,[hidden],[style*=none]"
@@ -98,7 +97,7 @@ class _Walk:
         self.has_selectors = bool(ignored or chosen)
         self.unhidden = unhidden
         self.kinds_to_skip = _INVISIBLE if verbatim else _INVISIBLE | _NOT_READ
-        self.menus_to_try = _MOST_MENUS_IN_VAIN if skips_menus else 0
+        self.skips_menus = skips_menus
         self.box = Box(root, "body", 0, None, 0, 0)
         self.page = Outline(boxes=[self.box])
         # The line so far, and how many of its characters are in links and in named inline elements.
@@ -111,6 +110,7 @@ class _Walk:
         self.stack: list[tuple[LexborNode, int, int]] = []
         self.open_links = 0
         self.open_named = 0
+        self.open_menus = 0
         self.is_in_chosen = any(outer.mem_id in chosen for outer in (root, root.parent) if outer)
 
     def read_children(self, root: LexborNode) -> None:
@@ -210,7 +210,7 @@ class _Walk:
                 reason = self._reason_to_skip_link(node, href, kinds)
         elif display == _BUTTON:
             reason = self._reason_to_skip_button(node)
-        elif kinds & names.SITE_MENU and display == _BLOCK and self.menus_to_try:
+        elif kinds & names.SITE_MENU and display == _BLOCK:
             reason = self._reason_to_skip_menu(node)
         if reason:
             self._skip(node, display, kinds, reason)
@@ -254,10 +254,8 @@ class _Walk:
         return "a button" if self._is_command(button) else ""
 
     def _reason_to_skip_menu(self, menu: LexborNode) -> str:
-        if is_large_menu(menu):
-            return LARGE_MENU
-        self.menus_to_try -= 1
-        return ""
+        """A menu that is read is read whole, so that the rules can judge it as one."""
+        return LARGE_MENU if self.skips_menus and not self.open_menus and is_large_menu(menu) else ""
 
     def _is_command(self, button: LexborNode) -> bool:
         """Whether a button only gives an order. Long labels, questions and figures (a size, a price) are content."""
@@ -279,6 +277,8 @@ class _Walk:
         boxes = self.page.boxes
         self.box = Box(node, tag, kinds, self.box, len(boxes), len(self.page.lines))
         boxes.append(self.box)
+        if kinds & names.SITE_MENU:
+            self.open_menus += 1
         self.stack.append((node, _BLOCK, 0))
         if tag == "pre" and not (self.ignored or self.chosen or self.open_links) and _is_highlighted_code(self.box):
             # Lexbor joins its many spans far faster than the walk would.
@@ -297,6 +297,8 @@ class _Walk:
             if box.end == box.start:
                 boxes.pop()
             box.after = len(boxes)
+            if box.kinds & names.SITE_MENU:
+                self.open_menus -= 1
             if self.is_in_chosen and box.kinds & _CHOSEN:
                 self.is_in_chosen = False
             self.box = box.parent or box
