@@ -89,3 +89,9 @@ def test_scope():
 )
 def test_differences(url, causes):
     assert differences(url, "https://h.example/d/?a=1&b=2") == causes
+
+
+@given(st.text("ab./~-", min_size=1, max_size=12), st.sampled_from(["/", "/x", "/x/y/", "/x/y?q=1/2"]))
+def test_a_plain_path_resolves_as_it_does_the_long_way(path, base):
+    base = f"https://shop.test{base}"
+    assert resolve(path, base) == resolve(f"{path}#fragment", base)

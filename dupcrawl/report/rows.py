@@ -141,7 +141,7 @@ class PageRows:
             "inlinks": self._facts.links.count(visit.url),
             "copies": self._copy_finder.copies_of(visit),
             "findings": [finding_row(finding) for finding in self._findings.of_urls[visit]],
-            "task_ids": self._plan.task_ids.get(visit, []),
+            "task_ids": list(self._plan.task_ids.get(visit, ())),
             "clicks": traffic.clicks if traffic else None,
             "impressions": traffic.impressions if traffic else None,
         }

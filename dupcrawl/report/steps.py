@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.tasks.task import Action, Fix
@@ -17,7 +17,7 @@ class Step:
     advice: str
     url: str
     target: str | None
-    places: list[str] = field(default_factory=list)  # the first few of those pages and sitemaps
+    places: tuple[str, ...] = ()  # the first few of those pages and sitemaps
     place_count: int = 0
 
 
@@ -46,7 +46,7 @@ class Steps:
         if fix.on_page:
             last.place_count += 1
             if len(last.places) < PLACES_NAMED:
-                last.places.append(fix.on_page)
+                last.places += (fix.on_page,)
 
     def _subject(self, fix: Fix) -> str:
         """A faulty hreflang link is a finding of the page that has it, and not of the URL that it names."""

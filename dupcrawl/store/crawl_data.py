@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -220,9 +221,17 @@ def _encode_reading(reading: Reading) -> bytes:
     return orjson.dumps(stored, default=list)
 
 
+@lru_cache(maxsize=1 << 12)
+def _one_copy(value: Any) -> Any:
+    """A value that many pages share is held in memory once."""
+    return value
+
+
 def _decode_reading(encoded: bytes) -> Reading:
     stored = orjson.loads(encoded)
-    stored["marks"] = bytes.fromhex(stored["marks"])
+    stored["marks"] = _one_copy(bytes.fromhex(stored["marks"]))
+    stored["layout"] = _one_copy(stored["layout"])
+    stored["recipe"] = _one_copy(stored["recipe"])
     stored["blocks"] = bytes.fromhex(stored.get("blocks", ""))
     stored["matched"] = tuple(stored["matched"])
     stored["teasers"] = tuple(Teaser(*teaser) for teaser in stored.get("teasers", ()))
@@ -233,6 +242,7 @@ def decode_visit(url: str, kind: int, outcome: str, facts: bytes, reading: bytes
     visit = Visit(url, Kind(kind), Outcome(outcome), **orjson.loads(facts))
     visit.declarations = tuple(Declaration(*declaration) for declaration in visit.declarations)
     visit.hreflangs = tuple(Hreflang(*link) for link in visit.hreflangs)
+    visit.title, visit.language = _one_copy(visit.title), _one_copy(visit.language)
     if reading:
         visit.reading = _decode_reading(reading)
     return visit

@@ -130,7 +130,7 @@ class FindingTasks:
             severity=RULES[code].severity,
             advice=advise_on_finding(code, visits, self.facts, pattern, copies),
             urls={visit: self._url_to_keep(visit, code) for visit in visits},
-            fixes=partial(self._fixes, {visit: [code] for visit in visits}),
+            fixes=partial(self._fixes, dict.fromkeys(visits, [code])),  # noqa: RUF024 - nothing changes the list
             rule=substitution.measured(self.facts) if substitution else None,
         )
 

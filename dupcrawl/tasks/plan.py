@@ -1,6 +1,5 @@
 """The step from findings to ranked tasks, with their fixes and redirects."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,13 +32,13 @@ class Plan:
     redirects: list[Redirect]
 
     @cached_property
-    def task_ids(self) -> dict[Visit, list[str]]:
-        ids = defaultdict(list)
+    def task_ids(self) -> dict[Visit, tuple[str, ...]]:
+        ids: dict[Visit, tuple[str, ...]] = {}
         for task in self.tasks:
-            task_id = task.id
+            alone = (task.id,)
             for visit in task.urls:
-                ids[visit].append(task_id)
-        return dict(ids)
+                ids[visit] = ids[visit] + alone if visit in ids else alone
+        return ids
 
     def fixes(self) -> Iterator[Fix]:
         """Each task's, and then a hint for each unlinked variant that a probe found."""

@@ -11,7 +11,7 @@ from tests.support.sites import document, links, prose, serving
 
 class Shop:
     def __init__(self, count):
-        contents = dict(farms.contents("shop", count))
+        contents = dict(farms.contents("shop", count, farms.shop))
         contents |= {f"/city/{n}": farms.cities(n) for n in range(count // 4)}
         self.paths = list(contents)
         self._pages = {

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from dupcrawl.analysis.similarity.arrays import run_lengths, run_starts
+from dupcrawl.analysis.similarity.arrays import is_among, run_lengths, run_starts
 from dupcrawl.analysis.similarity.corpus import Ints
 from dupcrawl.content.shingles import has_unspaced_script, words
 
@@ -130,11 +130,11 @@ class ComparedText:
 
     def lacking_in(self, other: "ComparedText") -> Flags:
         """Which words the other text does not have."""
-        return ~_is_among(self.vocabulary.hashes, other.vocabulary.hashes)[self.vocabulary.numbers]
+        return ~is_among(self.vocabulary.hashes, other.vocabulary.hashes)[self.vocabulary.numbers]
 
     def verbatim_in(self, other: "ComparedText") -> Flags:
         """Which words are in a long run that the other text has too."""
-        is_common = _is_among(self.runs.hashes, other.runs.hashes)
+        is_common = is_among(self.runs.hashes, other.runs.hashes)
         return covered(self.runs.starts[is_common], self.runs.ends[is_common], len(self))
 
     @cached_property
@@ -142,12 +142,6 @@ class ComparedText:
         if self._text.isascii():
             return []
         return list(compress(count(), map(not_, map(bytes.isascii, self.words))))
-
-
-def _is_among(values: Ints, sorted_values: Ints) -> Flags:
-    if not len(sorted_values):
-        return np.zeros(len(values), bool)
-    return np.asarray(sorted_values.take(sorted_values.searchsorted(values), mode="clip") == values)
 
 
 def covered(starts: Ints, ends: Ints, length: int) -> Flags:

@@ -10,6 +10,7 @@ import numpy as np
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.same_body.prose import Source, sentences_of
 from dupcrawl.analysis.same_body.stock_phrases import SENTENCE, find_stock_phrases, sentence_key
+from dupcrawl.analysis.similarity.arrays import is_among
 from dupcrawl.analysis.similarity.compare import Similarity, compare_texts
 from dupcrawl.analysis.similarity.corpus import Corpus, Ints, slices
 from dupcrawl.content.stages import Stages
@@ -42,10 +43,7 @@ class BodySearch:
         sources = self._sources()
         if not self._suspects(sources, np.full(len(self.corpus), THIN_LENGTH)):
             return SameBodies([], {}, [])
-        sentences = np.concatenate(list(self.corpus.executor.map(_list_sentences, self._tasks(sources))))
-        stock = find_stock_phrases(sentences, self._layout_sizes(sources))
-        own = sentences[~np.isin(sentences["key"], stock)]
-        body_lengths = np.bincount(own["text"], own["length"], len(self.corpus))
+        stock, body_lengths = self._stock_and_body_lengths(sources)
         suspects = {text: sources[text] for text in self._suspects(sources, body_lengths)}
 
         texts_by_body: dict[TextFacts, list[int]] = defaultdict(list)
@@ -66,6 +64,16 @@ class BodySearch:
             if page.reading and not has_none:
                 sources[text] = Source(int(self.corpus.ids[text]), page.reading.blocks, page.title or "")
         return sources
+
+    def _stock_and_body_lengths(self, sources: dict[int, Source]) -> tuple[Ints, Ints]:
+        """The keys of the site's stock phrases, and how much other prose each text has."""
+        parts = list(self.corpus.executor.map(_list_sentences, self._tasks(sources)))
+        stock = find_stock_phrases(parts, self._layout_sizes(sources))
+        body_lengths = np.zeros(len(self.corpus), np.int64)
+        for sentences in parts:
+            own = sentences[~is_among(sentences["key"], stock)]
+            np.add.at(body_lengths, own["text"], own["length"].astype(np.int64))
+        return stock, body_lengths
 
     def _suspects(self, sources: dict[int, Source], body_lengths: Ints) -> list[int]:
         """The texts that share enough with one outside their near cluster, with the rest of that cluster."""

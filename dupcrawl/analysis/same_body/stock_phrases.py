@@ -8,7 +8,7 @@ import re
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from dupcrawl.analysis.similarity.arrays import pack
+from dupcrawl.analysis.similarity.arrays import pack, run_lengths, run_starts
 from dupcrawl.analysis.similarity.corpus import Ints
 
 SENTENCE = np.dtype([("key", "u8"), ("text", "u4"), ("length", "u4")])
@@ -26,15 +26,33 @@ def sentence_key(sentence: str) -> int:
     return xxh3_64_intdigest(_FIGURE.sub("0", sentence).encode())
 
 
-def find_stock_phrases(sentences: Ints, layout_sizes: Ints) -> Ints:
-    """Their keys. `sentences` has each text's distinct ones, and `layout_sizes` how many texts are built like each."""
-    keys, number_of, holders = np.unique(sentences["key"], return_inverse=True, return_counts=True)
-    holder_counts = holders[number_of]
-    rarer_share = _share_of_rarer_prose(sentences, holder_counts)
-    is_common = holder_counts >= np.maximum(_FEWEST_COMMON, _COMMON_SHARE * layout_sizes[sentences["text"]])
-    is_beside_own_prose = (rarer_share >= _SUBSTANTIAL_SHARE) | (is_common & (rarer_share > 0))
-    votes = np.bincount(number_of, is_beside_own_prose, len(keys))
+def find_stock_phrases(parts: list[Ints], layout_sizes: Ints) -> Ints:
+    """Their keys. `parts` have each text's distinct sentences, and `layout_sizes` how many texts are built like each.
+
+    A text lies in one part. Only the keys are ever joined, since a large site has tens of millions of sentences.
+    """
+    keys, holders = _repeated_keys(parts)
+    if not len(keys):
+        return keys
+    votes = np.zeros(len(keys), np.int64)
+    for sentences in parts:
+        numbers = np.searchsorted(keys, sentences["key"]) % len(keys)
+        is_repeated = keys[numbers] == sentences["key"]
+        holder_counts = np.where(is_repeated, holders[numbers], 1)
+        rarer_share = _share_of_rarer_prose(sentences, holder_counts)
+        is_common = holder_counts >= np.maximum(_FEWEST_COMMON, _COMMON_SHARE * layout_sizes[sentences["text"]])
+        is_beside_own_prose = (rarer_share >= _SUBSTANTIAL_SHARE) | (is_common & (rarer_share > 0))
+        np.add.at(votes, numbers[is_repeated & is_beside_own_prose], 1)
     return np.asarray(keys[(holders >= _FEWEST_HOLDERS) & (2 * votes > holders)])
+
+
+def _repeated_keys(parts: list[Ints]) -> tuple[Ints, Ints]:
+    """The keys that several texts have, sorted, and how many have each."""
+    keys = np.concatenate([sentences["key"] for sentences in parts])
+    keys.sort()
+    repeats = keys[1:][keys[1:] == keys[:-1]]
+    starts = run_starts(repeats)
+    return repeats[starts], 1 + run_lengths(starts, len(repeats))
 
 
 def _share_of_rarer_prose(sentences: Ints, holder_counts: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""Two idioms for arrays of integers: runs of equal values, and pairs packed so that they sort as one."""
+"""Idioms for arrays of integers: runs of equal values, sorted sets, and pairs packed so that they sort as one."""
 
 import numpy as np
 
@@ -33,6 +33,12 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Every `range(start, start + length)`, end to end."""
     offsets = np.cumsum(lengths) - lengths
     return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - offsets, lengths))
+
+
+def is_among(values: Ints, sorted_values: Ints) -> Ints:
+    if not len(sorted_values):
+        return np.zeros(len(values), bool)
+    return np.asarray(sorted_values.take(sorted_values.searchsorted(values), mode="clip") == values)
 
 
 def pack(high: Ints, low: Ints | int) -> Ints:

@@ -183,7 +183,7 @@ class Dataset:
             shown["url"] = self._refer(step.url)
         if step.target:
             shown["target"] = True if step.target == kept else self._refer(step.target)
-        if step.places and step.places != [subject]:
+        if step.places and step.places != (subject,):
             shown["places"] = [self._refer(place) for place in step.places]
             shown["placeCount"] = step.place_count
         return shown

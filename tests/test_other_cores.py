@@ -1,0 +1,169 @@
+"""A crawl that is short of CPU reads its pages in other processes. Nothing but its speed shows that."""
+
+import os
+import signal
+import subprocess
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from dupcrawl.crawling import cpu_watch
+from tests.support import short_of_cpu
+from tests.support.audits import FAST, ROOT, crawl, crawl_command, environment, finish, with_home
+from tests.support.programs import wait_until
+from tests.support.sites import Reply, article, canonical, links, page, serving
+
+SITE = {
+    **{f"/{n}": page(article(n % 30), around=links(f"/{n}?utm_source=menu", f"/deeper/{n}")) for n in range(40)},
+    **{f"/{n}?utm_source=menu": page(article(n % 30), canonical(f"/{n}")) for n in range(40)},
+    **{f"/deeper/{n}": page(article(f"deeper {n}")) for n in range(20)},
+    "/moved": Reply(status=301, headers={"Location": "/1"}),
+    "/noindex": Reply(page(article("noindex")), headers={"x-robots-tag": "noindex"}),
+    "/latin": Reply(page(article("café")).encode("latin-1"), type="text/html; charset=latin-1"),
+    "/file": Reply("plain", type="text/plain"),
+}
+DEEPER = [path for path in SITE if "deeper" in path or "?" in path]
+posix_only = pytest.mark.skipif(not Path("/proc").is_dir(), reason="needs /proc")
+
+
+@contextmanager
+def parallel_crawl(site, out, flags=()):
+    readers = out.parent / "readers"
+    readers.mkdir()
+    with serving(with_home(site, DEEPER)) as server:
+        command = crawl_command(
+            out, [*FAST, *flags], start=server.origin, normalizer=f"{short_of_cpu.__name__}.normalize"
+        )
+        command[2] = short_of_cpu.__name__
+        process = subprocess.Popen(
+            command,
+            cwd=ROOT,
+            env=environment(READERS=str(readers)),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+        try:
+            yield SimpleNamespace(
+                process=process,
+                origin=server.origin,
+                other_readers=lambda: {int(file.name) for file in readers.iterdir()} - {process.pid},
+                finish=lambda: finish(process, out, server.origin),
+            )
+        finally:
+            process.kill()
+
+
+@contextmanager
+def held_up_crawl(out):
+    """Other processes have read pages, and one page waits for `go_on`."""
+    go_on = threading.Event()
+
+    def when_told(path):
+        go_on.wait(60)
+        return SITE[path]
+
+    with parallel_crawl(SITE | {"/7": when_told}, out) as run:
+        wait_until(run.other_readers)
+        run.go_on = go_on.set
+        try:
+            yield run
+        finally:
+            go_on.set()
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    with serving(with_home(SITE, DEEPER)) as server:
+        return crawl(tmp_path_factory.mktemp("alone") / "out", FAST, server.origin, start=server.origin)
+
+
+def assert_same(audit, other):
+    assert audit.exit == other.exit
+    assert audit.rows == other.rows
+    assert audit.clusters == other.clusters
+    assert audit.summary["counts"] == other.summary["counts"]
+    assert audit.summary["warnings"] == other.summary["warnings"]
+
+
+def test_the_audit_does_not_depend_on_who_read_its_pages(out, alone):
+    with parallel_crawl(SITE, out) as run:
+        assert_same(run.finish(), alone)
+        assert run.other_readers()
+
+
+def test_a_pipeline_of_the_users_sees_every_item_whole_in_one_process(out):
+    pipelines = f'ITEM_PIPELINES={{"{short_of_cpu.__name__}.NeedsTheTree": 500}}'
+    with parallel_crawl(SITE, out, ["-s", pipelines]) as run:
+        rows = run.finish().rows.values()
+        assert {row["headings"] for row in rows if row["outcome"] == "page"} == {1}
+        assert not run.other_readers()
+
+
+def test_a_stage_function_that_fails_elsewhere_is_reported_with_its_page(out):
+    with parallel_crawl(SITE | {"/7": page(article("poison"))}, out) as run:
+        audit = run.finish()
+    assert audit.exit == 1
+    assert f"failed on {run.origin}/7 with ValueError" in audit.last_line
+
+
+@posix_only
+def test_the_crawl_goes_on_when_a_process_dies(out, alone):
+    with held_up_crawl(out) as run:
+        os.kill(min(run.other_readers()), signal.SIGKILL)
+        run.go_on()
+        audit = run.finish()
+    assert "goes on with one core" in audit.printed
+    assert_same(audit, alone)
+
+
+@posix_only
+def test_no_process_outlives_a_killed_crawl(out):
+    with held_up_crawl(out) as run:
+        assert all(map(is_alive, run.other_readers()))
+        run.process.kill()
+        wait_until(lambda: not any(map(is_alive, run.other_readers())))
+
+
+@posix_only
+def test_ctrl_c_in_a_terminal_writes_what_was_read(out):
+    with held_up_crawl(out) as run:
+        os.killpg(run.process.pid, signal.SIGINT)
+        run.go_on()
+        audit = run.finish()
+        assert not any(map(is_alive, run.other_readers()))
+    assert "one core" not in audit.printed
+    assert audit.rows["/"]["outcome"] == "page"
+
+
+@pytest.mark.parametrize(
+    ("cpu_per_page", "seconds_per_page", "pages", "pages_left", "is_short"),
+    [
+        (0.005, 0.025, 5_000, 100_000, False),  # a polite crawl
+        (0.005, 0.005, 30, 1_000, True),
+        (0.005, 0.005, 100, 50, False),  # over before another process is up
+        (0.005, 0.005, 400, 1, True),  # a chain of pages, whose end is never in sight
+    ],
+)
+def test_when_a_crawl_is_short_of_cpu(monkeypatch, cpu_per_page, seconds_per_page, pages, pages_left, is_short):
+    imports = 2.0
+    watch = cpu_watch.CpuWatch()
+    for count in range(pages):
+        clocks = SimpleNamespace(
+            monotonic=lambda count=count: imports + count * seconds_per_page,
+            process_time=lambda count=count: imports + count * cpu_per_page,
+        )
+        monkeypatch.setattr(cpu_watch, "time", clocks)
+        watch.note_page(pages_left)
+    assert watch.is_short_of_cpu == is_short
