@@ -10,6 +10,7 @@ from typing import NamedTuple
 from dupcrawl.analysis.url_differences import differences
 from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
+from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.page_scripts import generators, redirects_by_script
 from dupcrawl.content.parsing.robots_txt import RobotsTxt, robots_text
@@ -90,7 +91,7 @@ def read_page(html):
     if answer.tree:
         redirects_by_script(answer.tree)
         generators(answer.tree)
-        _STAGES.read(answer.html, URL)
+        PageReader(_STAGES).read(answer.html, URL)
 
 
 def read_site(html):
@@ -103,7 +104,7 @@ def read_site(html):
         return
     candidates = [Candidate(url, "a.test en 0", fingerprint=url) for url in pages]
     learned = learn(candidates, dict.fromkeys(pages, spelled([_PROSE])), pages.__getitem__, _STAGES.hints)
-    _STAGES.knowing(learned).read(pages[f"{URL}2"], URL)
+    PageReader(_STAGES.knowing(learned)).read(pages[f"{URL}2"], URL)
 
 
 def read_text(text):
