@@ -19,9 +19,9 @@ _GC_THRESHOLDS = (20_000, 20, 50)
 
 
 class Processes:
-    def __init__(self) -> None:
+    def __init__(self, may_start: bool = True) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.count = min(cores, _MOST_PROCESSES)
+        self.count = min(cores, _MOST_PROCESSES) if may_start else 1
         self._pool: ProcessPoolExecutor | None = None
 
     @property

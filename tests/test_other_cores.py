@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,20 @@ SITE = {
     "/file": Reply("plain", type="text/plain"),
 }
 DEEPER = [path for path in SITE if "deeper" in path or "?" in path]
+SCRIPT = """
+import sys
+from scrapy.crawler import CrawlerProcess
+from dupcrawl.analysis.similarity import executor
+from dupcrawl.spiders.site import SiteSpider
+
+print("begun", flush=True)
+executor._SECONDS_WORTH_A_POOL = -1
+process = CrawlerProcess({"LOG_LEVEL": "WARNING", "AUTOTHROTTLE_ENABLED": False})
+crawler = process.create_crawler(SiteSpider)
+process.crawl(crawler, start=sys.argv[1], out="audit")
+process.start()
+print(crawler.spider.result.summary["status"])
+"""
 posix_only = pytest.mark.skipif(not Path("/proc").is_dir(), reason="needs /proc")
 
 
@@ -109,6 +124,16 @@ def test_a_pipeline_of_the_users_sees_every_item_whole_in_one_process(out):
         rows = run.finish().rows.values()
         assert {row["headings"] for row in rows if row["outcome"] == "page"} == {1}
         assert not run.other_readers()
+
+
+def test_a_script_without_a_main_guard_is_run_once_however_long_the_closing_takes(tmp_path):
+    script = tmp_path / "audit_site.py"
+    script.write_text(SCRIPT)
+    with serving(with_home(SITE, DEEPER)) as server:
+        done = subprocess.run(
+            [sys.executable, script, server.origin], cwd=tmp_path, env=environment(), capture_output=True, timeout=120
+        )
+    assert done.stdout.split() == [b"begun", b"complete"]
 
 
 def test_a_stage_function_that_fails_elsewhere_is_reported_with_its_page(out):

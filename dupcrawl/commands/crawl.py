@@ -22,8 +22,7 @@ from dupcrawl.report.text.terminal import make_log_printable, printable, say, su
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result
 from dupcrawl.signals import closing_step
-from dupcrawl.spiders.auditor import result_logger
-from dupcrawl.spiders.client import IS_COMMAND
+from dupcrawl.spiders.auditor import IS_COMMAND, result_logger
 from dupcrawl.spiders.setting_checks import check_process_settings, check_typed_objects
 from dupcrawl.spiders.site import SiteSpider
 

@@ -48,11 +48,11 @@ class Job:
     name: str
     seeds: list[str]
 
-    def __init__(self) -> None:
+    def __init__(self, may_start_processes: bool = False) -> None:
         self.options = Options()
         self.earlier: EarlierAudit | None = None
         self.summary: Summary | None = None
-        self.processes = Processes()
+        self.processes = Processes(may_start_processes)
         self.wrote_outputs = False
         self._webhook: str | None = None
         self._holds_folder = False

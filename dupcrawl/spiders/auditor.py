@@ -31,6 +31,8 @@ logger = logging.getLogger(__name__)
 # How a script hears of a failure. The crawl command says it in its own way, and mutes this.
 result_logger = logging.getLogger("dupcrawl.result")
 
+# A setting that only the crawl command sets. In a user's script, each new process would run that script again.
+IS_COMMAND = "RUN_BY_DUPCRAWL_COMMAND"
 _ARGUMENT_PRIORITY = 50  # above the command line's settings
 _CONCURRENCY_IF_UNLIMITED = 64
 
@@ -41,7 +43,7 @@ class Auditor:
     crawl: Crawl
 
     def __init__(self, spider: Spider) -> None:
-        self.job = Job()
+        self.job = Job(may_start_processes=spider.crawler.settings.getbool(IS_COMMAND))
         self.has_ended = False
         self._spider, self._crawler = spider, spider.crawler
         self._error: AuditError | None = None

@@ -8,7 +8,6 @@ from dupcrawl.options.table import Options
 from dupcrawl.spiders.components import BUILT_IN_PIPELINES
 from dupcrawl.urls import key_of
 
-IS_COMMAND = "RUN_BY_DUPCRAWL_COMMAND"  # a setting that only the crawl command sets
 _NEGOTIATING_HEADERS = ("User-Agent", "Accept-Language")
 
 
@@ -24,12 +23,8 @@ def client_of(spider: Spider, options: Options) -> Client:
 
 
 def may_read_elsewhere(spider: Spider) -> bool:
-    """Whether no code of the user's can see an item, which would then lack its tree.
-
-    A script may listen for items, as may an add-on; and each new process would run the script again.
-    """
-    settings = spider.settings
-    return settings.getbool(IS_COMMAND) and _is_plain(spider) and not settings.getdict("ADDONS")
+    """Whether no code of the user's can see an item, which would then lack its tree."""
+    return _is_plain(spider) and not spider.settings.getdict("ADDONS")
 
 
 def _is_plain(spider: Spider) -> bool:
