@@ -1,6 +1,7 @@
 """A text's running prose."""
 
 import re
+import string
 from typing import NamedTuple
 
 from dupcrawl.content.blocks import split_blocks
@@ -11,8 +12,8 @@ _FEWEST_WITHOUT_A_STOP = 20
 _LEAST_LETTERS = 0.7  # of a block's characters; tables, codes and program text have fewer
 _STOPS = ".!?…。！？।؟"
 _HAS_STOP = re.compile(rf"[{_STOPS}][\"'”’»)]?(?: |$)|[。！？]")
-_SENTENCE_BREAK = re.compile(rf"(?<=[{_STOPS}]) |(?<=[。！？])")
-_NO_LETTERS = str.maketrans("", "", "0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
+_SENTENCE_BREAK = re.compile(rf"[{_STOPS}](?: |(?<=[。！？]))")
+_NO_LETTERS = f"{string.digits} {string.punctuation}".encode()
 _TITLE_BREAK = re.compile(r" [-|–—·:»]+ ")
 _SHORTEST_NAME = 4
 
@@ -48,7 +49,8 @@ def _is_prose(block: str, is_unspaced: bool) -> bool:
         words = len(block) // 2
     if words < _FEWEST_WORDS or (words < _FEWEST_WITHOUT_A_STOP and not _HAS_STOP.search(block)):
         return False
-    return len(block.translate(_NO_LETTERS)) >= _LEAST_LETTERS * (len(block) - spaces)
+    letters = block.encode().translate(None, _NO_LETTERS).decode()  # several times faster than on the text itself
+    return len(letters) >= _LEAST_LETTERS * (len(block) - spaces)
 
 
 def _names(first_block: str, prose: list[str], title: str) -> list[str]:
