@@ -5,6 +5,7 @@ import io
 import zlib
 from typing import NamedTuple
 
+GZIP_START = b"\x1f\x8b"
 _PLAIN_HEADER_BYTES = 10
 _TRAILER_BYTES = 8
 _CHUNK_BYTES = 1 << 16

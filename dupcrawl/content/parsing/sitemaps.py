@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
 from dupcrawl.content.parsing.cost import excess_of
-from dupcrawl.content.parsing.gzip_streams import gunzip
+from dupcrawl.content.parsing.gzip_streams import GZIP_START, gunzip
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.references import Base, Resolver
 from dupcrawl.model import Hreflang, Kind
@@ -35,7 +35,6 @@ _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 # The parser spells a namespace out in the name of every element. None is looked at here.
 _LONG_NAMESPACE = re.compile(r"""(xmlns(?::[\w.-]{1,100}+)?\s*+=\s*+)(?:"[^"<]{500,}+"|'[^'<]{500,}+')""")
 _SUMMARY_NAMES = ("description", "summary", "encoded", "content")
-_GZIP_START = b"\x1f\x8b"
 # A .gz file is often packed once more on its way.
 _MOST_PACKINGS = 2
 _EXCERPT_LENGTH = 2_000
@@ -71,7 +70,7 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
     """The sitemap or feed in a body, or None if it is neither."""
     problems: list[str] = []
     for _ in range(_MOST_PACKINGS):
-        if not body.startswith(_GZIP_START):
+        if not body.startswith(GZIP_START):
             break
         body, problem, _ = gunzip(body, limits.SITEMAP_BYTES)
         if len(body) > limits.SITEMAP_BYTES:

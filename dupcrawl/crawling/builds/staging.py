@@ -4,10 +4,9 @@ import re
 from urllib.parse import urljoin
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.gzip_streams import gunzip
+from dupcrawl.content.parsing.gzip_streams import GZIP_START, gunzip
 from dupcrawl.urls import resolve, split
 
-_GZIP_START = b"\x1f\x8b"
 _END_OF_NAME = r"(?:/|(?![\w.:%~-]))"
 
 
@@ -57,7 +56,7 @@ class Staging:
 
     def as_live(self, content: bytes) -> bytes:
         """A body or a header with the live address wherever it names the staging server's."""
-        if content.startswith(_GZIP_START):
+        if content.startswith(GZIP_START):
             unpacked = gunzip(content, limits.SITEMAP_BYTES)
             if not unpacked.is_whole or self._own.authority.encode() not in unpacked.data:
                 return content

@@ -7,17 +7,16 @@ from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.gzip_streams import gunzip
+from dupcrawl.content.parsing.gzip_streams import GZIP_START, gunzip
 from dupcrawl.urls import key_of, resolve
 
-_GZIP_START = b"\x1f\x8b"
 _DATE = re.compile(r"[0-9]{4}[0-9TZ:.+ -]{0,36}", re.IGNORECASE)
 _WESTERNMOST_ZONE = timedelta(hours=12)
 
 
 def read_lastmods(body: bytes, url: str) -> dict[int, str]:
     """By each page's key. Only for a body that was read as a sitemap, and so is within the limits."""
-    if body.startswith(_GZIP_START):
+    if body.startswith(GZIP_START):
         body = gunzip(body, limits.SITEMAP_BYTES).data
     _, text = html_to_unicode(None, body, url=url)
     if "lastmod" not in text:
