@@ -6,6 +6,7 @@ from dataclasses import replace
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.parameters import is_pager_link
 from dupcrawl.tasks.copies import Copy
+from dupcrawl.tasks.facets import with_facets_joined
 from dupcrawl.tasks.patterns import PATH_KINDS, Kind, Pattern, patterns_of
 from dupcrawl.tasks.substitutions import substitution_for
 from dupcrawl.tasks.url_shapes import commonest_shape
@@ -23,7 +24,7 @@ _COUNTED_KINDS = (*PATH_KINDS, Kind.PARAMETERS)
 
 def mine_patterns(copies: list[Copy], facts: Facts) -> dict[Pattern, list[Copy]]:
     """Each copy under one pattern. Those that follow none are under `Kind.FARM` or `Kind.NONE`."""
-    followers = _followers(copies, facts)
+    followers = with_facets_joined(_followers(copies, facts))
     unexplained = {copy.page: copy for copy in copies}
     mined: dict[Pattern, list[Copy]] = {}
     counted = 0

@@ -72,6 +72,21 @@ def test_a_filter_with_one_idle_value_is_not_canonicalised_for_all():
     assert "without ?filter=all as canonical" in task["action"]
 
 
+def test_filters_that_combine_are_one_task_and_an_unrelated_parameter_is_another():
+    filters = ["sort=up", "size=9", "view=grid", "size=9&sort=up", "sort=up&view=grid"]
+    audit = judged(SHOP | copies_at(*(f"{{}}?{query}" for query in filters), "{}?print=1"))
+    combined, unrelated = audit.tasks[:2]
+    assert combined["title"].startswith("Combinations of ?sort, ?size and ?view make copies")
+    assert (combined["cause"], combined["urls"]) == ("parameter:sort", 15)
+    assert re.sub(combined["rule"]["match"], "", "/tea?size=9&sort=up") == "/tea"
+    assert (unrelated["cause"], unrelated["urls"]) == ("parameter:print", 3)
+
+
+def test_parameters_that_seldom_meet_keep_a_task_each():
+    audit = judged(SHOP | copies_at("{}?sort=up", "{}?print=1", "{}?ref=a", "{}?print=1&sort=up"))
+    assert [task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL"] == [3, 3, 3, 3]
+
+
 def test_a_page_that_its_query_names_follows_no_pattern_of_paths():
     wiki = {f"/wiki?id={n}": page(article(n)) for n in range(20)}
     home = {path: page(A, canonical("/")) for path in ("/", "/wiki?id=start", "/wiki?id=home", "/wiki?id=main")}

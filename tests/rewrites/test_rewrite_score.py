@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from dupcrawl.analysis.rewrites.compared_text import ComparedText
-from dupcrawl.analysis.rewrites.components import components
 from dupcrawl.analysis.rewrites.score import measure
+from dupcrawl.analysis.similarity.components import components
 from tests.rewrites import brute_force
 from tests.support.spun_texts import CHARACTERS, WORDS, original, reordered, swapped, with_junk, with_lookalikes
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dupcrawl.analysis.rewrites.compared_text import LINK_SPAN, ComparedText
-from dupcrawl.analysis.rewrites.components import components
 from dupcrawl.analysis.similarity.arrays import ranges
+from dupcrawl.analysis.similarity.components import components
 from dupcrawl.analysis.similarity.corpus import Ints
 
 _LEAST_PASSAGE_WORDS = 5

@@ -10,10 +10,10 @@ import numpy as np
 
 from dupcrawl.analysis.rewrites.candidates import Candidates, SearchedTexts, TextReader, propose
 from dupcrawl.analysis.rewrites.compared_text import MOST_WORDS, ComparedText, Flags
-from dupcrawl.analysis.rewrites.components import components
 from dupcrawl.analysis.rewrites.score import measure
 from dupcrawl.analysis.rewrites.verdicts import ALIKE_PAIR, are_copies, find_templated
 from dupcrawl.analysis.similarity.arrays import pack, run_starts
+from dupcrawl.analysis.similarity.components import components
 from dupcrawl.analysis.similarity.corpus import Floats, Ints, slices
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.model import TextFacts

@@ -11,6 +11,7 @@ from dupcrawl.parameters import Role, role_of
 from dupcrawl.tasks.advice import platforms
 from dupcrawl.tasks.advice.naming import listed, pair_of, parameter_forms, path_forms, path_of, short, where
 from dupcrawl.tasks.copies import Copy, clearest
+from dupcrawl.tasks.facets import is_facets
 from dupcrawl.tasks.mining import is_first_page
 from dupcrawl.tasks.patterns import TRACKING, Kind, Pattern
 from dupcrawl.tasks.remedies import is_same_page
@@ -65,6 +66,8 @@ class _Adviser:
         match self.pattern.kind:
             case Kind.RESPELLING:
                 return self._respelling()
+            case Kind.PARAMETERS if is_facets(self.pattern):
+                return self._facets()
             case Kind.PARAMETERS:
                 return self._parameters()
             case Kind.PARAMETER_ORDER:
@@ -137,6 +140,16 @@ class _Adviser:
         return Advice(
             f"URLs with {forms} repeat the page without {'it' if len(names) == 1 else 'them'}", _SPLIT, action
         )
+
+    def _facets(self) -> Advice:
+        counts = Counter(name for copy in self.copies for name in differing_parameters([copy]))
+        names = listed(f"?{name}" for name, _ in counts.most_common())
+        action = (
+            "Mend this once, in the template that writes these links. If it is a search or a tool, mark it noindex. "
+            "Otherwise have each listed page name the URL that it repeats as canonical, and leave out of the links "
+            "the parameters that change nothing. Later pages, and filters that should be found, stay as they are."
+        )
+        return Advice(f"Combinations of {names} make copies{self._place}", _SPLIT, action)
 
     def _values_of_a_parameter(self, forms: str) -> Advice:
         title = f"Pages are alike whatever the value of {forms}{self._place}"
