@@ -42,8 +42,9 @@ class Substitution(NamedTuple):
 
     def measured(self, facts: Facts) -> UrlRule:
         pairs = exceptions = 0
+        matches = re.compile(self.match).search
         for page in facts.site.pages:
-            other = self.destination(page, facts)
+            other = self.destination(page, facts) if matches(path_and_query(page.url)) else None
             if other and other.reading:
                 is_repeat = self.repeated_page(page, facts) is not None
                 pairs += is_repeat

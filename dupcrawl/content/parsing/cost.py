@@ -16,12 +16,13 @@ _TAG = re.compile(
     rb"<(?:%b|(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>(?:[^>=]++|%b)*+)>?)" % (_COMMENT, _VALUE),
     re.IGNORECASE | re.DOTALL,
 )
-# Markup in which no tag has over 200 attributes.
-_USUAL_TAGS = re.compile(
-    rb"(?:[^<]++|<(?:script[\s>].*?(?:</script>|\Z)|/?[a-z][^\s/>]*+(?:[\s/]*+[^\s/>=]++\s*+(?>%b|)){0,200}+[\s/]*+>"
-    rb"|%b|(?![a-z/])))*+" % (_VALUE, _COMMENT),
-    re.IGNORECASE | re.DOTALL,
+_TIDY_TAG = rb"""/[a-z0-9]++>|(?!script)[a-z][a-z0-9]*+(?: [a-z-]++="[^"]*+"){0,200}+>"""
+_ANY_USUAL_TAG = (
+    rb"script[\s>].*?(?:</script>|\Z)|/?[a-z][^\s/>]*+(?:[\s/]*+[^\s/>=]++\s*+(?>%b|)){0,200}+[\s/]*+>"
+    rb"|%b|(?![a-z/])" % (_VALUE, _COMMENT)
 )
+# Markup in which no tag has over 200 attributes. Trying the tidy form first halves the time.
+_USUAL_TAGS = re.compile(rb"(?:[^<]*+<(?:%b|(?i:%b)))*+[^<]*+" % (_TIDY_TAG, _ANY_USUAL_TAG), re.DOTALL)
 # The elements whose content is not markup, outside SVG and MathML.
 _TEXT_ENDS = {
     name: re.compile(rb"</%b[\s/>]" % name, re.IGNORECASE)

@@ -20,7 +20,6 @@ _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+x
 _NEIGHBOURS = {"next", "prev", "previous"}
 _RELATION_OF_INTEREST = re.compile(r"canonical|alternate|next|prev|amphtml|sitemap")
 _TAGS = ("a", "area", "base", "frame", "iframe", "link", "meta", "noscript", "script", "template", "title")
-_ANY_TAG = f":is({','.join(_TAGS)})"  # on long pages, much faster than a bare list
 _CHALLENGE = re.compile(
     r"^just a moment\b|attention required!|checking (?:your browser|if the site connection)|access denied\b.*reference"
     r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re) (?:a )?(?:human|not a (?:ro)?bot)|are you a robot"
@@ -103,14 +102,11 @@ def read_metadata(
     return metadata
 
 
-def _elements(tree: Tree) -> dict[str | None, list[LexborNode]]:
-    by_tag: dict[str | None, list[LexborNode]] = {tag: [] for tag in _TAGS}
-    for node in tree.css(_ANY_TAG):
-        by_tag[node.tag].append(node)
-    return by_tag
+def _elements(tree: Tree) -> dict[str, list[LexborNode]]:
+    return {tag: tree.tags(tag) for tag in _TAGS}
 
 
-def _hrefs(by_tag: dict[str | None, list[LexborNode]]) -> dict[str, None]:
+def _hrefs(by_tag: dict[str, list[LexborNode]]) -> dict[str, None]:
     """The distinct targets of links and frames, without fragments, as an ordered set."""
     hrefs = [node.attrs.get("href") for node in by_tag["a"] + by_tag["area"]]
     hrefs += [node.attrs.get("src") for node in by_tag["frame"] + by_tag["iframe"]]
