@@ -23,7 +23,7 @@ EXPORTS = ("xlsx", "md")
 
 
 def description(name: object) -> str:
-    """A text of its own, in words of which some are common and most are rare."""
+    """A text of its own. `prose` would not do: it fills in one frame, so a few of its texts are rewrites by chance."""
     sentences = batched(spun_texts.original(name, WORDS), WORDS_PER_SENTENCE)
     return f"<h1>Product {name}</h1><p>{'. '.join(map(' '.join, sentences))}.</p>"
 

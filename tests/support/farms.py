@@ -63,7 +63,9 @@ def contents(kind: str, count: int, content_of: Callable[[int], str]) -> Iterato
             yield f"/{n // 1000}/{n}-sale.html", f"{content}<p>{prose(f'sale {n}', 2)}</p>"
 
 
-def write(kind: str, count: int, root: Path, menu: str = "", content_of: Callable[[int], str] | None = None) -> None:
+def write(kind: str, count: int, root: Path, menu: str = "", content_of: Callable[[object], str] | None = None) -> None:
+    """`content_of` replaces the kind's texts, and those of the lists."""
+
     def save(path: str, content: str, nav: list[str]) -> None:
         file = root / path.lstrip("/")
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -75,5 +77,5 @@ def write(kind: str, count: int, root: Path, menu: str = "", content_of: Callabl
         paths.append(path)
     indexes = {f"/list/{at}.html": paths[at : at + PER_INDEX] for at in range(0, len(paths), PER_INDEX)}
     for path, listed in indexes.items():
-        save(path, f"<p>{prose(path)}</p>", listed)
+        save(path, content_of(path) if content_of else f"<p>{prose(path)}</p>", listed)
     save("/index.html", f"<p>{prose('home')}</p>", list(indexes))
