@@ -1,6 +1,6 @@
 """A shop of a million pages against one of 100,000. Every page has a menu of 200 links to canonicalised URLs.
 
-It needs about 50 GB of disk, and an hour on two cores.
+It needs about 50 GB of disk, and two hours on two cores.
 """
 
 import argparse
