@@ -16,6 +16,8 @@ T = TypeVar("T")
 _MOST_PROCESSES = 8
 # Pages make many short-lived objects and hardly any cycles; the default pace would rescan them all the time.
 _GC_THRESHOLDS = (20_000, 20, 50)
+# After a second Ctrl-C, Python's resource tracker frees the pool's semaphores, and would warn that they leaked.
+_QUIET_TRACKER = "ignore::UserWarning:multiprocessing.resource_tracker"
 
 
 class Processes:
@@ -30,6 +32,7 @@ class Processes:
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         if not self._pool:
+            os.environ.setdefault("PYTHONWARNINGS", _QUIET_TRACKER)
             # Forking is unsafe beside the reactor's threads and open database connections.
             self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _serve_parent)
         with _ctrl_c_held_back():

@@ -159,6 +159,7 @@ def test_no_process_outlives_a_killed_crawl(out):
         assert all(map(is_alive, run.other_readers()))
         run.process.kill()
         wait_until(lambda: not any(map(is_alive, run.other_readers())))
+        assert "leaked" not in run.finish().printed
 
 
 @posix_only
