@@ -1,8 +1,6 @@
 """The crawl loop: lease URLs, screen them, hand them to the downloader, and probe when all is done."""
 
 import asyncio
-import logging
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
@@ -13,8 +11,9 @@ from dupcrawl.analysis.probes import plan_probes
 from dupcrawl.crawling.builds.folder import BuiltSite
 from dupcrawl.crawling.discovery import Discovery
 from dupcrawl.crawling.frontier import Frontier, Work
-from dupcrawl.crawling.responses import Answer, unread
+from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
+from dupcrawl.crawling.robots_gate import RobotsGate
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.model import Client, Kind, Note, Outcome, QueuedUrl, Topic
@@ -22,9 +21,6 @@ from dupcrawl.options.table import Options
 from dupcrawl.store.frontier import StoredFrontier, unfetched
 from dupcrawl.urls import site_of, split
 
-logger = logging.getLogger(__name__)
-
-_NOTICEABLE_DELAY = 5
 _DROPPED = "A pipeline dropped pages, which have no row"
 _IGNORED = "A middleware ignored URLs, which have no row"
 _FILTERED = "The spider or a spider middleware kept back the items of pages, which have no row"
@@ -71,9 +67,8 @@ class Crawl:
         self._traps = Traps()
         self._discovery = Discovery(self.frontier, self._traps, options)
         self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots, options)
+        self._robots_gate = RobotsGate(self.frontier)
         self._unswept_site = built_site
-        self._crawl_delays: dict[str, float] = {}
-        self._noted_origins: set[str] = set()
         self._failures_in_a_row = 0
         self._sitemaps_left = min(max(options.max_pages, limits.FEWEST_SITEMAPS), limits.MOST_SITEMAPS)
         self._last_answered = first_seed
@@ -85,7 +80,7 @@ class Crawl:
     def interval(self, host: str) -> float:
         """The least time between this job's requests to a host. Jobs that share a crawl share its rate."""
         workers = self.frontier.workers
-        intervals = [self._crawl_delays.get(host, 0)]
+        intervals = [self._robots_gate.crawl_delay(host)]
         if self._options.rate:
             intervals.append(1 / self._options.rate)
         if workers > 1:  # alone, Scrapy's downloader sees to DOWNLOAD_DELAY
@@ -228,7 +223,7 @@ class Crawl:
                 loading.add_done_callback(lambda _: self.frontier.wake())
             self._awaiting_robots.append((queued, may_fetch))
             return None
-        answer = self._apply_robots(queued, loading.result())
+        answer = self._robots_gate.apply(queued, loading.result())
         is_blocked = answer is not None and answer.visit.outcome == Outcome.BLOCKED
         if queued.kind == Kind.SITEMAP:
             self._sitemaps_left -= 1
@@ -245,39 +240,11 @@ class Crawl:
     async def robots_refusal(self, url: str, downloader: Downloader) -> str | None:
         """Why robots.txt keeps a request from being sent, if it does."""
         robots = await asyncio.shield(self._robots_for(url, downloader))
-        answer = self._apply_robots(QueuedUrl(url), robots)
+        answer = self._robots_gate.apply(QueuedUrl(url), robots)
         return answer.visit.error if answer else None
 
     def _robots_for(self, url: str, downloader: Downloader) -> "asyncio.Task[Robots]":
         return self._robots.of(split(url).origin, partial(downloader.fetch, kind=Kind.PAGE))
-
-    def _apply_robots(self, queued: QueuedUrl, robots: Robots) -> Answer | None:
-        """Take note of the file and its crawl delay. Returns an answer if the URL must not be fetched."""
-        parts = split(queued.url)
-        if parts.origin not in self._noted_origins:
-            self._note_robots(parts.origin, robots)
-        if robots.unreachable:
-            return unread(queued, Outcome.FAILED, robots.unreachable)
-        self._adopt_crawl_delay(parts.host, robots.rules.delay)
-        if robots.rules.allows(queued.url):
-            return None
-        return unread(queued, Outcome.BLOCKED, "forbidden by robots.txt")
-
-    def _note_robots(self, origin: str, robots: Robots) -> None:
-        self._noted_origins.add(origin)
-        if robots.warning:
-            self.frontier.warn(robots.warning, f"{origin}/robots.txt")
-        if robots.gap:
-            self.frontier.batch.notes.append(Note(Topic.GAP, robots.gap, f"{origin}/robots.txt"))
-        if robots.text is not None:
-            self.frontier.batch.notes.append(Note(Topic.ROBOTS, origin, [time.time(), robots.text]))
-
-    def _adopt_crawl_delay(self, host: str, seconds: float) -> None:
-        if seconds <= self._crawl_delays.get(host, 0):
-            return
-        self._crawl_delays[host] = seconds
-        if seconds >= _NOTICEABLE_DELAY:
-            logger.warning("%s asks for %g seconds between requests, so this will be slow.", host, seconds)
 
     async def _check_for_outage(self, downloader: Downloader) -> bool:
         """Ask again for a page that used to answer, which tells a dead network from many dead links."""
@@ -307,7 +274,7 @@ class Crawl:
 
         async def try_variant(queued: QueuedUrl) -> Answer:
             robots = await self._robots.of(split(queued.url).origin, fetch_robots)
-            answer = self._apply_robots(queued, robots) or await downloader.ask(queued)
+            answer = self._robots_gate.apply(queued, robots) or await downloader.ask(queued)
             answer.visit.probe = planned[queued][1:]
             return answer
 
