@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.model import Outcome
-from dupcrawl.report.shortening import clipped, first_few
+from dupcrawl.shortening import clipped, first_few
 from dupcrawl.urls import site_of, without_query
 
 _TEMPORARY_REDIRECTS = (HTTPStatus.FOUND, HTTPStatus.SEE_OTHER, HTTPStatus.TEMPORARY_REDIRECT)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dupcrawl.options.table import HIDDEN, Options
 from dupcrawl.report.formats import Summary
-from dupcrawl.report.shortening import first_few
 from dupcrawl.report.wording import counted, percent
+from dupcrawl.shortening import first_few
 from dupcrawl.urls import site_of
 
 DUPLICATED_CLASSES = ("exact", "near", "shared")

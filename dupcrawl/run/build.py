@@ -10,7 +10,7 @@ from dupcrawl.crawling.builds.staging import Staging, folder_of
 from dupcrawl.errors import ArgumentError
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import Options
-from dupcrawl.report.shortening import first_few
+from dupcrawl.shortening import first_few
 from dupcrawl.store.crawl_data import CrawlData
 
 

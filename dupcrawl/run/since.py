@@ -13,8 +13,8 @@ from dupcrawl.errors import ArgumentError
 from dupcrawl.model import Json, Note, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.report.file_names import SUMMARY
-from dupcrawl.report.shortening import first_few
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
+from dupcrawl.shortening import first_few
 from dupcrawl.store.audits import AuditRecord, list_audits, open_database
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.responses import StoredResponses

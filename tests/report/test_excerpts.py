@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dupcrawl.report.excerpts import diff_pieces
-from dupcrawl.report.shortening import short_url
 from dupcrawl.report.word_alignment import split_words, stretches
+from dupcrawl.shortening import short_url
 from tests.report.synthetic import ORIGIN
 from tests.support.sites import prose
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from textwrap import wrap
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from dupcrawl.report.shortening import clipped
+from dupcrawl.shortening import clipped
 
 T = TypeVar("T")
 

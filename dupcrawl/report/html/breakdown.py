@@ -8,9 +8,9 @@ from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.language_codes import language_of, plain_code
 from dupcrawl.model import Outcome, Visit
-from dupcrawl.report.shortening import clipped, short_url
 from dupcrawl.report.verdict import DUPLICATED_CLASSES
 from dupcrawl.rules.judging import Findings
+from dupcrawl.shortening import clipped, short_url
 from dupcrawl.urls import site_of
 
 _MOST_PARTS = 12  # rows of one dimension

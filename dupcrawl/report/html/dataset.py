@@ -17,10 +17,10 @@ from dupcrawl.report.html.breakdown import Breakdown
 from dupcrawl.report.html.copy_pairs import CopyPair
 from dupcrawl.report.html.digest import Digest
 from dupcrawl.report.rows import task_row
-from dupcrawl.report.shortening import clipped
 from dupcrawl.report.steps import Step, Steps
 from dupcrawl.report.verdict import DUPLICATED_CLASSES
 from dupcrawl.rules.judging import RULES, Findings
+from dupcrawl.shortening import clipped
 from dupcrawl.tasks.plan import Plan
 from dupcrawl.tasks.task import Task
 

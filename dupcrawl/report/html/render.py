@@ -22,10 +22,10 @@ from dupcrawl.report.html.digest import BANDS, Digest
 from dupcrawl.report.html.packing import Block, pack
 from dupcrawl.report.html.selection import by_importance
 from dupcrawl.report.html.texts import TextReader, pack_texts
-from dupcrawl.report.shortening import clipped, first_few, short_url
 from dupcrawl.report.steps import Steps
 from dupcrawl.report.verdict import for_readers, reasons_for_partial, resumption, verdict_of
 from dupcrawl.rules.judging import RULES, Findings
+from dupcrawl.shortening import clipped, first_few, short_url
 from dupcrawl.tasks.plan import FIRST_TASKS, Plan
 from dupcrawl.urls import site_of, split
 

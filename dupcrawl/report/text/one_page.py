@@ -6,10 +6,10 @@ from itertools import groupby
 from dupcrawl.content.extraction import Block
 from dupcrawl.model import Outcome
 from dupcrawl.report.formats import PageRow, TaskRow
-from dupcrawl.report.shortening import clipped
 from dupcrawl.report.summary import page_class
 from dupcrawl.report.text.terminal import task_headline
 from dupcrawl.report.wording import CLASSES, counted, describe_evidence, percent
+from dupcrawl.shortening import clipped
 
 _COPIES_SHOWN = 10
 _DROPPED_LENGTH = 200

@@ -14,8 +14,8 @@ from typing import Any, TextIO
 from dupcrawl.errors import AuditError
 from dupcrawl.report.file_names import REPORT, SUMMARY
 from dupcrawl.report.formats import Summary, TaskRow
-from dupcrawl.report.shortening import clipped
 from dupcrawl.report.wording import counted, describe_left_out
+from dupcrawl.shortening import clipped
 from dupcrawl.tasks.plan import FIRST_TASKS
 
 _WARNINGS_SHOWN = 5

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.shortening import clipped
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.patterns import Kind, Pattern, segments_of
 from dupcrawl.tasks.substitutions import differing_parameters, idle_values
@@ -16,7 +17,7 @@ _MOST_LISTED = 4
 
 def short(text: str) -> str:
     """A site can make a URL as long as it likes; a title must stay a title."""
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return clipped(text, _LONGEST)
 
 
 def path_of(url: str) -> str:
