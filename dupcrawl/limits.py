@@ -4,6 +4,7 @@ MIB = 1024 * 1024
 
 HEADER_BYTES = 256 * 1024
 BODY_BYTES = 32 * MIB
+GOOGLEBOT_BYTES = 2 * MIB  # all that it reads of a page
 CONTENT_ENCODINGS = 5
 SITEMAP_BYTES = 50 * MIB
 FEWEST_SITEMAPS, MOST_SITEMAPS = 100, 50_000  # that a run may fetch; between the two, as many as max_pages

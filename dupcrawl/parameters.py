@@ -19,6 +19,7 @@ class Role(Enum):
 
 # A name may have a prefix, as in product_page, list.page and tx_news[page].
 _PREFIX = r"(?:.*[_\[.-])?"
+_PER_PAGE = r"(?:per|par|pro|s[_-]?on)[_-]?(?:page|seite)"
 _OFFSET = "offset|start|from|skip|limitstart|cursor|after|before"
 _SESSION = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
 _CAMPAIGN = (
@@ -27,14 +28,14 @@ _CAMPAIGN = (
 )
 # The first that fits counts.
 _ROLES = {
-    Role.PAGE_SIZE: rf"{_PREFIX}(?:per[_-]?page|page[_-]?(?:size|limit|length)|items[_-]?(?:on|per)[_-]?page|limit)\]?",
+    Role.PAGE_SIZE: rf"(?:.*{_PER_PAGE}|.*page[_-]?(?:size|limit|length)|{_PREFIX}limit)\]?",
     Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
-    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|.*page.*|{_OFFSET}",
+    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|.*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
     Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
     Role.LANGUAGE: r"lang(?:uage)?|locale|hl|lng",
     Role.ITEM: (
-        r"(?:.*_)?(?:[pn]|item|product|article|post|topic|thread|news|doc)?id"
+        r"(?:.*_)?(?:[pn]|page|item|product|article|post|topic|thread|news|doc)?id"
         r"|sku|item|product|article|post|story|topic|thread|slug|title|t"
     ),
 }

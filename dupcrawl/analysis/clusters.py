@@ -28,6 +28,7 @@ class Resolution(StrEnum):
 
     CANONICAL = "canonical"
     NOINDEX = "noindex"
+    ROBOTS = "robots"
     HREFLANG = "hreflang"
     NONE = "none"
 
@@ -145,7 +146,10 @@ class ClusterBuilder:
         indexable = [member for member in members if not member.noindex and member not in self.site.script_redirects]
         if len(indexable) <= 1:
             return Resolution.NOINDEX
-        remaining = {sound_target(self.canonicals, member) or member.url for member in indexable}
+        fetchable = [member for member in indexable if member.url not in self.site.closed_to_googlebot]
+        if len(fetchable) <= 1:
+            return Resolution.ROBOTS
+        remaining = {sound_target(self.canonicals, member) or member.url for member in fetchable}
         if len(remaining) == 1:
             return Resolution.CANONICAL
         if remaining <= self.hreflangs.working.of(min(remaining)):
@@ -166,9 +170,12 @@ class ClusterBuilder:
         return next(filter(None, reasons.values()))
 
     def _contenders(self, cluster: Cluster, closer: Clusters) -> set[Visit]:
-        members = [member for member in cluster.members if member not in self.site.shells]
+        site = self.site
+        members = [
+            page for page in cluster.members if page not in site.shells and page.url not in site.closed_to_googlebot
+        ]
         if cluster.kind == ClusterKind.EXACT:
-            return {member for member in members if not self.site.is_thin(member)}
+            return {member for member in members if not site.is_thin(member)}
         return self.rivalry.contenders(members, told_already=closer.share_one)
 
 

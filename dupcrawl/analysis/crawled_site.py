@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dupcrawl.model import THIN_LENGTH, Hreflang, Outcome, TextFacts, Traffic, Visit
+from dupcrawl.model import THIN_LENGTH, Hreflang, Json, Outcome, TextFacts, Traffic, Visit
 from dupcrawl.urls import Scope, site_of, split
 
 _LONGEST_REDIRECT_WALK = 100
@@ -24,7 +24,7 @@ class Site:
     shells: set[Visit] = field(default_factory=set)  # pages that scripts fill in, on a site that is mostly such
     listings: set[Visit] = field(default_factory=set)
     script_redirects: set[Visit] = field(default_factory=set)
-    soft_404s: dict[Visit, str] = field(default_factory=dict)  # with the URL of the probe that shows it
+    soft_404s: dict[Visit, Json] = field(default_factory=dict)  # with what shows it
     generators: dict[str, list[str]] = field(default_factory=dict)  # what each site says it was made with
 
     @property
@@ -99,6 +99,9 @@ class Site:
         """Where a page's canonical ends up."""
         canonical = page.canonical
         return canonical and (self.final_url(canonical) or canonical)
+
+    def may_be_indexed(self, page: Visit) -> bool:
+        return not page.noindex and page.url not in self.closed_to_googlebot
 
     def stands_for_itself(self, page: Visit) -> bool:
         """Whether a page is indexable under its own address."""

@@ -25,8 +25,8 @@ class Rivalry:
     are_alike: AreRelated  # in one exact or near cluster
 
     def competes(self, page: Visit) -> bool:
-        """Whether a search engine may show this URL: it is not noindex, canonicalised or a scripted redirect."""
-        if page.noindex or page in self.site.script_redirects:
+        """Whether a search engine may show this URL: it is open to Googlebot, indexable, and names no other."""
+        if not self.site.may_be_indexed(page) or page in self.site.script_redirects:
             return False
         return sound_target(self.canonicals, page) is None
 

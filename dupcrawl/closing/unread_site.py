@@ -26,6 +26,12 @@ def signs_of_an_unread_site(site: Site, sites_in_sitemaps: set[str]) -> Iterator
             f"Most links lead to {live_site}, which the site's own canonicals, base or sitemap name, and were not "
             "followed; start the audit there or, if this is a build of that site, set live to its address."
         )
+    closed = [page.url for page in site.pages if page.url in site.closed_to_googlebot]
+    if len(closed) == len(site.pages) or not site.closed_to_googlebot.isdisjoint(home.url for home in site.homes):
+        yield (
+            "robots.txt forbids Googlebot the home page or every page, and such pages are not judged; open it or, if "
+            f"this is a staging server, set live to the site's address: {some_urls(closed)}."
+        )
     yield from _walls(site)
 
 

@@ -121,7 +121,8 @@ class Discovery:
         versions = [*_canonicals(answer), *(link.url for link in metadata.hreflangs), *metadata.amp_versions]
         targets = links | {key_of(url): url for url in versions}
         unseen = [targets[key] for key in set(targets).difference(frontier.seen)]
-        found = [url for url in unseen if self._may_be_page(url) and url not in metadata.feeds]
+        feeds = set(metadata.feeds)
+        found = [url for url in unseen if self._may_be_page(url) and url not in feeds]
         raw_text = answer.content.raw_text if answer.content else ""
         for onward in self._traps.follow(queued, Harvest(raw_text, found, metadata.noindex), frontier.batch):
             frontier.offer(onward)

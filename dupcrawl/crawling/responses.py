@@ -14,7 +14,7 @@ from dupcrawl.content.parsing.cost import excess_of
 from dupcrawl.content.parsing.hidden_markup import TooCostly
 from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.parsing.http_headers import parse_content_type
-from dupcrawl.content.parsing.metadata import Metadata, is_challenge, read_metadata
+from dupcrawl.content.parsing.metadata import Metadata, ignore_late_canonicals, is_challenge, read_metadata
 from dupcrawl.content.parsing.robots_tags import says_noindex
 from dupcrawl.content.parsing.sitemaps import SitemapOrFeed, read_sitemap_or_feed, starts_as_sitemap_or_feed
 from dupcrawl.crawling.nightly.lastmods import read_lastmods
@@ -177,6 +177,8 @@ def _read_html(queued: QueuedUrl, status: int, headers: Headers, body: bytes, ch
             robots_headers=_header_texts(headers, "X-Robots-Tag"),
             refresh_headers=_header_texts(headers, "Refresh"),
         )
+        if len(body) > limits.GOOGLEBOT_BYTES and metadata.declarations:
+            ignore_late_canonicals(metadata, body[: limits.GOOGLEBOT_BYTES].decode(encoding, "replace"))
     except TooCostly as hidden_excess:
         return unread(queued, Outcome.TOO_LARGE, f"it has {hidden_excess}", status)
     if metadata.refresh:

@@ -19,6 +19,7 @@ _MEANINGS = {
     "incomplete": "Nothing critical was found, but only part of the site was checked.",
     "pass": "Nothing critical was found: no exact duplicates compete with each other.",
 }
+_COLLAPSED = "Their canonicals all name that page, so the site can drop out of search."
 
 
 class Verdict(NamedTuple):
@@ -41,14 +42,18 @@ def sites_of(summary: Summary) -> str:
 def verdict_of(summary: Summary) -> Verdict:
     pages = summary["counts"]["pages"]
     duplicated = sum(summary["counts"]["classes"][name] for name in DUPLICATED_CLASSES)
-    if duplicated:
+    is_collapsed = any(found["code"] == "canonical_collapse" and found["actionable"] for found in summary["findings"])
+    if duplicated and not is_collapsed:
         verb = "shares" if duplicated == 1 else "share"
         headline = f"{duplicated:,} of {counted(pages, 'page')} ({percent(duplicated / pages)}) {verb} text with others"
+    elif is_collapsed:
+        headline = "Most pages ask search engines to show one other page"
     elif summary["verdict"] == "fail":
         headline = "The site answers at more than one address"
     else:
         headline = f"No duplicates need fixing in {counted(pages, 'page')}"
-    return Verdict(_LABELS[summary["verdict"]], _MEANINGS[summary["verdict"]], headline, duplicated)
+    meaning = _COLLAPSED if is_collapsed else _MEANINGS[summary["verdict"]]
+    return Verdict(_LABELS[summary["verdict"]], meaning, headline, duplicated)
 
 
 def for_readers(warning: str) -> str:

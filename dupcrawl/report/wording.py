@@ -52,6 +52,7 @@ PROBE_RESULTS = {
 _RESOLUTIONS = {
     "canonical": "Canonical tags lead search engines to one URL.",
     "noindex": "At most one of these pages may be indexed.",
+    "robots": "robots.txt lets Googlebot fetch at most one of these pages.",
     "hreflang": "These pages name each other as language or country versions.",
     "none": "These pages do not compete with each other, or have too little text to tell.",
 }
@@ -76,6 +77,7 @@ _FINDING_NAMES = {
     "canonical_external": "Canonical on another site",
     "canonical_unlinked": "Canonical has no links",
     "canonical_foreign_host": "Canonicals name another host",
+    "canonical_collapse": "Canonicals all name one page",
     "hreflang_invalid": "Faulty hreflang",
     "sitemap_not_canonical": "Wrong URL in a sitemap",
     "linked_not_canonical": "Links to a canonicalised URL",

@@ -29,7 +29,7 @@ def canonical_invalid(page: Visit, facts: Facts) -> Hit | None:
 
 @rule(
     Severity.WARNING,
-    "A canonical is ignored: it is outside the head, or carries hreflang, lang, media or type.",
+    "A canonical is ignored: it is outside the head or the first 2 MB, or carries hreflang, lang, media or type.",
     Basis.PAGE_ALONE,
 )
 def canonical_ignored(page: Visit, facts: Facts) -> Hit | None:

@@ -73,12 +73,12 @@ def duplicate_description(page: Visit, facts: Facts) -> Hit | None:
 
 @rule(
     Severity.WARNING,
-    "This page answers 200 with the text that the site gives for a page that does not exist.",
+    "This page answers 200, but says that it was not found or has the text that the site gives for a missing page.",
     Basis.MISSING_PAGE_PROBE,
 )
 def soft_404(page: Visit, facts: Facts) -> Hit | None:
     proof = facts.site.soft_404s.get(page)
-    return Hit({"same_text_as": proof}) if proof else None
+    return Hit(proof) if proof else None
 
 
 def _about(cluster: Cluster) -> Json:

@@ -37,12 +37,13 @@ def judge(facts: Facts) -> Findings:
 
 
 def _ask_rules(visit: Visit, facts: Facts) -> Iterator[tuple[Rule, Hit | None]]:
-    if visit.reading:
-        for rule in _PAGE_RULES:
-            yield rule, rule.check(visit, facts)
+    hits = [(rule, rule.check(visit, facts)) for rule in _PAGE_RULES] if visit.reading else []
     if visit in facts.canonicals:
-        for rule in _CANONICAL_RULES:
-            yield rule, rule.check(facts.canonicals[visit], facts)
+        hits += [(rule, rule.check(facts.canonicals[visit], facts)) for rule in _CANONICAL_RULES]
+    # What stands on a page that Googlebot may not fetch does no harm in search.
+    is_unseen = visit.url in facts.site.closed_to_googlebot
+    for rule, hit in hits:
+        yield rule, hit._replace(actionable=False) if hit and is_unseen else hit
     for rule in _URL_RULES:
         yield rule, rule.check(visit, facts)
 

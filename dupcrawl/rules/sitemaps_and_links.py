@@ -42,6 +42,8 @@ def linked_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
 def _needs_work(page: Visit, facts: Facts) -> bool:
     """Either the canonical is wrong, or some link can go to it without taking anything from a visitor."""
     canonical = facts.canonicals[page]
+    if page.url in facts.site.closed_to_googlebot:
+        return False
     if not canonical.is_sound:
         return True
     if canonical.mismatches:

@@ -183,10 +183,11 @@ class FindingTasks:
             yield from links
         elif code.startswith("canonical_") and code not in _NOT_MENDED_BY_A_CANONICAL:
             yield from references.canonical(visit, code)
+        elif code == "soft_404":
+            yield Fix(Action.REMOVE, visit.url, None, code, FOR_FINDING[code].action)
+            yield from references.brought_along(visit, code)
         else:
             yield Fix(Action.ADVICE, visit.url, self._url_to_keep(visit, code), code, FOR_FINDING[code].action)
-            if code == "soft_404":
-                yield from references.brought_along(visit, code)
 
     def _link_fixes(self, page: Visit, code: str) -> list[Fix]:
         target = self._url_to_keep(page)

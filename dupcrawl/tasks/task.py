@@ -30,6 +30,7 @@ class UrlRule(NamedTuple):
 class Action(StrEnum):
     REDIRECT = "redirect"
     CANONICAL = "canonical"
+    REMOVE = "remove"
     LINK = "link"
     SITEMAP = "sitemap"
     HREFLANG = "hreflang"

@@ -51,6 +51,11 @@ def results(tmp_path):
 
 
 UNREAD = {
+    "a site that is closed to Googlebot": (
+        "Googlebot",
+        HOME,
+        {"notes": [robots("User-agent: Googlebot\nDisallow: /")]},
+    ),
     "empty shells": ("JavaScript", HOME | each(3, EMPTY_SHELL), {}),
     "shells with a notice": ("JavaScript", HOME | each(3, NOTICE_SHELL), {}),
     "one shell that links to nothing": ("JavaScript", {"/": NOTICE_SHELL}, {}),

@@ -54,6 +54,11 @@ def two_lists(name, state, first, other_first):
     return case(name, state, site, "/x/page/2/")
 
 
+def naming_home(count, path="/p{}", head="", others=0):
+    naming = {path.format(n): page(article(n), canonical("/") + head) for n in range(count)}
+    return {"/": page(A), **naming, **posts(*(f"/other{n}" for n in range(others)))}
+
+
 def versioned(name, state, head, other=None, **how):
     return case(name, state, {"/x": page(A, head), "/y": other or page(B, head)}, **how)
 
@@ -444,8 +449,17 @@ SITE_CASES = {
         case("it names the first", ABSENT, {"/x": page(A), HTTP_X: page(A, canonical("/x"))}),
         case("relative canonicals", ACTIONABLE, dict.fromkeys(["/x", HTTP_X], page(A, link_to("/x")))),
         case("it is noindex", HANDLED, {"/x": page(A), HTTP_X: page(A, NOINDEX)}),
+        case("one is closed", HANDLED, {"/x": page(A), HTTP_X: page(A)}, robots_txt="Disallow: /x"),
         case("another text", ABSENT, {"/x": page(A), HTTP_X: page(B)}),
         case("another path", ABSENT, {"/y": page(A), HTTP_X: page(A)}),
+    ],
+    "canonical_collapse": [
+        case("ten", ACTIONABLE, naming_home(10)),
+        case("nine", ABSENT, naming_home(9)),
+        case("eleven of twenty-one", ACTIONABLE, naming_home(11, others=9)),
+        case("ten of twenty", ABSENT, naming_home(10, others=9)),
+        case("noindex pages", ABSENT, naming_home(12, head=NOINDEX)),
+        case("sort orders", ABSENT, naming_home(12, "/?sort={}")),
     ],
     "canonical_foreign_host": [
         case("two of three", ACTIONABLE, {"/x": STAGED, "/y": STAGED, "/z": page(B)}),

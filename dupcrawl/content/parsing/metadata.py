@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from dupcrawl import limits
 from dupcrawl.content.parsing.hidden_markup import TooCostly, parse_hidden
-from dupcrawl.content.parsing.html import Tree
+from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.parsing.http_headers import parse_links, parse_refresh
 from dupcrawl.content.parsing.references import Base, Resolver
 from dupcrawl.content.parsing.robots_tags import SEARCH_ROBOTS, says_noindex
@@ -100,6 +100,15 @@ def read_metadata(
     if resolver.left_out:  # without all its canonicals, the page would be misjudged
         raise TooCostly("too many link or refresh tags for the length of their base URL")
     return metadata
+
+
+def ignore_late_canonicals(metadata: Metadata, start: str) -> None:
+    """Only the canonical tags in `start`, the part of the page that Googlebot reads, count."""
+    links = parse(start.encode(errors="replace")).tags("link")
+    seen = sum("canonical" in (node.attrs.get("rel") or "").lower().split() for node in links)
+    for at, declared in enumerate(metadata.declarations[seen:], seen):  # the tags come first, in order
+        if declared.source == "tag" and not declared.ignored_because:
+            metadata.declarations[at] = declared._replace(ignored_because="it is past the 2 MB that Googlebot reads")
 
 
 def _elements(tree: Tree) -> dict[str, list[LexborNode]]:

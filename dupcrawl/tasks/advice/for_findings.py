@@ -60,9 +60,9 @@ FOR_FINDING = {
         "Have the template write the page's whole URL, starting with https://.",
     ),
     "canonical_ignored": Advice(
-        "Canonicals stand outside the head or carry extra attributes",
+        "Canonicals stand outside the head, come too late or carry extra attributes",
         _IGNORED,
-        "Put the canonical into the head, before any element that belongs in the body, with only rel and href.",
+        "Put the canonical at the start of the head, with only rel and href.",
     ),
     "canonical_missing": Advice(
         "Pages that have copies declare no canonical",
@@ -251,6 +251,12 @@ def advise_on_site(finding: Finding, facts: Facts) -> Advice:
             "Every page exists twice, and links are split between the two.",
             "Choose one of them, https if there is a choice. Redirect every URL of the other permanently to the same "
             "path there, with one rule on the server.",
+        )
+    if finding.code == "canonical_collapse":
+        return Advice(
+            f"Most pages name {path_of(evidence['target'])} as canonical",
+            "They ask search engines to show that page instead, so the site can drop out of search.",
+            "In the template, have each page name its own URL.",
         )
     action = "Correct the site's base URL, unless the whole site is meant to give way to that host."
     return Advice(
