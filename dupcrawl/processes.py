@@ -2,22 +2,41 @@
 
 import atexit
 import gc
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
+
+# A terminal, `timeout` and systemd send these to every process of a job. The first one alone acts on them.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 _MOST_PROCESSES = 8
 # Pages make many short-lived objects and hardly any cycles; the default pace would rescan them all the time.
 _GC_THRESHOLDS = (20_000, 20, 50)
 # After a second Ctrl-C, Python's resource tracker frees the pool's semaphores, and would warn that they leaked.
 _QUIET_TRACKER = "ignore::UserWarning:multiprocessing.resource_tracker"
+
+
+class _Worker(SpawnProcess):
+    def terminate(self) -> None:
+        """A broken pool ends its other processes so, and waits for them. They ignore SIGTERM."""
+        self.kill()
+
+
+class _Context(SpawnContext):
+    """Forking is unsafe beside the reactor's threads and open database connections."""
+
+    Process = _Worker
 
 
 class Processes:
@@ -30,12 +49,21 @@ class Processes:
     def is_started(self) -> bool:
         return self._pool is not None
 
+    def start(self) -> bool:
+        """Whether other processes take work now."""
+        if self.count > 1 and not self._pool:
+            os.environ.setdefault("PYTHONWARNINGS", _QUIET_TRACKER)
+            try:
+                self._pool = ProcessPoolExecutor(self.count, _Context(), _serve_parent)
+            except (OSError, NotImplementedError) as error:  # their locks need a writable /dev/shm
+                logger.warning("Other processes cannot be started here (%s), so the work goes on with one core.", error)
+                self.count = 1
+        return self.is_started
+
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         if not self._pool:
-            os.environ.setdefault("PYTHONWARNINGS", _QUIET_TRACKER)
-            # Forking is unsafe beside the reactor's threads and open database connections.
-            self._pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _serve_parent)
-        with _ctrl_c_held_back():
+            raise BrokenExecutor("No other process is running.")
+        with _stop_signals_held_back():
             return self._pool.submit(function, *arguments)
 
     def close(self) -> None:
@@ -50,12 +78,12 @@ def collect_garbage_seldom() -> None:
 
 
 @contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A process that starts meanwhile inherits this, and so prints no traceback for a Ctrl-C during its imports."""
+def _stop_signals_held_back() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, and so outlives a signal that comes during its imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     try:
         yield
     finally:
@@ -63,8 +91,9 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Leave signals to the parent, and end with it however it ends."""
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, signal.SIG_IGN)
     collect_garbage_seldom()
     atexit.register(os._exit, 0)  # the parent waits for this, and taking the modules apart is slow
 

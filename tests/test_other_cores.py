@@ -1,17 +1,23 @@
 """A crawl that is short of CPU reads its pages in other processes. Nothing but its speed shows that."""
 
+import errno
+import operator
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from dupcrawl.analysis.similarity import executor
 from dupcrawl.crawling import cpu_watch
+from dupcrawl.errors import AuditError
+from dupcrawl.processes import Processes
 from tests.support import short_of_cpu
 from tests.support.audits import FAST, ROOT, crawl, crawl_command, environment, finish, with_home
 from tests.support.programs import wait_until
@@ -163,14 +169,49 @@ def test_no_process_outlives_a_killed_crawl(out):
 
 
 @posix_only
-def test_ctrl_c_in_a_terminal_writes_what_was_read(out):
+@pytest.mark.parametrize(("stop", "is_echoed"), [(signal.SIGINT, False), (signal.SIGTERM, True)])
+def test_a_signal_to_the_whole_group_writes_what_was_read(out, stop, is_echoed):
     with held_up_crawl(out) as run:
-        os.killpg(run.process.pid, signal.SIGINT)
+        if is_echoed:  # as by `timeout`
+            run.process.send_signal(stop)
+            time.sleep(0.01)
+        os.killpg(run.process.pid, stop)
         run.go_on()
         audit = run.finish()
         assert not any(map(is_alive, run.other_readers()))
     assert "one core" not in audit.printed
     assert audit.rows["/"]["outcome"] == "page"
+
+
+@pytest.fixture
+def closing_on_two_cores(monkeypatch):
+    monkeypatch.setattr(executor, "_SECONDS_WORTH_A_POOL", -1)
+    monkeypatch.setenv("PYTHONWARNINGS", "ignore")
+    processes = Processes()
+    processes.count = 2
+    with executor.open_executor(None, processes) as local:
+        yield local
+
+
+@posix_only
+def test_the_processes_of_the_closing_stage_leave_signals_to_the_first(closing_on_two_cores):
+    stops = [(signal.SIGTERM,), (signal.SIGINT,)]
+    assert list(closing_on_two_cores.map(signal.raise_signal, stops)) == [None, None]
+    assert os.getpid() not in closing_on_two_cores.map(os.getpid, [()])
+
+
+@posix_only
+def test_the_closing_stage_does_not_wait_for_the_others_when_one_process_is_killed(closing_on_two_cores):
+    with pytest.raises(AuditError, match="died"):
+        list(closing_on_two_cores.map(operator.call, [(signal.pause,), (signal.raise_signal, signal.SIGKILL), (int,)]))
+
+
+def test_without_shared_memory_the_closing_stage_works_on_one_core(closing_on_two_cores, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr("multiprocessing.synchronize.SemLock.__init__", refuse)
+    assert list(closing_on_two_cores.map(os.getpid, [(), ()])) == [os.getpid()] * 2
 
 
 @pytest.mark.parametrize(

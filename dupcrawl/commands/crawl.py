@@ -5,18 +5,22 @@ import asyncio
 import gc
 import logging
 import os
+import signal
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TextIO, cast
 
 from scrapy.commands.crawl import Command as ScrapyCrawl
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.signals import engine_started
 
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.extensions.log_formatter import quiet_certificate_errors
-from dupcrawl.processes import collect_garbage_seldom
+from dupcrawl.processes import STOP_SIGNALS, collect_garbage_seldom
 from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.report.text.terminal import make_log_printable, printable, say, summary_lines
 from dupcrawl.run.job import Job
@@ -27,6 +31,8 @@ from dupcrawl.spiders.setting_checks import check_process_settings, check_typed_
 from dupcrawl.spiders.site import SiteSpider
 
 logger = logging.getLogger("dupcrawl")
+
+_ECHO_SECONDS = 0.1
 
 
 class Command(ScrapyCrawl):
@@ -62,6 +68,7 @@ class Command(ScrapyCrawl):
         result_logger.addFilter(lambda record: False)  # said below, without a log line's prefix
         self.settings.set(IS_COMMAND, True, "command")
         crawler = self._create_crawler(args[0])
+        crawler.signals.connect(_ignore_echoed_signals, engine_started)
         running = process.crawl(crawler, **opts.spargs)
         collect_garbage_seldom()
         process.start()
@@ -95,6 +102,19 @@ class Command(ScrapyCrawl):
             say([line], stream)
             if self.settings["LOG_FILE"]:
                 logger.log(level, "%s", printable(line))
+
+
+def _ignore_echoed_signals() -> None:
+    """`timeout` signals its command and then the whole group, which Scrapy would take for the order to quit at once."""
+    for stop in STOP_SIGNALS:
+        if callable(shut_down := signal.getsignal(stop)):
+            signal.signal(stop, partial(_after_the_echo, shut_down))
+
+
+def _after_the_echo(shut_down: Callable[..., object], stop: int, frame: object) -> None:
+    signal.signal(stop, lambda *_: None)
+    time.sleep(_ECHO_SECONDS)
+    shut_down(stop, frame)
 
 
 def _result_of(crawler: Crawler, running: "asyncio.Task[None]") -> Result:

@@ -78,6 +78,8 @@ class ParallelReader:
 
     def _start(self) -> None:
         processes, self._may_start = self._processes, False
+        if not processes.start():
+            return
         logger.info("The crawl is short of CPU, so %d more processes read its pages.", processes.count)
         try:
             self._warming_up = [processes.submit(_warm_up, self._stages) for _ in range(processes.count)]

@@ -33,8 +33,7 @@ class LocalExecutor:
     def map(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
         processes, remaining = self._processes, iter(tasks)
         for task in remaining:
-            is_worth_starting = processes.count > 1 and self._seconds_alone > _SECONDS_WORTH_A_POOL
-            if processes.is_started or is_worth_starting:
+            if processes.is_started or (self._seconds_alone > _SECONDS_WORTH_A_POOL and processes.start()):
                 try:
                     yield from _in_order(processes.submit, function, chain([task], remaining), 2 * processes.count)
                 except BrokenProcessPool:
