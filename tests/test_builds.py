@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from dupcrawl.crawling.builds.folder import BuiltSite
 from dupcrawl.crawling.builds.staging import Staging, folder_of
 from dupcrawl.errors import ArgumentError
+from dupcrawl.options.table import Options
+from dupcrawl.run.build import read_build
 from dupcrawl.run.job import Job
 from tests.support.audits import FAST, ROOT, Audit, crawl, dupcrawl, environment
 from tests.support.sites import NOINDEX, Reply, article, links, page, redirect, serving, sitemap
@@ -28,6 +29,10 @@ def build(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content, "utf-8")
     return folder
+
+
+def opened(folder, **given):
+    return read_build(Options().updated({"folder": folder, "live": LIVE, **given}), is_start_typed=True)
 
 
 @pytest.fixture
@@ -79,7 +84,7 @@ def test_a_folder_is_served_as_static_hosts_do(tmp_path, out, live_host):
     assert "exact_duplicate" in audit.codes("/orphan/")
     assert (audit.summary["status"], audit.summary["probes"]) == ("complete", [])
     assert audit.warns("were not followed: leak.html, outside.")
-    assert audit.warns("_redirects")
+    assert audit.warns("may answer otherwise: /old in _redirects.")
     assert audit.warns(f"outside the live address that the build stands for: {live_host.origin}/above.")
 
 
@@ -89,7 +94,7 @@ def test_a_folder_is_served_as_static_hosts_do(tmp_path, out, live_host):
 def test_no_url_leads_out_of_the_folder(tmp_path, path):
     build(tmp_path, {"secret.html": "secret", "site/index.html": "home"})
     url = f"{LIVE}/{path.format(tmp=str(tmp_path).replace('/', '%2F'))}"
-    assert BuiltSite(str(tmp_path / "site"), f"{LIVE}/").serve(url).status == 404
+    assert opened(tmp_path / "site").built_site.serve(url).status == 404
 
 
 def test_a_folder_that_would_ship_closed_or_names_another_address_is_partial(tmp_path, out):
@@ -103,6 +108,66 @@ def test_a_folder_that_would_ship_closed_or_names_another_address_is_partial(tmp
     assert "noindex, which would ship" in noindex
     assert "name https://www.example.org rather than" in address
     assert audit.summary["counts"]["pages"] == 2
+
+
+def test_a_build_without_a_root_page_and_with_old_links_is_whole(tmp_path, out):
+    old_links = links("http://example.org/en/", "http://example.org/en/about", "http://example.org/en/gone")
+    files = {
+        "de/index.html": '<meta http-equiv="refresh" content="0; url=https://example.de/">',
+        "en/index.html": page(article("en"), around=old_links + links("about", "about.html")),
+        "en/about.html": page(article("about"), canonical(f"{LIVE}/en/about"), old_links),
+    }
+    audit = crawl(out, origin=LIVE, folder=build(tmp_path / "site", files), live=LIVE, fail_on="critical")
+    assert set(audit.rows) == {"/de/", "/en/", "/en/about", "/en/about.html"}
+    assert (audit.summary["status"], audit.summary["options"]["start"]) == ("complete", ["/en/"])
+    assert audit.warns("no page for / itself")
+    assert audit.summary["options"]["host"] == "github-pages"
+    assert audit.warns("which hosts answer differently: /en/about, /en/about.html.")
+
+
+def test_a_folders_typed_start_is_used(tmp_path):
+    build(tmp_path, dict.fromkeys(("de/index.html", "en/index.html"), "<p>Home"))
+    assert opened(tmp_path, start=f"{LIVE}/en/").options.start == (f"{LIVE}/en/",)
+
+
+@pytest.mark.parametrize(("own_links", "status"), [(("/a", "/b"), "complete"), ((), "partial")])
+def test_old_links_on_a_staging_server_are_a_gap_only_if_they_hide_pages(out, own_links, status):
+    home = page(article("home"), around=links("http://example.org/a", "http://example.org/b", *own_links))
+    with serving({"/": home, "/a": page(article("a")), "/b": page(article("b"))}) as staging:
+        assert crawl(out, FAST, start=staging.origin, live=LIVE).summary["status"] == status
+
+
+def test_linked_folders_are_searched_but_not_without_end(tmp_path):
+    site = build(tmp_path / "site", dict.fromkeys(("index.html", "1.2/index.html", "1.3/index.html"), "<p>Text"))
+    targets = {"stable": "1.2", "1.2/next": "../1.3", "1.3/last": "../1.2", "1.3/up": "..", "self": "self", "out": ".."}
+    for name, target in targets.items():
+        (site / name).symlink_to(target)
+    folder = opened(site)
+    paths = [url.removeprefix(LIVE) for url in folder.built_site.unreached([f"{LIVE}/", f"{LIVE}/1.2/"])]
+    assert paths == ["/1.2/next/", "/1.3/", "/1.3/last/", "/stable/"]
+    assert [note.subject.partition(": ")[2] for note in folder.notes] == [
+        "out.",
+        "1.2/next/last, 1.2/next/up, 1.3/last/next and 2 more.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "is_read"),
+    [
+        ("release.tar.gz", "", False),
+        ("installer", "", False),
+        ("dump.xml", "<rows>", False),
+        ("map.xml", "<urlset>", True),
+        ("sitemap.txt", LIVE, True),
+        ("robots.txt", "#", True),
+        ("about", "<html>", True),
+        ("about.html", "", True),
+    ],
+)
+def test_only_the_start_of_a_download_is_read(tmp_path, name, start, is_read):
+    site = opened(build(tmp_path, {"index.html": "<p>Home", name: start.ljust(100_000)})).built_site
+    assert (len(site.serve(f"{LIVE}/{name}").body) == 100_000) == is_read
+    assert len(site.serve(f"{LIVE}/{name}", is_needed_whole=True).body) == 100_000
 
 
 def test_a_closed_staging_server_gives_the_live_sites_rows_also_when_resumed(tmp_path):
@@ -146,7 +211,9 @@ def test_a_staging_server_that_is_down_is_named(out, live_host):
 
 
 @pytest.mark.parametrize(
-    ("typed", "folder"), [("/", "/"), ("/docs", "/docs/"), ("/docs/sitemap.xml", "/docs/"), ("/v1.2", "/v1.2/")]
+    ("typed", "folder"),
+    [("/", "/"), ("/docs/sitemap.xml", "/docs/"), ("/docs/index.html", "/docs/")]
+    + [(path, f"{path}/") for path in ("/docs", "/v1.2", "/three.js", "/Plots.jl", "/example.org")],
 )
 def test_the_folder_that_an_address_means(typed, folder):
     assert folder_of(LIVE + typed) == LIVE + folder
@@ -173,6 +240,10 @@ def test_a_preview_in_a_folder_of_its_own():
         ({"live": LIVE, "folder": "empty"}, "holds no HTML page"),
         ({"live": LIVE, "folder": "site", "start": "http://stage.test/"}, "either start or folder"),
         ({"live": LIVE, "folder": "site", "out": "site/audit"}, "would ship with the site"),
+        ({"live": LIVE, "folder": "."}, "would ship with the site"),
+        ({"live": LIVE, "folder": "site", "out": "caf\udce9"}, "out must be written in UTF-8"),
+        ({"live": LIVE, "folder": "site", "host": "geocities"}, "host must be one of github-pages, netlify"),
+        ({"start": LIVE, "host": "netlify"}, "host says how a folder is served"),
         ({"live": LIVE, "start": LIVE}, "the live address itself"),
         ({"live": LIVE, "start": "http://stage.test/ http://other.test/"}, "must lie under http://stage.test/"),
         ({"live": f"{LIVE} {LIVE}/b", "folder": "site"}, "live must be one http"),

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from enum import Flag, auto
@@ -12,6 +13,7 @@ from dupcrawl.errors import ArgumentError
 from dupcrawl.model import Json
 from dupcrawl.options import parsers as parsers
 from dupcrawl.options.input_files import Acceptance
+from dupcrawl.options.static_hosts import HOSTS, host_name
 from dupcrawl.urls import resolve, site_of
 
 T = TypeVar("T")
@@ -46,6 +48,7 @@ class Options:
     url_column: str | None = _option(None, parsers.one_line, Use.CRAWL, "the heading, number or letter of urls' column")
     live: str | None = _option(None, parsers.site_address, Use.CRAWL, "the address that start or folder stands for")
     folder: str | None = _option(None, parsers.text, Use.CRAWL | Use.PATH, "a built site on disk, instead of start")
+    host: str | None = _option(None, host_name, Use.CRAWL, f"what will serve folder: {', '.join(HOSTS)}")
     config: str | None = _option(None, parsers.text, _EITHER_RUN, "a TOML file of options")
     out: str | None = _option(None, parsers.text, _EITHER_RUN | Use.PATH, "the output folder")
     db: str | None = _option(None, parsers.database_url, _EITHER_RUN | Use.SECRET, "a PostgreSQL URL")
@@ -159,6 +162,9 @@ def _read(name: str, value: Any) -> Any:
     if value is None or value in ("", [], ()):
         return option.default
     try:
+        # Python hands on bytes that are not UTF-8 as lone surrogates, which no store or summary can hold.
+        if Use.SECRET not in option.metadata["use"] and re.search("[\ud800-\udfff]", str(value)):
+            raise ValueError("written in UTF-8")
         return option.metadata["read"](value)
     except ValueError as error:
         typed = "" if Use.SECRET in option.metadata["use"] or "@" in str(value) else f", not {value!r}"

@@ -8,6 +8,7 @@ from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import describe_probes
 from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json, Outcome, Severity
+from dupcrawl.options.static_hosts import ASSUMED_HOST
 from dupcrawl.report.formats import (
     SCHEMA_VERSION,
     ClusterCount,
@@ -126,10 +127,15 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         probes=describe_probes(facts.site),
         reused=coverage.reused,
         selectors=run.selectors,
-        options=run.options,
+        options=_as_applied(run.options),
         warnings=[*coverage.gaps, *coverage.warnings, *unused],
         seconds=Seconds(crawl=run.crawl_seconds, analysis=0.0),
     )
+
+
+def _as_applied(options: Json) -> Json:
+    """The store keeps no host where it was only assumed, so that a later run still knows that."""
+    return options | {"host": options["host"] or ASSUMED_HOST} if options["folder"] else options
 
 
 def _verdict(counts: Counts, coverage: Coverage) -> str:

@@ -1,17 +1,24 @@
 """Reads `live`, `folder` and `start` as a build: what is audited, and where it is fetched from."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
+from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 
 from dupcrawl.crawling.builds.folder import BuiltSite, Contents
+from dupcrawl.crawling.builds.host_choice import choose_host
+from dupcrawl.crawling.builds.hosting import Hosting
 from dupcrawl.crawling.builds.staging import Staging, folder_of
 from dupcrawl.errors import ArgumentError
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import Options
-from dupcrawl.shortening import first_few
+from dupcrawl.run.output_folder import DEFAULT_PARENT
+from dupcrawl.shortening import clipped, first_few
 from dupcrawl.store.crawl_data import CrawlData
+
+_NAME_LENGTH = 200
 
 
 class Build(NamedTuple):
@@ -26,6 +33,8 @@ def read_build(options: Options, is_start_typed: bool) -> Build:
     if not options.live:
         if options.folder:
             raise ArgumentError("folder needs live, the address that it is built for, like live=https://example.org/.")
+        if options.host:
+            raise ArgumentError("host says how a folder is served, so give folder and live, or leave it out.")
         return Build(options, [])
     if options.urls or not (options.start or options.folder):
         raise ArgumentError("live is the address that a build stands for, so give a staging server's start, or folder.")
@@ -33,6 +42,7 @@ def read_build(options: Options, is_start_typed: bool) -> Build:
     options = replace(options, live=live)
     if options.folder:
         return _read_folder(options, Path(options.folder).expanduser().absolute(), live)
+    options = replace(options, host=None)  # a staging server answers for itself
     return _read_staging(options, live) if is_start_typed else Build(options, [])
 
 
@@ -61,28 +71,40 @@ def _read_folder(options: Options, folder: Path, live: str) -> Build:
         raise ArgumentError("Give either start or folder, not both.")
     if not folder.is_dir():
         raise ArgumentError(f"There is no folder {folder}; build the site first.")
-    if options.out and Path(options.out).expanduser().resolve().is_relative_to(folder.resolve()):
-        raise ArgumentError(f"out lies inside {folder}, and would ship with the site; choose another.")
-    built_site = BuiltSite(str(folder), live)
-    contents = built_site.contents()
-    if not contents.pages:
+    real_folder = folder.resolve()
+    if Path(options.out or DEFAULT_PARENT).expanduser().resolve().is_relative_to(real_folder):
+        raise ArgumentError(
+            f"The audit would be written inside {folder}, and would ship with the site; set out to a folder outside it."
+        )
+    choice = choose_host(real_folder, live, options.host)
+    hosting = Hosting(real_folder, live, choice)
+    built_site = BuiltSite(real_folder, live, hosting)
+    if not built_site.contents.pages:
         raise ArgumentError(f"The folder {folder} holds no HTML page; build the site first.")
-    notes = [Note(Topic.WARNING, warning) for warning in _warnings(contents)]
-    return Build(replace(options, start=(live,), folder=str(folder)), notes, built_site=built_site)
+    warnings = [*filter(None, [choice.doubt]), *_left_out(built_site.contents, hosting)]
+    start = [url if url.startswith(live) else live for url in options.start]
+    if not start and built_site.route(live).status == HTTPStatus.NOT_FOUND and (top_page := built_site.top_page()):
+        start = [top_page]
+        warnings.append(f"The folder has no page for {live} itself, so the audit starts at {top_page}.")
+    options = options.updated({"start": start or live, "folder": str(folder), "host": choice.host})
+    return Build(options, [Note(Topic.WARNING, warning) for warning in warnings], built_site=built_site)
 
 
-def _warnings(contents: Contents) -> list[str]:
-    paths_by_sentence = {
-        "A host's own rules are not applied to a folder, so the live site may answer otherwise": contents.host_rules,
+def _left_out(contents: Contents, hosting: Hosting) -> list[str]:
+    rules: list[Path | str] = [*dict.fromkeys(hosting.unapplied), *contents.apache_rules]
+    names_by_sentence: dict[str, Sequence[Path | str]] = {
+        "Some of the host's rules cannot be applied to a folder, so the live site may answer otherwise": rules,
         "Symbolic links lead out of the folder and were not followed": contents.links_out,
+        "Symbolic links to a folder above them, or inside a linked folder, were not searched": contents.links_around,
     }
     return [
-        f"{sentence}: {first_few([_printable(path) for path in paths])}."
-        for sentence, paths in paths_by_sentence.items()
-        if paths
+        f"{sentence}: {first_few([_printable(name) for name in names])}."
+        for sentence, names in names_by_sentence.items()
+        if names
     ]
 
 
-def _printable(path: Path) -> str:
+def _printable(name: Path | str) -> str:
     """A file's name need not be valid Unicode."""
-    return path.as_posix().encode(errors="replace").decode()
+    text = name.as_posix() if isinstance(name, Path) else name
+    return clipped(text.encode(errors="replace").decode(), _NAME_LENGTH)

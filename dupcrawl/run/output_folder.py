@@ -22,6 +22,7 @@ from dupcrawl.store.reading import open_to_read
 
 SQLITE = "crawl.sqlite"
 POINTER = "audit.json"
+DEFAULT_PARENT = "audits"
 _LOCK = ".lock"
 _STORE_FILES = (SQLITE, f"{SQLITE}-wal", f"{SQLITE}-shm", POINTER)
 
@@ -44,7 +45,7 @@ class OutputFolder:
         """`audits/<host>-<time>`, with more added if that is taken."""
         stem = re.sub(r"[^\w.-]", "_", "-".join(filter(None, (host, time.strftime("%Y%m%d-%H%M%S"), job_id))))
         for number in itertools.count(1):
-            path = Path("audits", stem if number == 1 else f"{stem}-{number}")
+            path = Path(DEFAULT_PARENT, stem if number == 1 else f"{stem}-{number}")
             with suppress(FileExistsError):
                 path.mkdir(parents=True)
                 break

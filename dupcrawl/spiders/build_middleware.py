@@ -10,8 +10,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from dupcrawl.model import Kind
 from dupcrawl.run.build import Build
-from dupcrawl.spiders.requests import Refused
+from dupcrawl.spiders.requests import QUEUED, Refused
 from dupcrawl.spiders.site import SiteSpider
 from dupcrawl.urls import resolve, site_of, split
 
@@ -40,7 +41,7 @@ class BuildMiddleware:
             request.meta.setdefault("proxy", _environment_proxy(staging_url))
             return None
         if self._built_site and url.startswith(self._live):
-            status, headers, body = self._built_site.serve(url)
+            status, headers, body = self._built_site.serve(url, _is_needed_whole(request))
             response_class = responsetypes.from_args(Headers(headers), url, body=body)
             return response_class(request.url, status=status, headers=headers, body=body)
         if split(url).path == "/robots.txt":
@@ -54,6 +55,12 @@ class BuildMiddleware:
             if name in response.headers:
                 response.headers[name] = [self._staging.as_live(value) for value in response.headers.getlist(name)]
         return response.replace(body=self._staging.as_live(response.body))
+
+
+def _is_needed_whole(request: Request) -> bool:
+    """A start URL may be a sitemap in any form, and the user's own requests may be for anything."""
+    queued = request.meta.get(QUEUED)
+    return not queued or queued.kind in (Kind.SITEMAP, Kind.FEED) or queued.depth == 0
 
 
 def _environment_proxy(url: str) -> str | None:

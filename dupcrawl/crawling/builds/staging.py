@@ -8,13 +8,15 @@ from dupcrawl.content.parsing.gzip_streams import GZIP_START, gunzip
 from dupcrawl.urls import resolve, split
 
 _END_OF_NAME = r"(?:/|(?![\w.:%~-]))"
+# A dot alone makes no file: projects are named three.js or Plots.jl.
+_PAGE_OR_SITEMAP = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm|cgi|xml|gz|txt|rss|atom|rdf)$", re.IGNORECASE)
 
 
 def folder_of(url: str) -> str:
     """The folder that a typed address means: itself, or the one that holds it if it names a file."""
     parts = split(url)
     above, _, name = parts.path.rpartition("/")
-    is_file = not name or re.search(r"\.[a-z]\w*$", name, re.IGNORECASE) is not None
+    is_file = not name or _PAGE_OR_SITEMAP.search(name) is not None
     return f"{parts.origin}{above if is_file else parts.path}/"
 
 

@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Json, Severity
+from dupcrawl.options.static_hosts import HOSTS
 from dupcrawl.report import wording
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.html.breakdown import Breakdown
@@ -86,6 +87,7 @@ class Report:
         return environment.get_template("report.html").render(
             summary=summary,
             options=options,
+            host=HOSTS.get(options["host"]),
             counts=summary["counts"],
             sites=first_few(sites),
             date=time.strftime("%d %B %Y").lstrip("0"),

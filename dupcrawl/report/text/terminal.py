@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from dupcrawl.errors import AuditError
+from dupcrawl.options.static_hosts import HOSTS
 from dupcrawl.report.file_names import REPORT, SUMMARY
 from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.wording import counted, describe_left_out
@@ -97,6 +98,8 @@ def summary_lines(summary: Summary, out: Path) -> Iterator[str]:
         yield f"Warning: {clipped(warning, _WARNING_LENGTH)}"
     if len(warnings) > _WARNINGS_SHOWN:
         yield f"{counted(len(warnings) - _WARNINGS_SHOWN, 'more warning')} in {out / SUMMARY}"
+    if host := summary["options"].get("host"):
+        yield f"The folder was served as on {HOSTS[host].label} (host={host})."
     classes = ", ".join(f"{count:,} {name}" for name, count in counts["classes"].items() if count)
     yield f"{counted(counts['pages'], 'page')} of {counted(counts['urls'], 'URL')}: {classes}."
     extent = "; ".join(filter(None, [f"{summary['status']} audit", describe_left_out(summary["left_out"])]))
