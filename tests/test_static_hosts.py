@@ -133,6 +133,12 @@ def test_the_rules_in_netlify_toml_come_after_the_file_of_redirects(tmp_path):
     assert folder.built_site.serve(f"{LIVE}/folder/").headers["X-Robots-Tag"] == "noindex"
 
 
+def test_a_file_of_rules_is_not_read_through_a_link_out_of_the_folder(tmp_path):
+    build(tmp_path, PAGES | {"private": "/old /file"})
+    (tmp_path / "site/_redirects").symlink_to(tmp_path / "private")
+    assert answers(opened(tmp_path / "site", host="netlify"), "/old") == "404"
+
+
 def test_vercels_rules(tmp_path):
     config = {
         "redirects": [

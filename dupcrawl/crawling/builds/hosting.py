@@ -42,7 +42,7 @@ class Hosting:
         self.headers = Rules(self._headers)
 
     def _read_lines(self, path: Path, read: Callable[[list[str]], None]) -> None:
-        if path.is_file():
+        if path.is_file() and path.resolve().is_relative_to(path.parent):  # a link out of the folder is not followed
             self._file_name = path.name
             with reading(path):
                 lines = map(str.strip, path.read_text("utf-8-sig", errors="replace").splitlines())
