@@ -3,6 +3,7 @@
 import csv
 import json
 import sqlite3
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -113,11 +114,13 @@ def test_what_is_not_a_page(audit, path, outcome, status, final_url, size):
     assert (row["findings"], row["indexable"]) == ([], False)
 
 
-def test_only_what_is_allowed_is_asked_for_and_only_once(audit):
+def test_only_what_is_allowed_is_asked_for_and_only_a_few_pages_twice(audit):
     assert audit.other.requested == []
     assert audit.rows["/out"]["final_url"] == f"{audit.other.origin}/landing"
     assert not [path for path in audit.server.requested if path.startswith("/private")]
-    assert all(audit.server.requested.count(path) <= 1 for path in audit.rows)
+    times = Counter(audit.server.requested.count(path) for path in audit.rows)
+    assert max(times) == 2
+    assert times[2] <= 8
 
 
 def test_sitemaps_and_inlinks(audit):
@@ -163,7 +166,8 @@ def test_max_pages_is_never_overshot_and_a_resume_goes_on(out):
         assert (audit.summary["status"], audit.summary["verdict"]) == ("partial", "incomplete")
         resumed = crawl(out, origin=audit.origin, resume=1, max_pages=21)
         assert (resumed.summary["status"], len(resumed.rows)) == ("complete", 23)
-        assert all(audit.server.requested.count(path) == 1 for path in CITIES)
+        # Each of the two runs ends by fetching two pages again.
+        assert sum(audit.server.requested.count(path) - 1 for path in CITIES) <= 4
 
 
 def test_a_start_that_redirects_adopts_the_other_site(out):
@@ -190,7 +194,7 @@ def test_a_url_list_fetches_only_its_urls_their_redirects_and_canonicals(out, tm
     with serving(site) as server:
         (tmp_path / "list.txt").write_text(f"{server.origin}/a\n{server.origin}/r\n")
         audit = crawl(out, origin=server.origin, urls=tmp_path / "list.txt")
-    assert sorted(server.requested) == ["/a", "/b", "/r", "/robots.txt", "/t"]
+    assert sorted(set(server.requested)) == ["/a", "/b", "/r", "/robots.txt", "/t"]
     assert audit.groups("exact") == [["/a", "/t"]]
 
 

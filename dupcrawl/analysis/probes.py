@@ -10,6 +10,7 @@ from dupcrawl.model import Outcome, Visit
 from dupcrawl.urls import is_domain, key_of, site_of, split
 
 MISSING = "missing_page"
+AGAIN = "again"  # no variant: a page's own URL, fetched a second time
 _UNKNOWN_PARAMETER = "dupcrawl_probe=1"
 _PAGES_TRIED = 2
 _SECTIONS_TRIED = 4
@@ -84,6 +85,10 @@ def _largest_sections(urls: list[str]) -> list[str]:
 def _other_case(path: str) -> str:
     letters = [at for at, char in enumerate(path) if char.isalpha() and "%" not in path[max(0, at - 2) : at]]
     return path[: letters[0]] + path[letters[0]].swapcase() + path[letters[0] + 1 :] if letters else path
+
+
+def is_second_fetch(visit: Visit) -> bool:
+    return visit.probe is not None and visit.probe[0] == AGAIN
 
 
 def are_joined(a: Visit, b: Visit) -> bool:

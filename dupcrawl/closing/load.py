@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.probes import is_second_fetch
 from dupcrawl.closing.build_coverage import lift_staging_noindex
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
@@ -33,7 +34,7 @@ def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
     rows = {visit.url: visit for visit in visits if visit.kind == Kind.PAGE}
     site = Site(
         visits=rows,
-        probes=[visit for visit in visits if visit.kind == Kind.PROBE],
+        probes=[visit for visit in visits if visit.kind == Kind.PROBE and not is_second_fetch(visit)],
         scope=store.scope(options.subdomains),
         starts=options.start,
         sitemaps=dict(sitemaps),

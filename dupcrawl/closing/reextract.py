@@ -1,6 +1,9 @@
 """Learns the site's template, and sends the pages that it affects through the stage functions again."""
 
+from functools import partial
+
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.probes import is_second_fetch
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.closing.load import load_texts
 from dupcrawl.content.learning.sampling import Candidate, Learned, learn
@@ -33,7 +36,7 @@ def _is_affected(visit: Visit, learned: Learned) -> bool:
 
 
 def learn_template(site: Site, store: CrawlData, stages: Stages) -> Learned:
-    """Learn the site's template from a sample of its pages, and from the excerpts in its feeds."""
+    """Learn the site's template from a sample of its pages, the excerpts in its feeds, and pages fetched twice."""
     load_texts(site, store)
     candidates = [
         Candidate(page.url, page.reading.layout, site.fingerprint(page)) for page in site.pages if page.reading
@@ -43,7 +46,12 @@ def learn_template(site: Site, store: CrawlData, stages: Stages) -> Learned:
         for _, url, excerpt in store.notes(Topic.EXCERPT)
         if (landing := site.landing(url)) and landing.reading
     }
-    return learn(candidates, excerpts, lambda url: store.html(site.visits[url].key), stages.hints)
+    second_fetches = {
+        probe.url: partial(store.html, probe.key)
+        for probe in store.probes()
+        if is_second_fetch(probe) and probe.reading
+    }
+    return learn(candidates, excerpts, lambda url: store.html(site.visits[url].key), stages.hints, second_fetches)
 
 
 def _reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Executor) -> None:

@@ -7,13 +7,15 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from dupcrawl import limits
-from dupcrawl.analysis.probes import plan_probes
+from dupcrawl.analysis.probes import AGAIN, Probe, is_second_fetch, plan_probes
+from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.builds.folder import BuiltSite
 from dupcrawl.crawling.discovery import Discovery
 from dupcrawl.crawling.frontier import Frontier, Work
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
 from dupcrawl.crawling.robots_gate import RobotsGate
+from dupcrawl.crawling.second_fetches import Clocks, choose_pages
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.model import Client, Kind, Note, Outcome, QueuedUrl, Topic
@@ -68,6 +70,7 @@ class Crawl:
         self._discovery = Discovery(self.frontier, self._traps, options)
         self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots, options)
         self._robots_gate = RobotsGate(self.frontier)
+        self._clocks = Clocks()
         self._unswept_site = built_site
         self._failures_in_a_row = 0
         self._sitemaps_left = min(max(options.max_pages, limits.FEWEST_SITEMAPS), limits.MOST_SITEMAPS)
@@ -100,7 +103,7 @@ class Crawl:
                 await self._offer_unreached_files(self._unswept_site)
                 continue
             if is_done and not self.is_stopped and await frontier.in_thread(self._stored.claim_closing):
-                wants_probes = self._options.probe and self._options.start and not self._options.folder
+                wants_probes = self._options.probe and not self._options.folder
                 if wants_probes and not await frontier.in_thread(is_closed):
                     for answer in await self._probe(downloader):
                         yield answer
@@ -160,6 +163,7 @@ class Crawl:
         """Store an answer, follow its links, and end its lease."""
         if not answer.is_settled:
             self._discovery.record(answer)
+            self._clocks.notice(answer)
             answer.is_settled = True
             self._end_lease(answer.queued)
 
@@ -257,14 +261,14 @@ class Crawl:
         return visit.is_unanswered
 
     async def _probe(self, downloader: Downloader) -> list[Answer]:
-        """Try the unlinked variants of a few URLs, except those that an earlier run has tried."""
+        """Try the unlinked variants of a few URLs and a few pages again, except what an earlier run has tried."""
         store, in_thread = self._stored.pages, self.frontier.in_thread
-        probes = await in_thread(lambda: plan_probes(store.outcomes()))
+        probes = await in_thread(self._plan_probes)
         planned = {QueuedUrl(probe.url, Kind.PROBE, depth=1): probe for probe in probes}
         tried = await in_thread(lambda: store.keep_probes(queued.key for queued in planned))
         untried = [queued for queued in planned if queued.key not in tried]
         due = [queued for queued in untried if not refusal(queued._replace(kind=Kind.PAGE), self._options)]
-        requests_by_site = Counter(site_of(queued.url) for queued in due)
+        requests_by_site = Counter(site_of(queued.url) for queued in due if planned[queued].variant != AGAIN)
 
         async def fetch_robots(url: str) -> Fetched:
             requests_by_site[site_of(url)] += 1
@@ -273,9 +277,22 @@ class Crawl:
             return await downloader.fetch(url, Kind.PROBE)
 
         async def try_variant(queued: QueuedUrl) -> Answer:
+            if planned[queued].variant == AGAIN:
+                await self._clocks.until_ticked()
             robots = await self._robots.of(split(queued.url).origin, fetch_robots)
             answer = self._robots_gate.apply(queued, robots) or await downloader.ask(queued)
             answer.visit.probe = planned[queued][1:]
             return answer
 
         return await asyncio.gather(*map(try_variant, due))
+
+    def _plan_probes(self) -> list[Probe]:
+        """A list of URLs has no variants tried. An earlier run's second fetches stay, as it saw pages first."""
+        store = self._stored.pages
+        variants = plan_probes(store.outcomes()) if self._options.start else []
+        earlier = (probe.url for probe in store.probes() if is_second_fetch(probe))
+        # A page that an older version read may have been edited since, which is no clock.
+        recipe = Stages.of(self._options).recipe
+        recent = ((url, reading) for url, reading in store.readings() if reading.recipe == recipe)
+        again = {*choose_pages(recent), *self._clocks.urls, *earlier}
+        return variants + [Probe(url, AGAIN, url) for url in sorted(again)]

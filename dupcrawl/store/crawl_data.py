@@ -119,6 +119,15 @@ class CrawlData:
         rows = self._scan("visits", "url, kind, outcome, facts, reading")
         return (decode_visit(*columns) for _key, *columns in rows)
 
+    def probes(self) -> Iterator[Visit]:
+        rows = self._scan("visits", "url, kind, outcome, facts, reading", f"kind = {Kind.PROBE}")
+        return (decode_visit(*columns) for _key, *columns in rows)
+
+    def readings(self) -> Iterator[tuple[str, Reading]]:
+        """The URL and the reading of each page."""
+        rows = self._scan("visits", "url, reading", f"kind = {Kind.PAGE} AND reading IS NOT NULL")
+        return ((url, _decode_reading(reading)) for _key, url, reading in rows)
+
     def outcomes(self) -> Iterator[tuple[str, Outcome]]:
         """The outcome of each URL that is a row of the output."""
         rows = self._scan("visits", "url, outcome", f"kind = {Kind.PAGE}")

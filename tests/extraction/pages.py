@@ -56,9 +56,12 @@ class Audit(NamedTuple):
 
 
 def audit(
-    site: Mapping[str, str], excerpts: Mapping[str, str] | None = None, hints: ExtractionHints | None = None
+    site: Mapping[str, str],
+    excerpts: Mapping[str, str] | None = None,
+    hints: ExtractionHints | None = None,
+    again: Mapping[str, str] | None = None,
 ) -> Audit:
-    """Keys are paths. Also checks that `affects` misses no page whose text changes."""
+    """Keys are paths, and `again` has second fetches. Also checks that `affects` misses no page whose text changes."""
     hints = hints or ExtractionHints()
     first = {path: extract(parse(html), ORIGIN + path, hints) for path, html in site.items()}
     learned = learn(
@@ -66,6 +69,7 @@ def audit(
         {ORIGIN + path: excerpt for path, excerpt in (excerpts or {}).items()},
         lambda url: site[url.removeprefix(ORIGIN)].encode(),
         hints,
+        {ORIGIN + path: html.encode for path, html in (again or {}).items()},
     )
     taught = ExtractionHints(hints.content, hints.ignore, learned)
     texts = {path: extract(parse(html), ORIGIN + path, taught).text for path, html in site.items()}

@@ -1,7 +1,6 @@
 """A shop of any size with exact, near and templated pages, whose server can be made to hold its answers."""
 
 import threading
-from collections import Counter
 from contextlib import contextmanager
 
 from tests.support import farms
@@ -55,7 +54,8 @@ class Shop:
             self._open.set()
 
     def refetched(self):
-        """How many requests for pages were repeats, since the last call."""
-        counts = Counter(path for path in self.server.requested if path in self._pages)
+        """How many requests for pages were repeats, since the last call. The probes' come after the last new page."""
+        paths = [path for path in self.server.requested if path in self._pages]
         self.server.requested.clear()
-        return counts.total() - len(counts)
+        new = list(dict.fromkeys(paths))
+        return paths.index(new[-1]) + 1 - len(new) if new else 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import SelectolaxError
 
+from dupcrawl.content.extraction.changing_lines import drop_changing_lines
 from dupcrawl.content.extraction.labels import Label, find_labels
 from dupcrawl.content.extraction.outline import Outline
 from dupcrawl.content.extraction.positions import layout_of
@@ -123,6 +124,8 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
     if ignored:
         page = outline_page(tree, url, hints.ignore)
 
+    changing = hints.learned.changing_for(layout) if hints.learned else frozenset()
+    drop_changing_lines(page, layout, changing)
     regions = find_regions(page)
     enclosing = enclosing_keys(page)
     labels = find_labels(page)
@@ -139,16 +142,16 @@ def _apply_learned(
 ) -> str:
     """Narrow the page to the feed's element, or else drop the template. Return a new reason why the rest is kept."""
     templates = learned.templates_for(layout)
-    kept_because = _narrow_to_feed_element(page, learned.containers.get(layout), enclosing)
+    kept_because = _narrow_to_feed_element(page, learned, layout, enclosing)
     if not kept_because:
         drop_template(page, regions, templates)
     drop_labels(page, labels, templates)
     return kept_because
 
 
-def _narrow_to_feed_element(page: Outline, path: tuple[int, ...] | None, enclosing: list[int]) -> str:
-    """Keep the element that the path leads to, and return the reason; "" if the page has no such element."""
-    if path:
+def _narrow_to_feed_element(page: Outline, learned: Learned, layout: str, enclosing: list[int]) -> str:
+    """Keep the element with the feed's summaries, and return the reason; "" if the page has no such element."""
+    if path := learned.containers.get(layout):
         if path[-1] in enclosing:
             return _IN_FEED_ELEMENT
         container = find_container(page, path)
@@ -156,6 +159,7 @@ def _narrow_to_feed_element(page: Outline, path: tuple[int, ...] | None, enclosi
             page.restore()
             page.drop_outside([container, page.heading or container], "outside the element with the feed's summaries")
             clean(page, container)
+            drop_changing_lines(page, layout, learned.changing_for(layout))
             return _IN_FEED_ELEMENT
     return ""
 

@@ -51,6 +51,14 @@ def kinds_by_attribute(tag: str, attributes: Attributes) -> int:
     return kinds
 
 
+def name_of_blank_field(attributes: Attributes) -> str:
+    """The name or type of an <input> that a visitor is to fill in; "" for others, such as a preset quantity."""
+    kind = (attributes.get("type") or "text").lower()
+    if kind not in ("text", "email", "tel") or attributes.get("value"):
+        return ""
+    return attributes.get("name") or kind
+
+
 def reason_to_skip(node: LexborNode, kinds: int) -> str:
     """Why not to read an element; "" for one that wraps the content, as an unclosed <nav> does."""
     if kinds & IS_HIDDEN:

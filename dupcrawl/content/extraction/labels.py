@@ -3,21 +3,32 @@
 The body of a text is never among them, so the body that doorway pages repeat is safe.
 """
 
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from dupcrawl.content.extraction import phrases
-from dupcrawl.content.extraction.key_details import is_fact
-from dupcrawl.content.extraction.outline import Box, Outline
+from dupcrawl.content.extraction.key_details import count_prices, is_fact
+from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
 from dupcrawl.content.extraction.positions import checksum
 
 # Sizes in characters.
 _LONG_BADGE = 60
 _LONG_NOTICES = 400
 _LONG_FORM = 600
+_LONG_INVITATION = 250
+_PHRASE = 40
 
 _MOST_LINES_BEFORE_HEADING = 6
 _LINES_AFTER_HEADING = 2
 _MOST_FORMS = 3
+_ANCESTORS_SEARCHED = 8
+
+
+class Field(NamedTuple):
+    """The one-line field that a line stands by."""
+
+    name: str
+    may_be_description: bool  # the lines by the field are all the prose that the page has
 
 
 class Label(NamedTuple):
@@ -25,14 +36,19 @@ class Label(NamedTuple):
 
     key: int
     at: int
+    field: Field | None
 
 
 def find_labels(page: Outline) -> list[Label]:
-    lines = {*_before_heading(page), *_naming_the_version(page)}
+    fields: dict[int, Field | None] = {}
+    for at, box, name in _inputs_in_content(page):
+        wording, may_be_description = _around_input(page, at, box)
+        fields |= dict.fromkeys(wording, Field(name, may_be_description))
+    fields |= dict.fromkeys([*_before_heading(page), *_naming_the_version(page)])
     for box in page.textareas[:_MOST_FORMS]:
-        lines.update(_around_textarea(page, box))
-    kept = sorted(at for at in lines if not page.reasons[at] and not is_fact(page, at))
-    return [Label(checksum(f"label {phrases.without_figures(page.lines[at])}"), at) for at in kept]
+        fields |= dict.fromkeys(_around_textarea(page, box))
+    kept = sorted(at for at in fields if not page.reasons[at] and not is_fact(page, at))
+    return [Label(checksum(f"label {phrases.without_figures(page.lines[at])}"), at, fields[at]) for at in kept]
 
 
 def _before_heading(page: Outline) -> list[int]:
@@ -64,3 +80,43 @@ def _around_textarea(page: Outline, box: Box) -> range:
     if form is None or form.holds(page.heading) or page.size(form) > _LONG_FORM:
         return range(0)
     return range(form.start, form.end)
+
+
+def _inputs_in_content(page: Outline) -> list[tuple[int, Box, str]]:
+    """The first few after the main heading of a page that offers something for a price."""
+    heading, end = page.heading, (page.main or page.body).end
+    inputs = [(at, box, name) for at, box, name in page.inputs if heading and heading.end <= at <= end]
+    return inputs[:_MOST_FORMS] if inputs and count_prices(page, 0, end) else []
+
+
+def _around_input(page: Outline, at: int, box: Box) -> tuple[range, bool]:
+    """The wording of a form such as a stock alert, and whether it may be the description instead.
+
+    It is the form's own small box, or else the short lines on either side.
+    """
+
+    def is_small(outer: Box) -> bool:
+        if page.heading and outer.holds_line(page.heading.start):
+            return False
+        return page.size(outer) <= _LONG_FORM and not count_prices(page, outer.start, outer.end)
+
+    form = range(at, at)
+    for outer in takewhile(is_small, islice(box.lineage(), _ANCESTORS_SEARCHED)):
+        form = range(outer.start, outer.end)
+        if outer.tag != "form" and page.prose(outer) >= _PHRASE:
+            return form, False
+    form = _with_neighbours(page, form)
+    other_prose = max(page.prose_between(line, line + 1) for line in range(len(page.lines)) if line not in form)
+    return form, other_prose < _PHRASE
+
+
+def _with_neighbours(page: Outline, form: range) -> range:
+    def is_short(at: int) -> bool:
+        is_after_heading = page.heading is not None and page.heading.end <= at < len(page.lines)
+        return is_after_heading and len(page.lines[at]) <= _LONG_INVITATION
+
+    start = form.start - is_short(form.start - 1)
+    if start < form.start and is_short(start - 1) and page.owners[start - 1].tag in HEADINGS:
+        start -= 1
+    has_footnote = is_short(form.stop) and page.owners[form.stop].tag not in HEADINGS
+    return range(start, form.stop + has_footnote)

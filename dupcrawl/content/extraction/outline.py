@@ -86,6 +86,8 @@ class Outline:
     skipped: list[tuple[int, LexborNode, str]] = field(default_factory=list)
     # The innermost box around each field for a text of the visitor's.
     textareas: list[Box] = field(default_factory=list)
+    # Each field for a word or an address: the line that it stands before or in, its innermost box, and its name.
+    inputs: list[tuple[int, Box, str]] = field(default_factory=list)
     templates: list[LexborNode] = field(default_factory=list)
     # The boxes that were dropped only for standing beside a longer text.
     surroundings: list[Box] = field(default_factory=list)

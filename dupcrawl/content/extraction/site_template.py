@@ -39,7 +39,7 @@ class LearnedSelector(TypedDict):
 
     kind: Literal["content", "ignore"]
     selector: str
-    source: Literal["feed", "template"]
+    source: Literal["feed", "template", "second_fetch"]
     host: str
     language: str
     pages: int
@@ -52,10 +52,12 @@ class Learned:
     """What a site's pages have in common.
 
     `templates` is by host, then position; `containers` gives, by layout, the exact keys down to the content.
+    `changing` has, by host, the keys of the lines that change by themselves.
     """
 
     templates: dict[str, dict[int, Template]] = field(default_factory=dict)
     containers: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    changing: dict[str, frozenset[int]] = field(default_factory=dict)
     selectors: tuple[LearnedSelector, ...] = ()
     ran_out_of_budget: bool = False
 
@@ -63,10 +65,16 @@ class Learned:
         host, _ = host_and_language(layout)
         return self.templates.get(host, {})
 
+    def changing_for(self, layout: str) -> frozenset[int]:
+        host, _ = host_and_language(layout)
+        return self.changing.get(host, frozenset())
+
     def affects(self, layout: str, marks: bytes) -> bool:
         """Whether the text of the page with this layout and these marks may change."""
         if not marks:
             return False
+        if self.changing_for(layout):
+            return True
         keys = unpack(marks)
         path = self.containers.get(layout)
         if path and path[-1] not in keys:
@@ -120,7 +128,7 @@ def _is_known_bar(page: Outline, box: Box, template: Template) -> bool:
 
 
 def drop_labels(page: Outline, labels: list[Label], templates: dict[int, Template]) -> None:
-    for key, at in labels:
+    for key, at, _ in labels:
         if key in templates:
             page.drop(at, at + 1, "a label that the site's other pages have too")
 

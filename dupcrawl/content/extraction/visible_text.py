@@ -18,6 +18,7 @@ from dupcrawl.content.extraction.element_kinds import (
     is_large_menu,
     kinds_by_attribute,
     kinds_by_tag,
+    name_of_blank_field,
     reason_to_skip,
 )
 from dupcrawl.content.extraction.names import LONGEST_NAMES, kinds_of
@@ -153,6 +154,8 @@ class _Walk:
         if display == _NO_TEXT:
             if tag == "textarea":
                 self.page.textareas.append(self.box)
+            elif tag == "input" and (name := name_of_blank_field(node.attributes)):
+                self.page.inputs.append((len(self.page.lines), self.box, name))
             elif tag == "template":
                 self.page.templates.append(node)
             return node.next

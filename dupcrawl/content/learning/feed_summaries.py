@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
@@ -19,6 +19,11 @@ _OPENING_LETTERS = 300
 _LONGEST_LEAD = 400
 _LEAD_TO_SUMMARY = 1.2
 _DEEPEST = 39
+# Amounts of prose, in characters.
+_PARAGRAPH = 300
+_SENTENCE = 80
+
+_LITTLE_OUTSIDE = 0.25  # of the prose inside
 
 
 class FeedContainer(NamedTuple):
@@ -31,7 +36,9 @@ class FeedContainer(NamedTuple):
 def find_feed_container(summaries: Iterable[tuple[SamplePage, str]]) -> FeedContainer | None:
     """The element that most of the summaries found, and at least two, fall in."""
     by_path: dict[tuple[int, ...], list[tuple[SamplePage, Box]]] = defaultdict(list)
+    summary_sizes = {}
     for sample, summary in summaries:
+        summary_sizes[sample] = len(summary)
         box = _locate(sample.page, summary)
         if box:
             by_path[_path_to(sample.page, box)].append((sample, box))
@@ -42,7 +49,30 @@ def find_feed_container(summaries: Iterable[tuple[SamplePage, str]]) -> FeedCont
     is_majority = len(boxes) > sum(map(len, by_path.values())) / 2
     # One summary for every item is a slogan, and says nothing of where the content is.
     texts = {tuple(sample.page.lines[box.start : box.end]) for sample, box in boxes}
-    return FeedContainer(path, boxes) if is_majority and len(texts) > 1 else None
+    if not is_majority or len(texts) <= 1 or _holds_blurbs(boxes, summary_sizes):
+        return None
+    return FeedContainer(path, boxes)
+
+
+def _holds_blurbs(boxes: list[tuple[SamplePage, Box]], summary_sizes: dict[SamplePage, int]) -> bool:
+    """Whether the element has little more than the summary, while a page has more to say elsewhere."""
+    pages_with = Counter(line for sample, _ in boxes for line in set(sample.page.kept(sample.page.body)))
+    common = {line for line, pages in pages_with.items() if pages > max(1, len(boxes) / 2)}
+    slight, says_more = 0, False
+    for sample, box in boxes:
+        page, summary = sample.page, summary_sizes[sample]
+        own = [at for at in page.kept_line_numbers() if page.lines[at] not in common]
+        inside = _prose(page, filter(box.holds_line, own))
+        # In <main>, a description that all products share is still theirs.
+        content = page.kept_line_numbers() if page.main else own
+        outside = _prose(page, (at for at in content if not box.holds_line(at)))
+        slight += inside - summary < max(_PARAGRAPH, summary)
+        says_more = says_more or outside > max(_SENTENCE, _LITTLE_OUTSIDE * inside)
+    return says_more and slight >= len(boxes) / 2
+
+
+def _prose(page: Outline, lines: Iterable[int]) -> int:
+    return sum(page.prose_between(at, at + 1) for at in lines if not (page.heading and page.heading.holds_line(at)))
 
 
 def _locate(page: Outline, summary: str) -> Box | None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from dupcrawl.content.extraction import ExtractionHints
+from dupcrawl.content.extraction.changing_lines import drop_changing_lines
 from dupcrawl.content.extraction.labels import find_labels
-from dupcrawl.content.extraction.positions import host_and_language
+from dupcrawl.content.extraction.positions import host_and_language, layout_of
 from dupcrawl.content.extraction.regions import find_regions
 from dupcrawl.content.extraction.single_page import outline_page
 from dupcrawl.content.extraction.site_template import Learned, LearnedSelector, Template
@@ -18,7 +19,13 @@ from dupcrawl.content.learning.induction import group_by_first_line, induce
 from dupcrawl.content.learning.link_bars import induce_link_bars
 from dupcrawl.content.learning.recurring_labels import recurring_labels
 from dupcrawl.content.learning.sample_page import SamplePage
-from dupcrawl.content.learning.selectors import describe_feed_container, describe_label, describe_template_region
+from dupcrawl.content.learning.second_fetches import find_changes
+from dupcrawl.content.learning.selectors import (
+    describe_change,
+    describe_feed_container,
+    describe_label,
+    describe_template_region,
+)
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.limits import MIB
 
@@ -49,6 +56,7 @@ class Candidate(NamedTuple):
 
 
 Layouts = dict[str, list[Candidate]]
+SecondFetches = Mapping[str, Callable[[], bytes]]
 
 
 class _Reader:
@@ -60,6 +68,7 @@ class _Reader:
         self.pages = 0
         self.bytes = 0
         self.ran_out = False
+        self.changing: dict[str, frozenset[int]] = {}
 
     def read(self, urls: Sequence[str]) -> Iterator[tuple[str, SamplePage]]:
         """Yield the pages of one layout, except those that the user's content selector settles."""
@@ -73,23 +82,35 @@ class _Reader:
             html = self.load(url)
             self.pages += 1
             self.bytes += len(html)
-            page = outline_page(parse(html), url, self.hints.ignore)
-            if not (self.hints.content and page.tree.css_first(self.hints.content)):
-                yield url, SamplePage(page, find_regions(page))
+            if sample := self.outline(html, url):
+                yield url, sample
+
+    def outline(self, html: bytes, url: str) -> SamplePage | None:
+        page = outline_page(parse(html), url, self.hints.ignore)
+        if self.hints.content and page.tree.css_first(self.hints.content):
+            return None
+        if changing := self.changing.get(page.address.host):
+            drop_changing_lines(page, layout_of(page, page.tree), changing)
+        return SamplePage(page, find_regions(page))
 
 
 def learn(
-    pages: Sequence[Candidate], excerpts: Mapping[str, str], load: Callable[[str], bytes], hints: ExtractionHints
+    pages: Sequence[Candidate],
+    excerpts: Mapping[str, str],
+    load: Callable[[str], bytes],
+    hints: ExtractionHints,
+    second_fetches: SecondFetches | None = None,
 ) -> Learned:
     """Learn the templates and content containers of a crawl's pages.
 
     `excerpts` maps a page's URL to its summary in a feed, and `load` gives a page's HTML in UTF-8.
+    `second_fetches` does so for the pages that were fetched again.
     """
-    sites = _group_by_site_and_layout(pages)
     reader = _Reader(load, hints)
+    reader.changing, selectors = _changing_lines(reader, pages, second_fetches or {})
+    sites = _group_by_site_and_layout([_unswayed(page, reader.changing) for page in pages])
     templates: dict[str, dict[int, Template]] = {}
     containers: dict[str, tuple[int, ...]] = {}
-    selectors: list[LearnedSelector] = []
     for (host, language), layouts in sites.items():
         for layout, container in _feed_containers(reader, layouts, excerpts):
             containers[layout] = container.path
@@ -100,7 +121,36 @@ def learn(
                 by_position[key] = template.merged(by_position.get(key, Template()))
                 if entry["selector"]:
                     selectors.append(entry)
-    return Learned(templates, containers, _without_repeats(selectors), ran_out_of_budget=reader.ran_out)
+    return Learned(templates, containers, reader.changing, _without_repeats(selectors), reader.ran_out)
+
+
+def _changing_lines(
+    reader: _Reader, pages: Sequence[Candidate], second_fetches: SecondFetches
+) -> tuple[dict[str, frozenset[int]], list[LearnedSelector]]:
+    """The keys of each host's changing lines, and the summary's entries."""
+    changing: dict[str, frozenset[int]] = {}
+    selectors = []
+    for (host, language), layouts in _group_by_site_and_layout([p for p in pages if p.url in second_fetches]).items():
+        urls = sorted(page.url for group in layouts.values() for page in group)
+        for key, lines in find_changes(_differing_fetches(reader, urls, second_fetches)):
+            changing[host] = changing.get(host, frozenset()) | {key}
+            selectors.append(describe_change(lines, host, language))
+    return changing, [entry for entry in selectors if entry["selector"]]
+
+
+def _differing_fetches(
+    reader: _Reader, urls: list[str], second_fetches: SecondFetches
+) -> Iterator[tuple[SamplePage, SamplePage]]:
+    for url in urls:
+        before, after = reader.load(url), second_fetches[url]()
+        if before != after and (first := reader.outline(before, url)) and (second := reader.outline(after, url)):
+            yield first, second
+
+
+def _unswayed(page: Candidate, changing: Mapping[str, frozenset[int]]) -> Candidate:
+    """Where lines change, chance decides which pages share a fingerprint, and must not decide the sample."""
+    host, _ = host_and_language(page.layout)
+    return page._replace(fingerprint=page.url) if page.fingerprint and host in changing else page
 
 
 def _templates_in(

@@ -63,6 +63,13 @@ def describe_label(labels: list[LabelOnPage], host: str, language: str) -> Learn
     )
 
 
+def describe_change(lines: list[LabelOnPage], host: str, language: str) -> LearnedSelector:
+    return describe_label(lines, host, language) | {
+        "source": "second_fetch",
+        "evidence": f"This line had changed on {len(lines)} of the pages that were fetched twice.",
+    }
+
+
 def _region_selector(sample: SamplePage, box: Box) -> str:
     if box.tag == LOOSE_TEXT:
         return _line_selector(sample, box.start) if box.line_count == 1 else ""
