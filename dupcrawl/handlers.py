@@ -1,4 +1,4 @@
-"""Scrapy's HTTP download handler, with a parser that forgives what browsers forgive.
+"""Scrapy's HTTP download handler, with a parser that forgives what browsers forgive, and with certifi's authorities.
 
 Twisted offers no hook for this, so its private classes are extended, as Scrapy itself does.
 """
@@ -7,8 +7,10 @@ Twisted offers no hook for this, so its private classes are extended, as Scrapy 
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+from OpenSSL import SSL
+from scrapy.core.downloader.contextfactory import _get_creator_context, _ScrapyClientContextFactory
 from scrapy.core.downloader.handlers.http11 import (
     HTTP11DownloadHandler,
     _LenientHTTP11ClientFactory,
@@ -16,10 +18,16 @@ from scrapy.core.downloader.handlers.http11 import (
     _LenientHTTPClientParser,
 )
 from scrapy.crawler import Crawler
+from scrapy.utils.ssl import _get_keylog_filename, _set_keylog_callback
+from twisted.internet._sslverify import IOpenSSLTrustRoot
+from twisted.internet.ssl import optionsForClientTLS
 from twisted.web._newclient import HEADER, STATUS, ParseError
 from twisted.web.http import _DataLoss
+from twisted.web.iweb import IPolicyForHTTPS
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 from dupcrawl import limits
+from dupcrawl.run.trust_roots import TrustRoots, default_trust_roots
 
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)\.(\d))?\S*(?:\s+(\d{1,9}))?\s*(.*)", re.IGNORECASE | re.DOTALL)
 _HEADER_NAME = re.compile(rb"[\w!#$%&'*+.^`|~-]+")
@@ -30,6 +38,29 @@ class BrowserLikeHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._pool._factory = _Factory
+        roots = default_trust_roots()
+        is_scrapys_own = type(self._contextFactory) is _ScrapyClientContextFactory
+        if roots and is_scrapys_own and crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
+            self._contextFactory = cast(IPolicyForHTTPS, _TrustingPolicy(self._contextFactory, roots))
+
+
+@implementer(IPolicyForHTTPS, IOpenSSLTrustRoot)
+class _TrustingPolicy:
+    """Trusts the roots on this crawl's connections alone. `SSL_CERT_FILE` would do so for a whole host program."""
+
+    def __init__(self, scrapys_policy: Any, roots: TrustRoots) -> None:
+        self._tls_settings = scrapys_policy._get_cert_options_kwargs()
+        self._roots = roots
+
+    def creatorForNetloc(self, hostname: bytes, port: int) -> Any:
+        roots = cast(IOpenSSLTrustRoot, self)
+        creator = optionsForClientTLS(hostname.decode("ascii"), roots, extraCertificateOptions=dict(self._tls_settings))
+        if _get_keylog_filename():
+            _set_keylog_callback(_get_creator_context(creator))
+        return creator
+
+    def _addCACertsToContext(self, context: SSL.Context) -> None:
+        context.load_verify_locations(self._roots.file, self._roots.folder)
 
 
 class _Factory(_LenientHTTP11ClientFactory):

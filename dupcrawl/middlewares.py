@@ -65,7 +65,7 @@ class CrawlMiddleware(_Middleware):
 class AccessMiddleware(_Middleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._access = Access(self._auditor.job.seeds, self._auditor.job.options, _resolve)
+        self._access = Access(self._auditor.job.seeds, self._auditor.job.logins, _resolve)
 
     async def process_request(self, request: Request) -> None:
         if not await self._access.may_reach(request.url):
@@ -73,7 +73,7 @@ class AccessMiddleware(_Middleware):
         if IS_SIDE_REQUEST in request.meta:  # the crawl's own requests have been held against robots.txt already
             await self._obey_robots(resolve(request.url) or request.url)
         # A request that was redirected or replaced still has the headers that were meant for its first URL.
-        for name, value in self._access.credentials.items():
+        for name, value in self._access.credentials:
             if request.headers.get(name) == value.encode():
                 del request.headers[name]
         for name, value in self._access.credentials_for(request.url).items():

@@ -1,4 +1,6 @@
+import pickle
 import sys
+from multiprocessing.reduction import ForkingPickler
 
 import pytest
 from distributed import Client
@@ -7,11 +9,12 @@ from dupcrawl.errors import AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.run.dask_workers import check_dask
 from dupcrawl.store.audits import open_database
+from dupcrawl.store.postgresql import PostgreSQL, withholding_passwords
 from tests.support.audits import environment
-from tests.support.programs import free_port, running
+from tests.support.programs import Postgres, free_port, running
 
 
-def test_every_worker_is_checked(tmp_path):
+def test_every_worker_is_checked(tmp_path, db):
     port = free_port()
     address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
     quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -28,8 +31,24 @@ def test_every_worker_is_checked(tmp_path):
         client.wait_for_workers(1, timeout=60)
         (equipped,) = client.nthreads()
         check_dask(options, database)
+        with pytest.raises(AuditError, match="start it with PGPASSWORD"):
+            check_dask(options, open_database(db))
         with running(worker, cwd=tmp_path, env=environment()):
             client.wait_for_workers(2, timeout=60)
             (lacking,) = client.nthreads().keys() - {equipped}
             with pytest.raises(AuditError, match=f"worker {lacking} needs.*only_here"):
                 check_dask(options, database)
+
+
+def test_only_the_jobs_own_processes_are_sent_the_password(db):
+    database = open_database(db)
+    assert Postgres.PASSWORD.encode() not in pickle.dumps(database)
+    assert pickle.loads(ForkingPickler.dumps(database)).query("SELECT 1") == [(1,)]
+
+
+def test_a_worker_too_withholds_its_password_from_a_server_that_only_a_folder_names(db, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", Postgres.PASSWORD)
+    assert pickle.loads(pickle.dumps(PostgreSQL(db))).query("SELECT 1") == [(1,)]
+    from_folder = PostgreSQL(withholding_passwords(db.replace(f":{Postgres.PASSWORD}", "")))
+    with pytest.raises(AuditError, match="asks for a password"):
+        pickle.loads(pickle.dumps(from_folder)).query("SELECT 1")

@@ -9,7 +9,7 @@ import pytest
 from dupcrawl.analysis.similarity.executor import DaskExecutor
 from dupcrawl.errors import AuditError
 from tests.support.audits import FAST, Audit, audit_of, crawl, dupcrawl, environment, finish, start_crawl, with_home
-from tests.support.programs import free_port, query, running, wait_until
+from tests.support.programs import Postgres, free_port, query, running, wait_until
 from tests.support.sites import article, page, serving
 
 LEASED_AT_MOST = 100
@@ -79,7 +79,7 @@ def test_closing_on_dask_gives_the_same_rows_also_when_a_worker_is_killed(shop, 
     address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
     quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = [*dask, "worker", address, "--nthreads", "1", "--no-nanny", *quiet]
-    how = {"cwd": tmp_path, "env": environment(DIE_ONCE=str(bomb))}
+    how = {"cwd": tmp_path, "env": environment(DIE_ONCE=str(bomb), PGPASSWORD=Postgres.PASSWORD)}
     with (
         running([*dask, "scheduler", "--port", port, *quiet], port, **how),
         running(worker, **how) as one,

@@ -12,10 +12,14 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from dupcrawl.options.parsers import without_password
 from dupcrawl.report.file_names import FILES
 from tests.support.audits import ROOT, Audit, crawl, dupcrawl, environment
-from tests.support.programs import free_port, query, running, wait_until
+from tests.support.programs import Postgres, free_port, query, running, wait_until
 from tests.support.shop import Shop
+from tests.support.sites import article, page, serving
+
+SERVERS_SECRETS = {"PGPASSWORD": Postgres.PASSWORD, "DUPCRAWL_AUTH": "me:hush", "DUPCRAWL_AUTH_HOST": "localhost"}
 
 
 class Scrapyd:
@@ -48,7 +52,10 @@ def python_without_dupcrawl(folder):
 @pytest.fixture(scope="module")
 def scrapyd(tmp_path_factory):
     folder, project, port = tmp_path_factory.mktemp("scrapyd"), tmp_path_factory.mktemp("project"), free_port()
-    bare, python = environment(PYTHONPATH=""), python_without_dupcrawl(tmp_path_factory.mktemp("venv"))
+    bare, python = (
+        environment(PYTHONPATH="", **SERVERS_SECRETS),
+        python_without_dupcrawl(tmp_path_factory.mktemp("venv")),
+    )
     assert subprocess.run([python, "-c", "import dupcrawl"], cwd=folder, env=bare, capture_output=True).returncode
     for name in ("dupcrawl", "sql"):
         shutil.copytree(ROOT / name, project / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -99,7 +106,27 @@ def test_a_cancelled_job_is_partial_and_one_command_resumes_it_with_two_jobs(scr
     with small_shop.held():
         scrapyd.call("cancel", project="dupcrawl", job=job)
     assert scrapyd.audit_of(job)[0].summary["status"] == "partial"
+    db = without_password(db)
     done = dupcrawl("schedule", "--resume", "--audit", "shared", "--db", db, "--servers", scrapyd.url, scrapyd.url)
     audits = [audit for line in done.stdout.splitlines() for audit in scrapyd.audit_of(line.split()[2])]
     assert len(done.stdout.splitlines()) == 2
     assert audits[0].rows == small_shop.rows
+
+
+def test_a_login_that_stays_on_the_server_reaches_its_own_site_alone(scrapyd, tmp_path):
+    (tmp_path / "client.toml").write_text("cookies = 'id=hush'")
+    site = {"/": page(article("a"))}
+    with serving(site) as named, serving(site) as other:
+        starts = [named.origin.replace("127.0.0.1", "localhost"), other.origin]
+        settings = [[], ["-s", f"DUPCRAWL_CONFIG={tmp_path / 'client.toml'}"]]
+        jobs = [
+            dupcrawl("schedule", start, "--probe", "0", *setting, "--servers", scrapyd.url).stdout.split()[2]
+            for start, setting in zip(starts, settings, strict=True)
+        ]
+        assert [scrapyd.audit_of(job)[0].summary["options"]["auth"] for job in jobs] == ["(given)", None]
+    assert {(headers["Authorization"], headers["Cookie"]) for headers in named.headers} == {
+        ("Basic bWU6aHVzaA==", None)
+    }
+    assert {(headers["Authorization"], headers["Cookie"]) for headers in other.headers} == {(None, "id=hush")}
+    assert "hush" not in json.dumps(scrapyd.call("listjobs"))
+    assert not [log for log in scrapyd.folder.glob("logs/**/*.log") if "hush" in log.read_text()]

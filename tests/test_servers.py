@@ -1,7 +1,6 @@
 """Busy, failing and guarded servers, and whom credentials go to."""
 
 import asyncio
-import os
 import ssl
 import subprocess
 import threading
@@ -11,14 +10,12 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import pairwise
 
-import certifi
 import pytest
 
 from dupcrawl import limits
 from dupcrawl.crawling.access import Access
 from dupcrawl.crawling.rate_limit import retry_after
-from dupcrawl.options.table import Options
-from dupcrawl.run.trust_roots import use_default_trust_roots
+from dupcrawl.urls import split
 from tests.support.audits import audit_of, audited, crawl, with_home
 from tests.support.programs import require
 from tests.support.sites import Reply, Server, article, links, page, redirect, serving
@@ -149,12 +146,6 @@ def serving_tls(site, folder):
         server.shutdown()
 
 
-def test_the_default_roots_are_certifis(monkeypatch):
-    monkeypatch.setattr(os, "environ", {})
-    use_default_trust_roots()
-    assert os.environ["SSL_CERT_FILE"] == certifi.where()
-
-
 def test_an_authority_in_ssl_cert_file_is_trusted_without_the_systems(out, tmp_path, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "none"))
@@ -194,7 +185,7 @@ def trust(*named):
     async def resolver(host):
         return ADDRESSES.get(host)
 
-    return Access(named, Options(auth="me:hush"), resolver)
+    return Access(named, {split(url).origin: {"Cookie": "hush"} for url in named}, resolver)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from dupcrawl.options.table import Options
 from dupcrawl.urls import site_of, split
 
 Resolver = Callable[[str], Awaitable[str | None]]
+Logins = dict[str, dict[str, str]]  # by origin, the headers that go there
 
 
 def basic_authorization(login: str) -> str:
@@ -18,21 +19,31 @@ def basic_authorization(login: str) -> str:
     return basic_auth_header(user, password, encoding="utf-8").decode()
 
 
+def login_headers(options: Options) -> dict[str, str]:
+    headers = dict(options.headers)
+    if options.auth:
+        headers["Authorization"] = basic_authorization(options.auth)
+    if options.cookies:
+        headers["Cookie"] = options.cookies
+    return headers
+
+
+def _as_https(origin: str) -> str:
+    return origin.replace("http:", "https:", 1)
+
+
 class Access:
-    def __init__(self, named_urls: Iterable[str], options: Options, resolver: Resolver) -> None:
+    def __init__(self, named_urls: Iterable[str], logins: Logins, resolver: Resolver) -> None:
         origins = {split(url).origin for url in named_urls}
         # What was given for http may go to https too, but never the other way.
-        self._origins = origins | {origin.replace("http:", "https:", 1) for origin in origins}
+        self._origins = origins | set(map(_as_https, origins))
+        self._logins = {_as_https(origin): headers for origin, headers in logins.items()} | logins
         self._resolver = resolver
         self._private_sites: dict[str, bool] | None = None
-        self.credentials = dict(options.headers)
-        if options.auth:
-            self.credentials["Authorization"] = basic_authorization(options.auth)
-        if options.cookies:
-            self.credentials["Cookie"] = options.cookies
+        self.credentials = {header for headers in logins.values() for header in headers.items()}
 
     def credentials_for(self, url: str) -> dict[str, str]:
-        return self.credentials if self.credentials and split(url).origin in self._origins else {}
+        return self._logins.get(split(url).origin, {}) if self.credentials else {}
 
     async def may_reach(self, url: str) -> bool:
         """A crawl that starts on a public address is never led to a private, loopback or link-local one."""

@@ -17,6 +17,11 @@ def check_dask(options: Options, database: Database) -> None:
     with closing(DaskExecutor(options.dask)) as executor:
         answers = executor.ask_every_worker(_version_that_reads, database, options.shown())
     for worker, answer in sorted(answers.items()):
+        if isinstance(answer, AuditError) and "no password supplied" in str(answer):
+            raise AuditError(
+                f"The Dask worker {worker} needs the password of db, which no task carries; "
+                "start it with PGPASSWORD, or give it a ~/.pgpass."
+            )
         if isinstance(answer, BaseException):
             raise AuditError(
                 f"The Dask worker {worker} needs dupcrawl, the stage functions and access to the store, "

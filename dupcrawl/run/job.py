@@ -10,6 +10,7 @@ from typing import Any, cast
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import json_document
 from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
+from dupcrawl.crawling.access import Logins
 from dupcrawl.crawling.nightly.earlier_audit import EarlierAudit
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.model import Batch, Note, Outcome, QueuedUrl, Topic
@@ -22,6 +23,7 @@ from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import failure_summary
 from dupcrawl.run.build import Build, read_build, stored_staging
 from dupcrawl.run.dask_workers import check_dask
+from dupcrawl.run.logins import share_out_logins
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis
 from dupcrawl.run.resume import begun_audit, resumed_options
@@ -45,6 +47,7 @@ class Job:
     build: Build
     folder: OutputFolder
     frontier: StoredFrontier
+    logins: Logins
     name: str
     seeds: list[str]
 
@@ -83,6 +86,10 @@ class Job:
         self._take_folder(named_folder or OutputFolder.fresh(split(self.seeds[0]).host, job_id))
         self._database = audits.open_database(self.options.db or self.folder.path / SQLITE)
         check_dask(self.options, self._database)
+        self._recall_staging(self._database)
+        self.options, self.logins = share_out_logins(
+            self.options, given, self.seeds, self.build.staging, is_on_scrapyd=job_id is not None
+        )
         self._join(self._database)
         drops_traffic = self.options.resume and "traffic" in given and not self.options.traffic
         self._keep_traffic(traffic, drops_traffic)
@@ -100,14 +107,19 @@ class Job:
         if self._holds_folder:
             self.folder.release()
 
+    def _recall_staging(self, database: Database) -> None:
+        """A resumed audit of a build need not be told its staging server again."""
+        options = self.options
+        if options.live and options.is_staged and not self.build.staging:
+            store = CrawlData(database, audits.find_audit(database, options.audit).id)
+            self.build = self.build._replace(staging=stored_staging(store, options.live))
+
     def _join(self, database: Database) -> None:
         options = self.options
         self.name = options.audit or audits.new_name(split(self.seeds[0]).host)
         record = audits.ensure_audit(database, self.name, options.shown())
         self.frontier = FrontierWithTraffic(CrawlData(database, record.id), options)
         self._check_fit(record)
-        if options.live and options.is_staged and not self.build.staging:
-            self.build = self.build._replace(staging=stored_staging(self.frontier.pages, options.live))
         self.frontier.join()
         self._has_joined = self._owns_folder = True
         if options.db:

@@ -7,11 +7,10 @@ from typing import Any
 
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.table import HIDDEN, Options
+from dupcrawl.run.logins import LOGIN_OPTIONS
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.audits import AuditRecord, list_audits, open_database
-
-_LOGIN_OPTIONS = ("auth", "headers", "cookies", "proxy")
 
 
 def resumed_options(asked: Options, given: Mapping[str, Any], folder: OutputFolder | None) -> Options:
@@ -63,7 +62,7 @@ def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any], folder
     if asked.start or asked.urls:
         kept = replace(kept, start=(), urls=None)
     options = replace(kept.updated(given), db=asked.db, audit=stored.name)
-    for name in _LOGIN_OPTIONS:
+    for name in (*LOGIN_OPTIONS, "proxy"):
         was_used = stored.options.get(name) == HIDDEN
         if was_used and name not in given and not getattr(options, name):
             raise ArgumentError(

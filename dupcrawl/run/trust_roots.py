@@ -2,16 +2,18 @@
 
 import os
 import ssl
+from typing import NamedTuple
 
 import certifi
 
 
-def use_default_trust_roots() -> None:
-    """Trust certifi's roots unless `SSL_CERT_FILE` names others. OpenSSL finds none by itself on Windows and macOS."""
+class TrustRoots(NamedTuple):
+    file: str
+    folder: str | None  # where Linux keeps a company's own authority
+
+
+def default_trust_roots() -> TrustRoots | None:
+    """certifi's, as OpenSSL finds none on Windows and macOS. None if `SSL_CERT_FILE` names others, which it reads."""
     if "SSL_CERT_FILE" in os.environ:
-        return
-    # Where Linux keeps a company's own authority. Once a file is named, pyOpenSSL no longer looks there unasked.
-    system_folder = ssl.get_default_verify_paths().capath
-    if system_folder:
-        os.environ.setdefault("SSL_CERT_DIR", system_folder)
-    os.environ["SSL_CERT_FILE"] = certifi.where()
+        return None
+    return TrustRoots(certifi.where(), os.environ.get("SSL_CERT_DIR") or ssl.get_default_verify_paths().capath)

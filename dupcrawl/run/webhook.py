@@ -1,6 +1,7 @@
 """POST requests to the user's own services: a webhook, or Scrapyd."""
 
 import logging
+import ssl
 import threading
 import time
 from concurrent.futures import Future
@@ -8,13 +9,14 @@ from http import HTTPStatus
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import unquote
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, HTTPSHandler, Request, build_opener
 
 import orjson
 
 from dupcrawl.crawling.access import basic_authorization
 from dupcrawl.options.parsers import login_in
 from dupcrawl.report.formats import Summary
+from dupcrawl.run.trust_roots import default_trust_roots
 from dupcrawl.urls import resolve
 from dupcrawl.version import VERSION
 
@@ -56,8 +58,11 @@ def post(url: str, body: bytes, content_type: str, seconds: float = 60, reply_by
 
 
 def _exchange(request: Request, seconds: float, reply_bytes: int) -> bytes:
+    context = ssl.create_default_context()
+    if roots := default_trust_roots():
+        context.load_verify_locations(roots.file, roots.folder)
     try:
-        with build_opener(_RefuseRedirects).open(request, timeout=seconds) as response:
+        with build_opener(_RefuseRedirects, HTTPSHandler(context=context)).open(request, timeout=seconds) as response:
             return bytes(response.read(reply_bytes))
     except HTTPError as error:
         error.close()

@@ -21,7 +21,6 @@ from dupcrawl.report.file_names import PAGES
 from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result, result_of
-from dupcrawl.run.trust_roots import use_default_trust_roots
 from dupcrawl.signals import closing_step, rows_finished
 from dupcrawl.spiders.downloads import Downloads
 from dupcrawl.spiders.requests import Stopping
@@ -54,7 +53,6 @@ class Auditor:
 
     def open(self, arguments: dict[str, Any], job_id: str | None) -> None:
         """Open the job and set up the crawl, or raise an `AuditError`."""
-        use_default_trust_roots()
         try:
             self.job.open(self._given_options(arguments), job_id)
             check_settings(self._crawler.settings)

@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 import psycopg2
@@ -57,6 +58,11 @@ class PostgreSQL(Database):
         self._locks: set[tuple[int, int]] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Without the password, since Dask sends its tasks in the clear. A worker brings its own."""
+        address = self.address if _WITHHELD in self.address else without_password(self.address)
+        return type(self), (address, self._was_reached)
+
+    def _reduce_for_own_process(self) -> tuple[Any, ...]:
         return type(self), (self.address, self._was_reached)
 
     def run(self, work: Callable[[], T], writes: bool = True) -> T:
@@ -164,6 +170,10 @@ class PostgreSQL(Database):
 
     def row_lock(self, skip_locked: bool = False) -> str:
         return "FOR UPDATE SKIP LOCKED" if skip_locked else "FOR UPDATE"
+
+
+# The job's own processes are reached through a pipe.
+ForkingPickler.register(PostgreSQL, PostgreSQL._reduce_for_own_process)
 
 
 def withholding_passwords(url: str) -> str | None:
