@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.options.input_files.tables import decode, read_bytes
+from dupcrawl.options.input_files.files import decode, read_bytes
 from dupcrawl.options.table import Options, Use, option_named
 
 # What parts the values of an option that takes several.

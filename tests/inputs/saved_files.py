@@ -18,9 +18,9 @@ def workbook(hidden=(), **sheets):
     return saved.getvalue()
 
 
-def zipped(members, method=ZIP_DEFLATED):
+def zipped(members):
     saved = io.BytesIO()
-    with ZipFile(saved, "w", method) as archive:
+    with ZipFile(saved, "w", ZIP_DEFLATED) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return saved.getvalue()

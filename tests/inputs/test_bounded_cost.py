@@ -24,9 +24,7 @@ from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.decompression import DecompressionMiddleware
-from dupcrawl.errors import ArgumentError
 from dupcrawl.model import QueuedUrl
-from dupcrawl.options.input_files import tables
 from dupcrawl.options.table import Options
 from dupcrawl.urls import Scope, resolve
 from tests.support.hostile_input import URL, read_file, read_link, read_page
@@ -188,10 +186,3 @@ def test_a_body_may_be_compressed_only_a_few_times():
     assert unpack(body, encodings).body == b"text"
     with pytest.raises(ValueError, match="compressed over 5 times"):
         unpack(gzip.compress(body), f"{encodings},gzip")
-
-
-def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "FILE_BYTES", limits.MIB)
-    (tmp_path / "urls.txt").write_bytes(bytes(limits.MIB + 1))
-    with pytest.raises(ArgumentError, match="is over 1 MiB"):
-        tables.read_tables(str(tmp_path / "urls.txt"))

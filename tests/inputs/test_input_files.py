@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from dupcrawl.errors import ArgumentError
@@ -17,6 +19,8 @@ URLS = [A, B, "https://a.test/th%C3%A9;v=1"]
         f'sep=;\nURL;Share\n{A};1,5\n{B};2\n"{C}";3\n',
         f"Referrer\tAddress\n{A}\t{A}\n{A}\t{B}\n{A}\t{C}\n",
         f"| n | url |\n| 1 | {A} |\n| 2 | {B} |\n| 3 | {C} |\n",
+        f'URL,Title\n{A},a\0b\n"{B}",a\tb\n{C},c\n',
+        f'URL,Title\n{A},a\nURL,Title\n"{B}",b\n{C},c\n',
         f"200 {A}\n301 {B}\n200 {C}\n",
     ],
 )
@@ -50,10 +54,12 @@ def test_a_guess_or_a_skipped_row_is_told(saved, content, warning):
         ("/a\n/b", "must be whole"),
         (A.encode("utf-16-le"), "UTF-16 without a byte order mark"),
         (A.encode("utf-16-be"), "UTF-16 without a byte order mark"),
+        (gzip.compress(A.encode(), mtime=0), "archive"),
         (b"PK\x03\x04", "workbook"),
         ("<?xml version='1.0'?><urlset/>", "XML"),
         (f'"{A}\n{A}\n{A}', "never closed"),
         (f"url,clicks\n{A},1\n{B},2", "Line 3"),
+        (f"url,title\n{A},Tea\n{B},Green tea", "Line 3"),
     ],
 )
 def test_a_list_that_cannot_be_read_names_the_cause(saved, content, cause):

@@ -45,6 +45,15 @@ def test_an_export_reads_the_same_however_it_was_saved(saved, content):
     assert (export.figures, export.warnings) == (FIGURES, [])
 
 
+@pytest.mark.parametrize("site", ["https://a.test/", "sc-domain:a.test"])
+def test_the_bulk_export_is_added_up_by_its_pages_and_not_by_its_property(saved, site):
+    rows = [(1, A, "tea", 1234000, 1000), (1, B, A, 9, 0), (1, A, "", 500, 200), (2, A, "tea", 67, 34)]
+    lines = [f"2026-05-0{day},{site},{url},{query},false,{shown},{clicks},8" for day, url, query, shown, clicks in rows]
+    headings = "data_date,site_url,url,query,is_anonymized_query,impressions,clicks,sum_position"
+    export = read_traffic(saved("\n".join([headings, *lines])))
+    assert (export.figures, export.warnings) == (FIGURES, [])
+
+
 def test_whole_rates_and_positions_are_no_second_period(saved):
     book = workbook(Pages=[["หน้า", "คลิก", "แสดง", "อัตรา", "อันดับ"], [A, 0, 3, 0, 12], [B, 1, 1, 1, 40]])
     assert read_traffic(saved(book)).figures == {A: (0, 3), B: (1, 1)}
@@ -64,6 +73,8 @@ def test_clicks_alone_will_do(saved, text):
         (QUERIES, "no table of pages"),
         (zipped({"Queries.csv": QUERIES}), "no table of pages"),
         ("Page path,Views\n/a,3\n/b,4", "whole URLs"),
+        (f"data_date,site_url,query,impressions,clicks\n2026-05-01,{A},tea,9,1", "export the figures by page"),
+        (f"Old,New,Clicks\n{A},{B},3", r"column 1 \('Old'\), column 2 \('New'\)"),
         (f"{A}\n{B}", "no number follows"),
         (f"URL,Last crawled\n{A},2024-05-01\n{B},2024-05-02", "no number follows"),
         (f"Top pages,Impressions,Position\n{A},90,3\n{B},9,41", "'Impressions', is something else"),

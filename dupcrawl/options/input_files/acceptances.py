@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.options.input_files.separators import SCHEME
-from dupcrawl.options.input_files.tables import Row, read_table
+from dupcrawl.options.input_files.tables import SCHEME, Row, read_table
 
 # Words in the headings of the three columns, in the order of `Acceptance`.
 _HEADINGS = ("pattern|url|address|page", "code|finding|rule", "reason|why|note|comment")

@@ -1,34 +1,32 @@
-"""Read a text file, a workbook's sheets or a zip file's members as rows of cells."""
+"""Read a file as rows of cells, whatever its separator and line ends."""
 
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Collection, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
-from urllib.parse import unquote
-
-from w3lib.encoding import html_to_unicode
 
 from dupcrawl.errors import ArgumentError
-from dupcrawl.limits import MIB
-from dupcrawl.options.input_files.archives import ZIP_START, is_workbook, read_sheets, text_members, unpack
-from dupcrawl.options.input_files.separators import SCHEME, find_separator
+from dupcrawl.options.input_files.files import Sheet, decode, read_bytes, read_parts
 
-FILE_BYTES = 1024 * MIB
+SCHEME = re.compile(r"https?://", re.IGNORECASE)
+# "Address" in the languages of Screaming Frog, whose exports have other columns of URLs too.
+URL_HEADING = re.compile(
+    r"(?:top |page |landing )?(?:urls?|pages?|loc|add?ress?e?|dirección|indirizzo|endereço|адрес|アドレス)",
+    re.IGNORECASE,
+)
 
-# How .xlsx (a zip file), .xls and gzip files begin.
-_BINARY_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+_LINES_SEARCHED = 500
 _XML_OR_JSON_STARTS = ("<?xml", "<urlset", "[{", '{"', '["')
-_OPENING = 200
-# Latin letters in UTF-16 have a zero as every other byte.
-_UTF_16_ZERO_SHARE = 0.25
 # Not "#N/A,…" or "#1;…", which are rows.
 _COMMENT = re.compile(r"sep=|```|#(?![\w/!?#]*[,;\t|])")
+_URL_OR_PATH = re.compile(r"://|(?:^|[\t;,|])/\S")
+# As in /hammer,12.html or ;jsessionid=1.
+_REST_OF_URL = re.compile(r"[=?]|\.[a-z]{3,4}$|/$")
 _ESCAPED_CELL = re.compile(r'="(.*)"|\'(.*?)\'?|<(.*)>|=HYPERLINK\("([^"]*)".*', re.IGNORECASE)
-_PADDING = " \t\xa0\u200b\u202f\ufeff\x1a"
-_UNUSED_CHARACTER = "\x1f"
+_PADDING = " \t\xa0\u200b\u200e\u200f\u061c\u202f\ufeff\x1a"
+_NO_SEPARATOR = "\x1f"
 
 
 class Row(NamedTuple):
@@ -41,62 +39,26 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The rows that hold something. A file of one column has no separator."""
+    """The rows that hold something."""
 
     name: str  # for messages: the file, and which of its sheets or members
     rows: list[Row]
-    separator: str | None
-    encoding: str
+    separator: str | None = None
+    encoding: str = "utf-8"
 
 
 def read_table(path: str) -> Table:
-    """Read a text file, whatever its encoding, separator and line ends. Comments and empty rows are left out."""
     return _text_table(path, read_bytes(path))
 
 
 def read_tables(path: str) -> list[Table]:
-    """Read a text file's one table, a workbook's sheets, or the text files in a zip file."""
-    data = read_bytes(path)
-    if not data.startswith(ZIP_START):
-        return [_text_table(path, data)]
-    members = unpack(path, data)
-    if is_workbook(members):
-        sheets = read_sheets(path, data, members)
-        return [_sheet_table(f"the sheet {sheet.name!r} of {path}", sheet.rows) for sheet in sheets]
-    return [_text_table(f"{name} in {path}", content) for name, content in text_members(path, members).items()]
+    """A text file's one table, a workbook's sheets, or the text files in a zip file."""
+    parts = read_parts(path).items()
+    return [_text_table(name, part) if isinstance(part, bytes) else _sheet_table(name, part) for name, part in parts]
 
 
-def spelling_warnings(subject: str, table: Table, urls: Collection[str]) -> Iterator[str]:
-    """A warning for each way in which the file may spell its URLs otherwise than the site does."""
-    if not table.encoding.startswith("utf") and _has_accented_url(table):
-        yield f"{subject} is not in UTF-8 and was read as {table.encoding}; check URLs with accents."
-    if not all(unicodedata.is_normalized("NFC", unquote(url)) for url in urls):
-        yield f"{subject} has URLs with accents as separate characters (NFD), which were taken that way."
-
-
-def _has_accented_url(table: Table) -> bool:
-    return any(not cell.isascii() and "/" in cell for row in table.rows for cell in row.cells)
-
-
-def read_bytes(path: str) -> bytes:
-    try:
-        file = Path(path).expanduser()
-        if file.stat().st_size > FILE_BYTES:
-            raise ArgumentError(f"{path} is over {FILE_BYTES // MIB:,} MiB: keep only the columns and rows that count.")
-        return file.read_bytes()
-    except OSError as error:
-        raise ArgumentError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def decode(name: str, data: bytes) -> tuple[str, str]:
-    """A file's encoding and its text."""
-    if data.startswith(_BINARY_STARTS):
-        raise ArgumentError(f"{name} is a workbook or an archive that cannot be read here: save it as CSV or text.")
-    encoding, text = html_to_unicode(None, data)
-    opening = text[:_OPENING]
-    if opening.count("\0") > _UTF_16_ZERO_SHARE * len(opening):
-        raise ArgumentError(f"{name} seems to be in UTF-16 without a byte order mark (BOM): save it in UTF-8 encoding.")
-    return encoding, text.replace("\0", "")
+def _sheet_table(name: str, sheet: Sheet) -> Table:
+    return Table(name, _filled(Row(line, cells) for line, cells in enumerate(sheet, 1)))
 
 
 def _text_table(name: str, data: bytes) -> Table:
@@ -104,38 +66,48 @@ def _text_table(name: str, data: bytes) -> Table:
     if text.lstrip().startswith(_XML_OR_JSON_STARTS):
         raise ArgumentError(f"{name} is XML or JSON, not a table: save it as CSV, or give a sitemap's URL as start.")
     lines = ["" if _COMMENT.match(line) else line for line in re.split(r"\r\n?|\n", text)]
-    separator = find_separator(lines)
+    separator = _find_separator(list(filter(str.strip, lines))[:_LINES_SEARCHED])
     try:
         return Table(name, _filled(_split(lines, separator)), separator, encoding)
     except csv.Error as error:
         raise ArgumentError(f"{name} cannot be read as a table: {error}.") from error
 
 
-def _sheet_table(name: str, cells: list[list[str]]) -> Table:
-    rows = (Row(line, row) for line, row in enumerate(cells, 1))
-    return Table(name, _filled(rows), separator=None, encoding="utf-8")
-
-
-def _filled(rows: Iterator[Row]) -> list[Row]:
-    unwrapped = (Row(line, list(map(_unwrap, cells))) for line, cells in rows)
-    return [row for row in unwrapped if any(row.cells)]
+def _find_separator(lines: list[str]) -> str | None:
+    """The first character that most rows have outside their URLs. `csv.Sniffer` cuts /hammer1,12.html at the comma."""
+    lines = [re.sub(r'"[^"]*"', '"://"' if "://" in line else '""', line).strip(" ") for line in lines]
+    rows = list(filter(_URL_OR_PATH.search, lines)) or lines
+    heading = next((above for above, line in pairwise(lines) if line == rows[0] and lines[0] != line), "")
+    common = [char for char in "\t;,|" if 2 * sum(char in row for row in rows) > len(rows)]
+    for char in common:
+        if char == "\t" or char in heading:
+            return char
+    for char in common:
+        outside_url = re.compile(rf'^[^:]*\{char}|\{char}(?:[ "]|https?://|$)|"\{char}')
+        if 2 * sum(bool(outside_url.search(row)) for row in rows) > len(rows):
+            return char
+    if any("\t" in row for row in rows):
+        return "\t"
+    if URL_HEADING.fullmatch(heading) or (len(rows) == 1 and " " not in rows[0]):
+        return None
+    for char in common:
+        tails = [row.partition(char)[2] for row in rows]
+        if all(tails) and any(" " in tail or not _REST_OF_URL.search(tail) for tail in tails):
+            return char
+    return " " if all(" " in row and "://" in row for row in rows) else None
 
 
 def _split(lines: list[str], separator: str | None) -> Iterator[Row]:
-    if separator == " ":
-        for number, line in enumerate(lines, 1):
-            yield Row(number, line.split())
-        return
-    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=separator or _UNUSED_CHARACTER, skipinitialspace=True)
+    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=separator or _NO_SEPARATOR, skipinitialspace=True)
     for cells in reader:
-        if any(map(_has_swallowed_rows, cells)):
+        if any("\n" in cell and SCHEME.match(cell) and cell.count("://") > 1 for cell in cells):
             raise csv.Error(f"a quotation mark before line {reader.line_num} is never closed")
         yield Row(reader.line_num, cells)
 
 
-def _has_swallowed_rows(cell: str) -> bool:
-    """Whether a cell is a URL that runs on into the URLs of later lines."""
-    return "\n" in cell and SCHEME.match(cell) is not None and len(SCHEME.findall(cell)) > 1
+def _filled(rows: Iterable[Row]) -> list[Row]:
+    unwrapped = (Row(line, list(map(_unwrap, cells))) for line, cells in rows)
+    return [row for row in unwrapped if any(row.cells)]
 
 
 def _unwrap(cell: str) -> str:

@@ -1,19 +1,34 @@
 """Read clicks and impressions from Search Console's export of pages, or any table like it."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 from dupcrawl.errors import ArgumentError
 from dupcrawl.model import Traffic
-from dupcrawl.options.input_files.figure_columns import find_figure_columns, read_count
-from dupcrawl.options.input_files.headings import count_urls_by_column, heading_row, name_lines, require_even_rows
-from dupcrawl.options.input_files.separators import SCHEME
-from dupcrawl.options.input_files.tables import Row, Table, read_tables, spelling_warnings
+from dupcrawl.options.input_files.tables import SCHEME, Row, read_tables
+from dupcrawl.options.input_files.url_tables import UrlTable, name_lines, url_tables
 from dupcrawl.urls import resolve
 
 # Each warning about traffic begins so, by which a stored one is known when the figures are replaced.
 WARNING_OPENING = "The traffic file"
 _SEARCH_CONSOLE_ROWS = 1_000
+
+# The bulk export names the property in every row, and its table of sites has no other URL.
+_PROPERTY = re.compile(r"site[ _]?url|property", re.IGNORECASE)
+_CLICKS = re.compile(r"cli[cq]|kli[ck]", re.IGNORECASE)
+_IMPRESSIONS = re.compile(r"impres", re.IGNORECASE)
+# Search Console's other columns, and what crawlers and link tools put after a URL.
+_OTHER_FIGURE = re.compile(
+    r"%|ctr\b|rate\b|through|taux|posi[tcz]|status|\bcode|link|depth|size|length|word|rank|rating|score|priority"
+    r"|domains|sites",
+    re.IGNORECASE,
+)
+_STATUSES = {"200", "301", "302", "307", "308", "403", "404", "410", "500", "503"}
+_NUMBER = re.compile(r"[-+<]?[\d,.'’٬٫\s]*\d(?:E[-+]?\d+|\s*[%٪KM])?", re.IGNORECASE)
+_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
+# Groups of two are India's. A decimal part of zeros is what a spreadsheet's number format adds.
+_COUNT = re.compile(r"(\d{1,12}|(?!0)\d{1,3}(?P<mark>[,.'’٬\s])(?:\d{2,3}(?P=mark)){0,3}\d{3})(?:[.,٫]00?)?")
 
 
 class TrafficExport(NamedTuple):
@@ -22,81 +37,115 @@ class TrafficExport(NamedTuple):
     warnings: list[str]
 
 
-class _Pages(NamedTuple):
-    """The part of a table below its headings."""
-
-    table: Table
-    headings: Row
-    url_column: int
-    rows: list[Row]
-    lines_without_url: list[int]
-
-
 def read_traffic(path: str) -> TrafficExport:
     """Read each URL's figures, adding up the rows that differ only in a fragment, a query or a date."""
-    candidates = [pages for pages in map(_pages_in, read_tables(path)) if pages]
+    # In a table of something else, like queries, a few rows may be URLs.
+    candidates = [each for each in url_tables(read_tables(path)) if 2 * each.longest_column >= len(each.rows)]
     if not candidates:
         raise ArgumentError(
             f"{path} is no table of pages for traffic: export Search Console's Pages tab, or give whole URLs, "
             "like https://example.org/page, each with its clicks."
         )
-    candidates.sort(key=lambda pages: -len(pages.rows))
-    pages, others = candidates[0], candidates[1:]
-    require_even_rows(pages.table)
-    figures, invalid_lines = _add_up(pages)
-    if not figures:
-        raise ArgumentError(f"{pages.table.name} holds no valid URL.")
+    pages, *others = candidates
+    pages.require_even_rows()
+    figures, skipped = _add_up(pages)
 
-    warnings = list(spelling_warnings(WARNING_OPENING, pages.table, figures))
-    skipped = sorted(pages.lines_without_url + invalid_lines)
+    warnings = list(pages.spelling_warnings(WARNING_OPENING, figures))
     if skipped:
         warnings.append(f"{WARNING_OPENING} has rows without a valid URL, which were skipped ({name_lines(skipped)}).")
-    if len(pages.rows) == _SEARCH_CONSOLE_ROWS:
+    if pages.longest_column == _SEARCH_CONSOLE_ROWS:
         warnings.append(
             f"{WARNING_OPENING} has exactly {_SEARCH_CONSOLE_ROWS:,} rows, where Search Console cuts its exports, so "
             "other pages may have clicks too; its API gives more."
         )
-    if any(len(other.rows) > 1 for other in others):  # a single URL is the export's filter
+    if any(other.longest_column > 1 for other in others):  # a single URL is the export's filter
         warnings.append(f"{WARNING_OPENING} has several tables of URLs; only {pages.table.name} was read.")
     return TrafficExport(path, figures, warnings)
 
 
-def _pages_in(table: Table) -> _Pages | None:
-    """The table's rows of pages, unless it is one of something else, like queries, of which a few are URLs."""
-    headings = heading_row(table.rows, SCHEME.match)
-    body = [row for row in table.rows if row.line > headings.line]
-    urls_by_column = count_urls_by_column(body, SCHEME.match)
-    if not urls_by_column:
-        return None
-    column, urls = urls_by_column.most_common(1)[0]
-    if 2 * urls < len(body):
-        return None
-    rows = [row for row in body if SCHEME.match(row.cell(column))]
-    lines_without_url = [row.line for row in body if not SCHEME.match(row.cell(column))]
-    return _Pages(table, headings, column, rows, lines_without_url)
-
-
-def _add_up(pages: _Pages) -> tuple[dict[str, Traffic], list[int]]:
-    """The figures by URL, and the lines whose URL is not valid."""
-    columns = find_figure_columns(pages.table.name, pages.headings, pages.rows, pages.url_column)
+def _add_up(pages: UrlTable) -> tuple[dict[str, Traffic], list[int]]:
+    """The figures by URL, and the lines without a valid URL."""
+    url_at = _page_column(pages)
+    clicks_at, impressions_at = _figure_columns(pages, url_at)
     clicks: Counter[str] = Counter()
     impressions: Counter[str] = Counter()
-    invalid_lines = []
+    skipped = []
     for row in pages.rows:
-        url = resolve(row.cell(pages.url_column))
-        if url is None:
-            invalid_lines.append(row.line)
-            continue
-        clicks[url] += _figure(pages.table, row, columns.clicks, "clicks")
-        if columns.impressions is not None:
-            impressions[url] += _figure(pages.table, row, columns.impressions, "impressions")
-    return {url: Traffic(clicks=clicks[url], impressions=impressions[url]) for url in clicks}, invalid_lines
+        if SCHEME.match(row.cell(url_at)) and (url := resolve(row.cell(url_at))):
+            clicks[url] += _count(pages, row, clicks_at)
+            impressions[url] += 0 if impressions_at is None else _count(pages, row, impressions_at)
+        else:
+            skipped.append(row.line)
+    if not clicks:
+        raise ArgumentError(f"{pages.table.name} holds no valid URL.")
+    exceeds_impressions = impressions_at is not None and clicks.total() > impressions.total()
+    are_statuses = len(clicks) > 1 and all(row.cell(clicks_at) in _STATUSES for row in pages.rows)
+    if (exceeds_impressions or are_statuses) and not _CLICKS.search(pages.headings.cell(clicks_at)):
+        raise _no_clicks(pages, clicks_at)
+    return {url: Traffic(clicks=clicks[url], impressions=impressions[url]) for url in clicks}, skipped
 
 
-def _figure(table: Table, row: Row, column: int, what: str) -> int:
-    count = read_count(row.cell(column))
-    if count is None:
+def _page_column(pages: UrlTable) -> int:
+    columns = [column for column in pages.columns if not _PROPERTY.fullmatch(column.heading)]
+    headed = [column for column in columns if column.is_headed_as_urls]
+    fullest = [column for column in columns if 2 * len(column.urls) > pages.longest_column]
+    if len(headed or fullest) != 1:
         raise ArgumentError(
-            f"Line {row.line} of {table.name} has {row.cell(column)!r} as its {what}, which is no whole number."
+            f"{pages.table.name} has URLs in {', '.join(map(str, pages.columns))}, and does not say that one holds the "
+            "pages that were clicked: export the figures by page, and head that column URL."
         )
-    return count
+    return (headed or fullest)[0].at
+
+
+def _figure_columns(pages: UrlTable, url_at: int) -> tuple[int, int | None]:
+    """Those headed as clicks and impressions, or else, in any language, the first two numbers after the URL."""
+    heading = pages.headings.cell
+    numbers = _number_columns(pages.rows[:_SEARCH_CONSOLE_ROWS])
+    counts = [at for at in numbers if not _OTHER_FIGURE.search(heading(at))]
+    headed_clicks = [at for at in counts if _CLICKS.search(heading(at))]
+    headed_impressions = [at for at in counts if _IMPRESSIONS.search(heading(at))]
+    clicks = next(iter(headed_clicks or [at for at in numbers if at > url_at]), None)
+    if clicks is None or clicks not in counts or clicks in headed_impressions:
+        raise _no_clicks(pages, clicks)
+    following = [at for at in numbers if at > clicks and at not in headed_clicks]
+    if not headed_clicks and _compares_periods([heading(at) for at in numbers if at >= clicks]):
+        del following[0]
+    return clicks, next(iter(headed_impressions or [at for at in following[:1] if at in counts]), None)
+
+
+def _compares_periods(headings: list[str]) -> bool:
+    """Whether the first heading shares its figure with the second, and its period with the third."""
+    first, second, third, *_ = [set(heading.split()) for heading in [*headings, "", ""]]
+    return bool(first & second - third and first & third - second)
+
+
+def _number_columns(rows: list[Row]) -> list[int]:
+    """The columns in which most cells that hold something hold a number."""
+    cells = [(at, cell) for row in rows for at, cell in enumerate(row.cells) if any(map(str.isalnum, cell))]
+    filled = Counter(at for at, _ in cells)
+    numbers = Counter(at for at, cell in cells if _NUMBER.fullmatch(cell) and not _DATE.fullmatch(cell))
+    return sorted(at for at in numbers if 2 * numbers[at] >= filled[at])
+
+
+def _count(pages: UrlTable, row: Row, column: int) -> int:
+    """A whole number with any thousands separator; 0 for a cell without digits, like a dash."""
+    cell = row.cell(column)
+    if count := _COUNT.fullmatch(cell):
+        return int(re.sub(r"\D", "", count[1]))
+    if any(map(str.isdecimal, cell)):
+        raise ArgumentError(
+            f"Line {row.line} of {pages.table.name} has {cell!r} in column {column + 1}, where clicks or impressions "
+            "should be a whole number."
+        )
+    return 0
+
+
+def _no_clicks(pages: UrlTable, column: int | None) -> ArgumentError:
+    found = "no number follows its URLs"
+    if column is not None:
+        label = repr(heading) if (heading := pages.headings.cell(column)) else f"column {column + 1}"
+        found = f"the first number after its URLs, {label}, is something else"
+    return ArgumentError(
+        f"{pages.table.name} has no clicks for traffic: {found}; export Search Console's performance report with "
+        "clicks, or head their column Clicks."
+    )
