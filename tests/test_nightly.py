@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from dupcrawl.crawling.nightly.lastmods import is_unchanged
+from dupcrawl.crawling.nightly.sample import draw_sample
+from dupcrawl.crawling.nightly.stored_pages import updated
 from dupcrawl.errors import ArgumentError
 from dupcrawl.run.job import Job
 from dupcrawl.store.audits import find_audit, open_database
@@ -71,7 +73,7 @@ def test_a_second_night_gives_the_rows_of_a_full_crawl(server, tmp_path):
         "same_lastmod": 28,
         "sampled": 11,
     }
-    assert len(server.requested) < 22
+    assert len(server.requested) < 23
     night(server, tmp_path / "resumed", since=trusting.out, max_pages=8)
     resumed = night(server, tmp_path / "resumed", resume=1, max_pages=99)
     assert resumed.summary["reused"]["not_modified"] == 31
@@ -84,6 +86,7 @@ def test_a_second_night_gives_the_rows_of_a_full_crawl(server, tmp_path):
     assert {row.pop("headings", None) for row in extended.rows.values() if row["outcome"] == "page"} == {1}
     full = night(server, tmp_path / "full", since=resumed.out, user_agent="other")
     assert not [path for path in server.requested if path.startswith("304")]
+    assert full.warns("since that audit had another user agent")
     assert resumed.rows == full.rows
     assert {url: {name: row[name] for name in full.rows[url]} for url, row in extended.rows.items()} == full.rows
 
@@ -96,6 +99,41 @@ def test_a_sitemap_and_an_etag_that_lie_are_noticed(server, tmp_path):
     assert second.warns("The sitemap was not trusted")
     assert second.warns("ETag and Last-Modified were not trusted")
     assert second.groups("exact") == [sorted(PATHS[5:])]
+
+
+def test_a_sample_that_gets_no_answer_gives_no_trust(server, tmp_path):
+    first = night(server, tmp_path / "first")
+    for reply in server.site.values():
+        reply.status = 500
+    publish(server, "/", page(article("new home"), around=links("/0")))
+    second = night(server, tmp_path / "second", ["-s", "RETRY_ENABLED=0"], since=first.out)
+    assert second.rows["/0"]["status"] == 500
+    assert second.warns("no page of the sample could be checked")
+
+
+def test_the_sample_has_a_page_of_each_layout_and_folder():
+    layouts = {f"{ORIGIN}/blog/{n}": "post" for n in range(2_000)}
+    rare = {f"{ORIGIN}/shop/a": "post", f"{ORIGIN}/blog/gallery": "gallery"}
+    urls, size = draw_sample(layouts | rare, max_pages=10_000, seed=1)
+    assert size == 23
+    assert set(urls[:size]) > set(rare)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_reusable"),
+    [
+        ("X-Robots-Tag", "noindex", False),
+        ("X-Robots-Tag", "max-image-preview:large", True),
+        ("Link", "</b>; rel=canonical", False),
+        ("Link", "</de>; rel=alternate; hreflang=de", False),
+        ("Link", "</a.css>; rel=preload", True),
+        ("Refresh", "0; url=/b", False),
+    ],
+)
+def test_a_304_must_repeat_the_headers_that_a_row_rests_on(name, value, is_reusable):
+    stored = {name: [value]}
+    assert updated(f"{ORIGIN}/a", stored, {}) == (stored if is_reusable else None)
+    assert updated(f"{ORIGIN}/a", stored, stored) == stored
 
 
 def test_two_workers_go_by_the_latest_audit_in_postgresql(server, tmp_path, db):

@@ -54,6 +54,7 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlDa
     coverage.gaps.extend(_noted(store, Topic.GAP))
     coverage.gaps.extend(gaps_in_build(site, store, options))
     coverage.warnings.extend(_noted(store, Topic.WARNING))
+    coverage.warnings.extend(_warnings_on_reuse(coverage.reused, store))
     coverage.warnings.extend(warnings_on_build(store, options))
     _assess_sitemaps_and_feeds(coverage, site, listings)
     coverage.warnings.extend(_warnings_on_reading(site, options))
@@ -86,6 +87,13 @@ def _reused(store: CrawlData) -> Reused | None:
         same_lastmod=counts[Reuse.SAME_LASTMOD],
         sampled=sum(sampled.values()),
     )
+
+
+def _warnings_on_reuse(reused: Reused | None, store: CrawlData) -> Iterator[str]:
+    if reused and not reused["not_modified"] and not reused["same_lastmod"]:
+        reasons = dict.fromkeys(note.detail for note in store.notes(Topic.SINCE) if note.detail)
+        why = "; and since ".join(reasons) or "it holds none of the pages in a form that can be reused"
+        yield f"Nothing was reused from the earlier audit {reused['since']!r}, since {why}."
 
 
 def _noted(store: CrawlData, topic: Topic) -> list[str]:

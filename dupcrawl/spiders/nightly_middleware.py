@@ -20,7 +20,7 @@ from dupcrawl.crawling.nightly.stored_pages import (
     updated,
     varies_freely,
 )
-from dupcrawl.crawling.nightly.trust import Trust
+from dupcrawl.crawling.nightly.trust import InFull, Trust
 from dupcrawl.crawling.responses import kept_headers
 from dupcrawl.model import KeptHeaders, Kind, QueuedUrl, Reuse
 from dupcrawl.spiders.auditor import Auditor
@@ -62,6 +62,7 @@ class NightlyMiddleware:
             request.headers.pop(condition, None)
         if response.status != HTTPStatus.NOT_MODIFIED:
             request.meta.pop(REUSE, None)
+            self._trust.explain(InFull.MODIFIED)
             return response
         try:
             stored = await self._stored_response(request, page, kept_headers(response.headers.getlist))
@@ -89,15 +90,20 @@ class NightlyMiddleware:
             request.meta.update({STORED_PAGE: candidate.page, REUSE: Reuse.SAME_LASTMOD})
             return Response(request.url, status=HTTPStatus.NOT_MODIFIED)
         asked = conditions(candidate.page.response.headers)
-        if asked and not self._trust.has_failed(Reuse.NOT_MODIFIED):
+        if not asked:
+            self._trust.explain(InFull.NO_VALIDATORS)
+        elif not self._trust.has_failed(Reuse.NOT_MODIFIED):
             request.meta.update({STORED_PAGE: candidate.page, REUSE: Reuse.NOT_MODIFIED})
             request.headers.update(asked)
         return None
 
     async def _stored_response(self, request: Request, page: StoredPage, sent: KeptHeaders) -> Response | None:
         """The response that a 304 stands for, or None if the page must be fetched after all."""
-        headers = updated(page.response.headers, sent)
-        if varies_freely(headers) or not await self._trust.holds(request.meta[REUSE]):
+        headers = updated(page.visit.url, page.response.headers, sent)
+        if headers is None or varies_freely(headers):
+            self._trust.explain(InFull.HEADER_MISSING if headers is None else InFull.VARIES)
+            return None
+        if not await self._trust.holds(request.meta[REUSE]):
             return None
         queued, recipe = request.meta[QUEUED], self._auditor.stages.recipe
         try:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.support.programs import IS_ROOT, free_port, public_folder, require, running
 
-APACHE_MODULES = ("mpm_prefork", "authz_core", "dir", "mime", "rewrite")
+APACHE_MODULES = ("mpm_prefork", "authz_core", "dir", "mime", "rewrite", "headers", "filter", "deflate")
 
 
 class WebServer(NamedTuple):
@@ -46,6 +46,9 @@ def apache(root, rules=None, port=None):
             "AddType text/html .html",
             "AddType text/xml .xml",
             "DirectoryIndex index.html",
+            "<Directory />",
+            "AllowOverride None",  # as on Debian, so that a stray .htaccess above the root does not count
+            "</Directory>",
         ]
         lines += [
             f"<VirtualHost 127.0.0.1:{port}>",

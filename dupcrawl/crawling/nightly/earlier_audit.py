@@ -6,9 +6,9 @@ from typing import NamedTuple
 import zstandard
 
 from dupcrawl.crawling.nightly.lastmods import is_unchanged
-from dupcrawl.crawling.nightly.stored_pages import conditions
+from dupcrawl.crawling.nightly.stored_pages import bear_on_row, conditions
 from dupcrawl.errors import AuditError
-from dupcrawl.model import Outcome, Reuse
+from dupcrawl.model import KeptHeaders, Kind, Outcome, Reuse
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.responses import StoredPage, StoredResponses
 from dupcrawl.urls import key_of
@@ -37,17 +37,29 @@ class EarlierAudit:
         if not page or page.visit.url != url:
             return None
         lastmod = StoredResponses(tonight).lastmod(page.visit.key) if tonight and page.lastmod else None
-        return Candidate(page, is_unchanged(page.lastmod, lastmod, self._started_at))
+        return Candidate(page, self._sitemap_vouches(url, page.response.headers, page.lastmod, lastmod))
 
-    def reusable_pages(self, reuse: Reuse, client: int, tonight: CrawlData | None) -> list[str]:
-        """The URLs of the pages that would be reused in one way, if the server agreed."""
+    def reusable_pages(self, reuse: Reuse, client: int, tonight: CrawlData | None) -> dict[str, str]:
+        """The URLs that would be reused in one way if the server agreed, each with its layout."""
         then, now = (self._responses.lastmods(), StoredResponses(tonight).lastmods()) if tonight else ({}, {})
-        keys = set()
+        pages = {
+            visit.key: (visit.url, visit.reading.layout if visit.reading else "")
+            for visit in self.data.visits()
+            if visit.kind == Kind.PAGE and visit.outcome == Outcome.PAGE
+        }
+        layouts = {}
         for key, headers in self._responses.headers(client):
-            if is_unchanged(then.get(key), now.get(key), self._started_at):
+            if key not in pages:
+                continue
+            url, layout = pages[key]
+            if self._sitemap_vouches(url, headers, then.get(key), now.get(key)):
                 way = Reuse.SAME_LASTMOD
             else:
                 way = Reuse.NOT_MODIFIED if conditions(headers) else Reuse.NONE
             if way == reuse:
-                keys.add(key)
-        return [url for url, outcome in self.data.outcomes() if outcome == Outcome.PAGE and key_of(url) in keys]
+                layouts[url] = layout
+        return layouts
+
+    def _sitemap_vouches(self, url: str, headers: KeptHeaders, then: str | None, now: str | None) -> bool:
+        """A lastmod says nothing of headers."""
+        return is_unchanged(then, now, self._started_at) and not bear_on_row(url, headers)

@@ -1,6 +1,7 @@
 """What is kept of a response for the next audit, and how that audit makes an answer of it again."""
 
-from dataclasses import replace
+import re
+from dataclasses import astuple, replace
 from http import HTTPStatus
 
 import orjson
@@ -17,15 +18,20 @@ from dupcrawl.urls import key_of
 CONDITION_BY_VALIDATOR = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _HEADERS_IN_ROWS = ("X-Robots-Tag", "Link", "Refresh")
 _EXPIRY = b"unavailable_after"
+_COMPRESSION_SUFFIX = re.compile(rb'-(?:gzip|br)"$')
 
 
 def conditions(headers: KeptHeaders) -> dict[str, bytes]:
     """The request headers that ask whether a response still holds, with its validators verbatim."""
-    return {
+    asked = {
         condition: headers[validator][0].encode("latin-1")
         for validator, condition in CONDITION_BY_VALIDATOR.items()
         if validator in headers
     }
+    # Apache adds a suffix to the tag of what it compresses, and then knows the tag only without it.
+    if _COMPRESSION_SUFFIX.search(tag := asked.get("If-None-Match", b"")):
+        asked["If-None-Match"] = b", ".join([tag, _COMPRESSION_SUFFIX.sub(b'"', tag)])
+    return asked
 
 
 def varies_freely(headers: KeptHeaders) -> bool:
@@ -70,9 +76,29 @@ def _packed(metadata: Metadata, raw_text: str, recipe: int) -> bytes:
     return compress(orjson.dumps(parsed))
 
 
-def updated(stored: KeptHeaders, not_modified: KeptHeaders) -> KeptHeaders:
-    """A 304's headers replace the stored ones of their names. Its content type is not about the stored body."""
+def updated(url: str, stored: KeptHeaders, not_modified: KeptHeaders) -> KeptHeaders | None:
+    """A 304's headers replace the stored ones of their names. Its content type is not about the stored body.
+
+    None if it lacks one that the row rests on, since a 304 need not repeat a header and cannot say that it is gone.
+    """
+    if bear_on_row(url, {name: values for name, values in stored.items() if name not in not_modified}):
+        return None
     return stored | {name: values for name, values in not_modified.items() if name != "Content-Type"}
+
+
+def bear_on_row(url: str, headers: KeptHeaders) -> bool:
+    """Whether a page would be read differently without these headers. Most `Link` headers only preload files."""
+    suspects = {name: headers[name] for name in _HEADERS_IN_ROWS if name in headers}
+    if not suspects:
+        return False
+    queued, blank = QueuedUrl(url, depth=1), {"Content-Type": ["text/html"]}
+    with_them, without = (_read(queued, HTTPStatus.OK, sent, b"") for sent in (blank | suspects, blank))
+    return not agree_beside_text(with_them, without)
+
+
+def agree_beside_text(one: Answer, other: Answer) -> bool:
+    """Whether two answers have the same outcome, tags and links, be they from the page or from its headers."""
+    return one.metadata == other.metadata and astuple(one.visit) == astuple(other.visit)
 
 
 def body_of(page: StoredPage) -> bytes:
@@ -87,10 +113,14 @@ def body_of(page: StoredPage) -> bytes:
 
 
 def read_again(queued: QueuedUrl, page: StoredPage, headers: KeptHeaders) -> Answer:
+    return _read(queued, page.visit.status or HTTPStatus.OK, headers, body_of(page))
+
+
+def _read(queued: QueuedUrl, status: int, headers: KeptHeaders, body: bytes) -> Answer:
     def values_of(name: str) -> list[bytes]:
         return [value.encode("latin-1") for value in headers.get(name, ())]
 
-    return read_answer(queued, page.visit.status or HTTPStatus.OK, values_of, body_of(page))
+    return read_answer(queued, status, values_of, body)
 
 
 def answer_without_parsing(queued: QueuedUrl, page: StoredPage, headers: KeptHeaders, recipe: int) -> Answer | None:

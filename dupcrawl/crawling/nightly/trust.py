@@ -4,9 +4,7 @@ No page is reused before the verdict, since a stale page could lead the crawl to
 """
 
 import asyncio
-import heapq
-import math
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from http import HTTPStatus
 
 import zstandard
@@ -15,24 +13,34 @@ from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, Downloader
 from dupcrawl.crawling.nightly.earlier_audit import UNREADABLE, Candidate, EarlierAudit
-from dupcrawl.crawling.nightly.stored_pages import conditions, read_again, updated
+from dupcrawl.crawling.nightly.sample import draw_sample
+from dupcrawl.crawling.nightly.stored_pages import agree_beside_text, conditions, read_again, updated
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.url_filter import refusal
-from dupcrawl.model import Kind, Note, QueuedUrl, Reuse, Topic
+from dupcrawl.model import Kind, Note, QueuedUrl, Reading, Reuse, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.responses import StoredPage
-from dupcrawl.urls import key_of
 
-_SAMPLE_SHARE, _SMALLEST_SAMPLE = 0.01, 10
-_TRIES_PER_SAMPLED_PAGE = 5  # a page that has changed, and says so, shows nothing
 _CHECKS_AT_ONCE = 16
 _LIES = {
     Reuse.NOT_MODIFIED: "ETag and Last-Modified were not trusted, since the server calls a changed page unchanged",
     Reuse.SAME_LASTMOD: "The sitemap was not trusted, since a page has changed and its lastmod has not",
 }
-_OTHER_CLIENT = "Pages were fetched in full, since the earlier audit had another user agent, language, login or server."
 _DAMAGED = "Pages were fetched in full, since the earlier audit's store could not be read for them"
+
+
+class InFull(StrEnum):
+    """Why a page of the earlier audit was fetched in full."""
+
+    OTHER_CLIENT = "that audit had another user agent, language, login or server"
+    DAMAGED = "that audit's store could not be read"
+    NO_VALIDATORS = "the server sent pages with neither ETag nor Last-Modified"
+    MODIFIED = "the server did not answer 304, as after a change or a deployment that renews every ETag and date"
+    VARIES = "the server sends Vary: *"
+    HEADER_MISSING = "a 304 lacked an X-Robots-Tag, Link or Refresh header that the page had, and that may be gone"
+    LIED = "the sample showed a change that was not announced"
+    UNCHECKED = "no page of the sample could be checked"
 
 
 class _Check(Enum):
@@ -49,6 +57,7 @@ class Trust:
         self._crawl, self._frontier, self._downloader = crawl, crawl.frontier, downloader
         self._stages = Stages.of(options)
         self._verdicts: dict[Reuse, asyncio.Task[bool]] = {}
+        self._explained: set[InFull] = set()
 
     async def candidate(self, url: str) -> Candidate | None:
         """What the earlier audit has of a URL, if it asked as this one does."""
@@ -65,12 +74,19 @@ class Trust:
             self.note_damage(url)
             return None
         if found and found.page.response.client != self._downloader.client.key:
-            self._frontier.warn_once(_OTHER_CLIENT)
+            self.explain(InFull.OTHER_CLIENT)
             return None
         return found
 
     def note_damage(self, url: str) -> None:
         self._frontier.warn(_DAMAGED, url)
+        self.explain(InFull.DAMAGED)
+
+    def explain(self, reason: InFull) -> None:
+        """Keep a reason for the warning of a night that reuses nothing."""
+        if reason not in self._explained:
+            self._explained.add(reason)
+            self._frontier.batch.notes.append(Note(Topic.SINCE, self._earlier.name, reason.value))
 
     def has_failed(self, reuse: Reuse) -> bool:
         verdict = self._verdicts.get(reuse)
@@ -88,18 +104,19 @@ class Trust:
         if verdicts := [note.detail["held"] for note in notes if note.subject == reuse.name]:
             return all(verdicts)
         checked, liar = await self._check_sample(reuse)
-        self._frontier.batch.notes.append(Note(Topic.SAMPLE, reuse.name, {"pages": checked, "held": not liar}))
+        held = checked > 0 and not liar
+        self._frontier.batch.notes.append(Note(Topic.SAMPLE, reuse.name, {"pages": checked, "held": held}))
         if liar:
             self._frontier.warn(_LIES[reuse], liar)
-        return not liar
+        if not held:
+            self.explain(InFull.LIED if liar else InFull.UNCHECKED)
+        return held
 
     async def _check_sample(self, reuse: Reuse) -> tuple[int, str | None]:
         """How many pages were checked, and the URL of one whose change was concealed."""
-        urls = await self._reusable_pages(reuse)
-        size = max(_SMALLEST_SAMPLE, math.ceil(_SAMPLE_SHARE * min(len(urls), self._options.max_pages)))
+        layouts = await self._reusable_pages(reuse)
         # The same for all jobs of an audit, and another every night.
-        seed = self._tonight.audit_id
-        untried = heapq.nsmallest(_TRIES_PER_SAMPLED_PAGE * size, urls, key=lambda url: key_of(f"{seed} {url}"))
+        untried, size = draw_sample(layouts, self._options.max_pages, seed=self._tonight.audit_id)
         checked = 0
         while untried and checked < size:
             count = min(size - checked, _CHECKS_AT_ONCE)
@@ -110,14 +127,18 @@ class Trust:
                 return checked, due[checks.index(_Check.LIED)]
         return checked, None
 
-    async def _reusable_pages(self, reuse: Reuse) -> list[str]:
+    async def _reusable_pages(self, reuse: Reuse) -> dict[str, str]:
         goes_by_sitemap = self._options.trust_sitemap
         if goes_by_sitemap and reuse == Reuse.NOT_MODIFIED:
             goes_by_sitemap = await self.holds(Reuse.SAME_LASTMOD)
         tonight, client = self._tonight if goes_by_sitemap else None, self._downloader.client.key
-        urls = await self._frontier.in_thread(lambda: self._earlier.reusable_pages(reuse, client, tonight))
+        layouts = await self._frontier.in_thread(lambda: self._earlier.reusable_pages(reuse, client, tonight))
         scope = self._frontier.scope
-        return [url for url in urls if url in scope and not refusal(QueuedUrl(url, depth=1), self._options)]
+        return {
+            url: layout
+            for url, layout in layouts.items()
+            if url in scope and not refusal(QueuedUrl(url, depth=1), self._options)
+        }
 
     async def _check(self, url: str, reuse: Reuse) -> _Check:
         candidate = await self.candidate(url)
@@ -133,23 +154,23 @@ class Trust:
             return _Check.SHOWED_NOTHING
         if reuse == Reuse.SAME_LASTMOD:
             return _Check.HELD if is_same else _Check.LIED
-        if is_same:
-            has_same_validators = conditions(fresh.headers) == conditions(page.response.headers)
-            return _Check.HELD if has_same_validators else _Check.SHOWED_NOTHING
-        return await self._check_changed(fresh, page)
+        if is_same and conditions(fresh.headers) == conditions(page.response.headers):
+            return _Check.HELD
+        return await self._check_conditionally(fresh, page)
 
-    async def _check_changed(self, fresh: Answer, page: StoredPage) -> _Check:
+    async def _check_conditionally(self, fresh: Answer, page: StoredPage) -> _Check:
         """See whether the server owns up to a change, as by a 200, or by a new canonical in a 304's `Link`."""
         asked = await self._downloader.ask(fresh.queued, conditions(page.response.headers))
-        if asked.visit.status != HTTPStatus.NOT_MODIFIED:
+        headers = updated(page.visit.url, page.response.headers, asked.headers)
+        if asked.visit.status != HTTPStatus.NOT_MODIFIED or headers is None:
             return _Check.SHOWED_NOTHING
-        reused = read_again(fresh.queued, page, updated(page.response.headers, asked.headers))
-        return _Check.HELD if self._is_same(fresh, reused) else _Check.LIED
+        return _Check.HELD if self._is_same(fresh, read_again(fresh.queued, page, headers)) else _Check.LIED
 
     def _is_same(self, fresh: Answer, stored: Answer) -> bool:
-        if (fresh.visit.outcome, fresh.visit.canonical) != (stored.visit.outcome, stored.visit.canonical):
+        """In all that a row rests on. Other markup may differ, as a nonce does."""
+        if not agree_beside_text(fresh, stored):
             return False
-        return fresh.html == stored.html or self._text_id(fresh) == self._text_id(stored)
+        return fresh.html == stored.html or self._reading(fresh) == self._reading(stored)
 
-    def _text_id(self, answer: Answer) -> int | None:
-        return PageReader(self._stages).read(answer.html or b"", answer.visit.url).reading.text_id
+    def _reading(self, answer: Answer) -> Reading:
+        return PageReader(self._stages).read(answer.html or b"", answer.visit.url).reading
