@@ -15,7 +15,7 @@ from dupcrawl.options.table import Options
 from dupcrawl.report.formats import Reused, Trap
 from dupcrawl.report.summary import Coverage
 from dupcrawl.store.crawl_data import CrawlData
-from dupcrawl.store.frontier import State, unfetched
+from dupcrawl.store.frontier import IN_DOUBT, State, unfetched
 from dupcrawl.store.responses import StoredResponses
 from dupcrawl.urls import site_of
 
@@ -134,7 +134,11 @@ def _assess_frontier(coverage: Coverage, store: CrawlData, options: Options) -> 
     left: dict[tuple[State, str], list[str]] = defaultdict(list)
     too_deep = f"they are over {options.depth} clicks from the start"
     option_by_reason: dict[str | None, str] = {NOT_ALLOWED: "allow", DENIED: "deny", too_deep: "depth"}
+    cut_in_doubt = []
     for queued, state, reason in unfetched(store):
+        if state == State.CUT_OFF and reason and reason.endswith(IN_DOUBT):
+            reason = reason.removesuffix(IN_DOUBT)
+            cut_in_doubt.append(queued.url)
         if state == State.QUEUED and options.depth is not None and queued.depth > options.depth:
             state, reason = State.SKIPPED, too_deep
         if state == State.SKIPPED and reason in option_by_reason and queued.kind == Kind.PAGE:
@@ -151,6 +155,11 @@ def _assess_frontier(coverage: Coverage, store: CrawlData, options: Options) -> 
             coverage.warnings.append(f"URLs were not fetched because {reason}: {some_urls(urls)}.")
         else:
             coverage.traps.append(_trap(reason, urls))
+    if cut_in_doubt:
+        coverage.gaps.append(
+            "URLs were cut off as a trap, but the pages before them differ enough to be content; if they are, list "
+            f"them in a sitemap, and if not, leave them out with deny: {some_urls(sorted(cut_in_doubt))}."
+        )
     coverage.traps.sort(key=lambda trap: -trap["urls"])
     if traps := coverage.traps:
         cut = sum(trap["urls"] for trap in traps)

@@ -13,6 +13,7 @@ from dupcrawl.store.database import CLOSER, Row, numbers
 from dupcrawl.store.lease_policy import OpenDepths, count_to_lease, deepest_to_lease, is_drained
 
 _URL_COLUMNS = "url, kind, depth, hops, listed, stale, root"
+IN_DOUBT = " in_doubt"  # ends the reason for a cut, if the trap's pages may be content
 
 
 class State(IntEnum):

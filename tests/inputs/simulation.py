@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from dupcrawl.crawling.traps.detector import Harvest, Traps, counters_needed
 from dupcrawl.model import Batch, QueuedUrl
+from dupcrawl.store.frontier import IN_DOUBT
 from dupcrawl.urls import resolve
 
 ORIGIN = "http://shop.test"
@@ -21,11 +22,15 @@ class Crawled:
     def kinds(self):
         return {trap.split()[0] for trap in self.traps}
 
+    @property
+    def is_in_doubt(self):
+        return any(trap.endswith(IN_DOUBT) for trap in self.traps)
+
     def count(self, words):
         return sum(words in path for path in self.fetched)
 
 
-def simulate(site, within):
+def simulate(site, within, in_doubt=False):
     """`site(path)` gives a page's text, its hrefs and, if it likes, whether it is noindex."""
     traps, stored, crawled = Traps(), Counter(), Crawled()
     queue, seen = [(0, 0, QueuedUrl(f"{ORIGIN}/"))], {f"{ORIGIN}/"}
@@ -45,4 +50,5 @@ def simulate(site, within):
         stored.update(batch.sums)
         stored |= batch.peaks
         assert len(crawled.fetched) <= within, f"still going, as at {queued_urls[0]}"
+    assert crawled.is_in_doubt == in_doubt
     return crawled

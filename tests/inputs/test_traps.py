@@ -14,7 +14,8 @@ from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import UrlPieces
 from dupcrawl.model import QueuedUrl
 from tests.inputs.simulation import ORIGIN, simulate
-from tests.support.sites import ADJECTIVES, NOUNS, prose
+from tests.support.audits import FAST, audit_of
+from tests.support.sites import ADJECTIVES, NOUNS, links, page, prose
 
 FACETS = {name: ADJECTIVES[5 * at : 5 * at + 5] for at, name in enumerate(NOUNS[:6])}
 STOCK = [prose(("stock", n), 1) for n in range(40)]
@@ -63,8 +64,8 @@ def test_relative_links_that_grow_a_path(width, within, echo):
     assert crawled.kinds == {"growing_path"}
 
 
-def test_a_growing_path_ends_even_if_its_text_is_always_new():
-    assert simulate(lambda path: (prose(path), ["more/"]), 10).kinds == {"growing_path"}
+def test_a_growing_path_whose_text_is_always_new_ends_in_doubt():
+    assert simulate(lambda path: (prose(path), ["more/"]), 11, in_doubt=True).kinds == {"growing_path"}
 
 
 @pytest.mark.parametrize("spelling", ["?PHPSESSID={:032x}", ";jsessionid={:032X}", "?visit={:032x}", "?a=1&t={}"])
@@ -271,7 +272,9 @@ def test_a_sign_in_link_that_nests_its_own_address(forms, escape):
         text = "Sign in" if "next" in path else prose(path)
         return text, [*(f"/{form}?next={escape(path)}" for form in forms), *(f"/t{n}" for n in range(10))]
 
-    assert len(simulate(site, 40).fetched) == 11 * (1 + len(forms))
+    crawled = simulate(site, 60)
+    assert crawled.fetched >= {f"/t{n}" for n in range(10)}
+    assert crawled.kinds == {"endless_chain"}
 
 
 @pytest.mark.parametrize(
@@ -289,6 +292,107 @@ def test_a_pager_that_respells_its_query_at_every_step(respell, within):
         return STOCK[0], [f"/list?{respell(path.partition('?')[2])}={n}" for n in (2, 3)]
 
     assert simulate(home("/list", rest=site), within).traps
+
+
+def heats(rows, cell, spelling="/heat/{}"):
+    """Eighty pages that differ only in their figures, each linked from the one before. Each cell is a line."""
+
+    def site(path):
+        n, chance = number(path), random.Random(path)
+        lines = [f"Results of heat {n}", *(f"Lane {lane}\n{cell(chance)}" for lane in range(rows))]
+        return "\n".join(lines), [spelling.format(n + 1)] * (n < 80)
+
+    return home(spelling.format(1), rest=site)
+
+
+@pytest.mark.parametrize("spelling", ["/heat/{}", "/results?season=3&heat={}"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        lambda chance: chance.randrange(1_000, 10_000),
+        lambda chance: f"1:{chance.uniform(10, 60):.2f}",
+        lambda chance: f"{chance.randrange(50_000)} points",
+        lambda chance: "\n".join(str(chance.randrange(10)) for _ in range(5)),
+    ],
+    ids=["amounts", "times", "with a unit", "small scores"],
+)
+def test_a_chain_of_honest_tables_is_read_to_its_end(cell, spelling):
+    assert not simulate(heats(30, cell, spelling), 81).traps
+
+
+@pytest.mark.parametrize(("rows", "values"), [(5, 10_000), (30, 3)])
+def test_tables_that_cannot_be_told_from_a_trap_are_cut_in_doubt(rows, values):
+    assert simulate(heats(rows, lambda chance: 50 + chance.randrange(values)), 60, in_doubt=True).traps
+
+
+def test_a_cut_in_doubt_makes_the_audit_partial(tmp_path):
+    def heat(n):
+        cells = "".join(
+            f"<tr><td>Lane {noun}</td><td>{3_000 + 97 * n + 7 * at}</td>" for at, noun in enumerate(NOUNS[:6])
+        )
+        return page(f"<h1>Heat {n}</h1><table>{cells}</table>", around=links(f"/heat/{n + 1}"))
+
+    site = {f"/heat/{n}": heat(n) for n in range(60)}
+    audit = audit_of(site, tmp_path / "out", unlinked=list(site)[1:], flags=FAST, expect=4, probe=0, fail_on="critical")
+    (gap,) = audit.summary["incomplete_because"]
+    assert "differ enough to be content" in gap
+    assert [trap["pattern"] for trap in audit.summary["traps"]] == ["/heat/*"]
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        lambda n: f"Page {n}\nShowing {10 * n + 1} to {10 * n + 10} of 20",
+        lambda n: "\n".join(map(str, range(n, n + 15))),
+        lambda n: "\n".join(f"{date(2026, 1, 1) + timedelta(7 * n + day)}\nNo events" for day in range(7)),
+        lambda n: f"{date(2026, 1, 1) + timedelta(n):%A %d %B %Y}\n" + "\n".join(f"{hour}:00" for hour in range(24)),
+        lambda n: f"Visitor {7919 * n}\n" + "\n".join(f"{noun}\n{37 * at}" for at, noun in enumerate(NOUNS)),
+    ],
+    ids=["a range", "a pager", "dates", "hours", "a counter above a table"],
+)
+def test_numbers_that_are_no_content_keep_no_chain_going(numbers):
+    def site(path):
+        return f"Nothing was found\n{numbers(number(path))}", [f"/list/{number(path) + 1}"]
+
+    assert simulate(home("/list/1", rest=site), 450).kinds == {"endless_chain"}
+
+
+@pytest.mark.parametrize("card", ["{name}\n{price}", "{price}\n{name}", "{name} for {price}"])
+def test_facets_over_goods_with_prices(card):
+    cards = [card.format(name=name, price=f"{17 * at + 3}.95") for at, name in enumerate(NOUNS[:40])]
+
+    def site(path):
+        return "\n".join(random.Random(path).sample(cards, 12)), facets(path)[1]
+
+    assert simulate(home("/goods", rest=site), 1_500).kinds == {"parameter_combinations"}
+
+
+@pytest.mark.parametrize("heading", ["", "Filter p{n}", "You chose {query}"])
+@pytest.mark.parametrize(
+    ("onward", "within"),
+    [
+        (lambda path, n: [f"/list?p{n + 1}=1"], 60),
+        (lambda path, n: [f"{path}&p{n + 1}=1"], 60),
+        (lambda path, n: [f"/list?p{10 * n + branch}=a" for branch in range(10)], 1_300),
+        (lambda path, n: [f"{path}&p{n + 1}={value}" for value in (1, 2)], 1_300),
+    ],
+    ids=["a chain", "a growing chain", "a tree", "a growing tree"],
+)
+def test_parameter_names_that_count_up(onward, within, heading):
+    def site(path):
+        n = number(list(query(path))[-1])
+        return f"{heading.format(n=n, query=path.partition('?')[2])}\n{prose('a')}", onward(path, n)
+
+    traps = simulate(home("/list?p1=1", rest=site), within).traps
+    assert {trap.split()[1].removeprefix(ORIGIN) for trap in traps} in ({"/list?p*=*"}, {"/list?*"})
+
+
+def test_articles_under_parameter_names_that_count_up_are_all_reached():
+    def site(path):
+        n = number(path.partition("=")[0])
+        return prose(n), [f"/read?p{n + 1}=1"] * (n < 100)
+
+    assert not simulate(home("/read?p1=1", rest=site), 101).traps
 
 
 def test_counters_have_the_keys_that_the_first_release_stored():

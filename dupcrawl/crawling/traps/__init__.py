@@ -4,6 +4,8 @@
 - A page is *useful* if it is fresh or links to a promising part of the site. Otherwise its request was *wasted*.
 - A *piece* of a URL is one step of its path or one parameter. Pieces that look alike, as `page=2` and `page=3` do,
   make a *series*.
+- A stale page is a *repeat* if it is plainly a near copy, empty, noindex, or a list of items already seen. Otherwise it
+  is *doubtful*, and a cut that rests on such pages makes the audit partial.
 
 `counting` turns each fetched page into counts, and `verdicts` holds each queued URL against them. The counts are
 stored, so that limits hold across workers and resumes; the `novelty.Memory` of what was seen belongs to one process.

@@ -6,7 +6,7 @@ A stored crawl resumes with its counters, so no key may ever be derived in anoth
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dupcrawl.crawling.traps.url_pieces import UrlPieces
+from dupcrawl.crawling.traps.url_pieces import UrlPieces, without_numbers
 from dupcrawl.model import Kind, QueuedUrl
 from dupcrawl.urls import key_of
 
@@ -28,9 +28,17 @@ class Balance(NamedTuple):
         return self.useful if is_useful else self.wasted
 
 
+class Doubt(NamedTuple):
+    """The keys of two counters of stale pages: those that may have been content, and those that plainly were not."""
+
+    doubtful: int
+    repeats: int
+
+
 class CounterKeys:
     def __init__(self, queued: QueuedUrl, url: UrlPieces) -> None:
         names = url.parameter_names
+        kinds = sorted(set(map(without_numbers, names)))
         # How far into this run of stale pages the furthest fresh one lay. It is raised, not added to.
         self.furthest_fresh = queued.root ^ 1
         # Wasted pages with parameters on this path.
@@ -39,8 +47,12 @@ class CounterKeys:
         self.recombined_on_site, self.wasted_on_site = two_keys(url.origin)
         # Pages with this path and these parameter names.
         self.parameter_set = Balance.of(f"{url.address} {names}")
+        # The same, with p1 and p2 taken for one name.
+        self.parameter_kinds = Balance.of(f"kinds {url.address} {kinds}") if kinds != names else self.parameter_set
         # Pages with these parameter names whose path ends in the same series.
         self.url_pattern = Balance.of(f"{url.steps[-1].series} {names}")
+        self.doubt_in_run = Doubt(*two_keys(f"doubt {queued.root or queued.key}"))
+        self.doubt_in_pattern = Doubt(*two_keys(f"doubt {url.steps[-1].series} {kinds}"))
         # In the rest, only a noindex page that leads nowhere counts as wasted.
         self.noindex_on_site = key_of(f"noindex {url.origin}")
         self.noindex_parameter_set = Balance.of(f"noindex {url.address} {names}")
@@ -51,10 +63,10 @@ class CounterKeys:
 
     def __iter__(self) -> Iterator[int]:
         yield from (self.furthest_fresh, self.wasted_on_path, self.recombined_on_site, self.wasted_on_site)
-        yield self.noindex_on_site
+        yield from (self.noindex_on_site, *self.doubt_in_run, *self.doubt_in_pattern)
         for balance in (self.parameter_set, self.url_pattern, self.noindex_parameter_set, *self.noindex_by_parameter):
             yield from balance
-        for balance in (self.noindex_names_on_site, *self.noindex_by_value):
+        for balance in (self.parameter_kinds, self.noindex_names_on_site, *self.noindex_by_value):
             yield from balance
 
 

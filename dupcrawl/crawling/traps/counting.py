@@ -45,6 +45,14 @@ def count_page(
         batch.sums[key] = batch.sums.get(key, 0) + 1
 
 
+def count_stale_page(queued: QueuedUrl, url: UrlPieces, novelty: Novelty, batch: Batch) -> None:
+    """Keep the evidence on which the URLs behind a page may be cut."""
+    keys = CounterKeys(queued, url)
+    for doubt in (keys.doubt_in_run, keys.doubt_in_pattern):
+        key = doubt.repeats if novelty.is_repeat else doubt.doubtful
+        batch.sums[key] = batch.sums.get(key, 0) + 1
+
+
 def _promising_pieces(url: UrlPieces, links: list[str], memory: Memory) -> list[Piece]:
     """What is promising in a page's links, other than more of its own kind."""
     own_series = {piece.series for piece in url.pieces}
@@ -69,9 +77,9 @@ def _noindex_counters(keys: CounterKeys, is_dead_end: bool) -> list[int]:
 def _parameter_counters(keys: CounterKeys, page: Harvest, novelty: Novelty, is_useful: bool) -> list[int]:
     # Facets link on to more facets, while the pages of a catalogue, however alike, are its ends.
     is_catalogue_page = novelty.is_distinct and (novelty.new_pieces or not page.found)
-    if is_useful or is_catalogue_page:
-        return [keys.parameter_set.useful]
-    counted = [keys.parameter_set.wasted, keys.wasted_on_path]
+    if is_useful or (is_catalogue_page and not novelty.names_count_up):
+        return list({keys.parameter_set.useful, keys.parameter_kinds.useful})
+    counted = list({keys.parameter_set.wasted, keys.parameter_kinds.wasted, keys.wasted_on_path})
     if not novelty.new_pieces:
         counted.append(keys.recombined_on_site)
     return counted

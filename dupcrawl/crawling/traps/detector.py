@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dupcrawl.crawling.traps.counter_keys import CounterKeys, is_suspect
-from dupcrawl.crawling.traps.counting import count_page
+from dupcrawl.crawling.traps.counting import count_page, count_stale_page
 from dupcrawl.crawling.traps.freshness import Harvest, record_original, record_page
 from dupcrawl.crawling.traps.novelty import Memory
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import UrlPieces
-from dupcrawl.crawling.traps.verdicts import trap_of
+from dupcrawl.crawling.traps.verdicts import endless_address, trap_of
 from dupcrawl.model import Batch, QueuedUrl
 
 __all__ = ["Harvest", "Traps", "counters_needed"]
@@ -48,10 +48,13 @@ class Traps:
 
         url = UrlPieces(queued.url)
         novelty = record_page(url, page, self._memory)
+        if endless_address(queued):  # it was fetched only to see what such pages hold
+            novelty = novelty._replace(is_fresh=False)
         if is_suspect(queued):
             count_page(queued, url, page, novelty, self._memory, batch)
         if novelty.is_fresh:
             stale, root = 0, 0
         else:
+            count_stale_page(queued, url, novelty, batch)
             stale, root = queued.stale + 1, queued.root or queued.key
         return [QueuedUrl(link, depth=queued.depth + 1, stale=stale, root=root) for link in page.found]

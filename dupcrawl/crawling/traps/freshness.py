@@ -5,13 +5,15 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from dupcrawl import limits
+from dupcrawl.crawling.traps.figures import Figures, record_figures
 from dupcrawl.crawling.traps.novelty import Memory, clauses_of, digest
-from dupcrawl.crawling.traps.url_pieces import Piece, UrlPieces
+from dupcrawl.crawling.traps.url_pieces import Piece, UrlPieces, without_numbers
 from dupcrawl.model import THIN_LENGTH
 
 _ITEM_PARAMETER = re.compile(r"\?(?!sid=|\w*sess)\w*(?:id|sku|item|product)=[0-9]{1,9}$", re.IGNORECASE)
 _ITEM_PATH = re.compile(r"(?!.*(?:page|day|date|week|month|year))[^0-9]*[0-9]{1,7}[^0-9]*", re.IGNORECASE)
 _SUBSTANTIAL_SHARE = 0.25
+_NUMBERED_NAMES = 8  # like p1 and p2, that one script may honestly take
 
 
 class Harvest(NamedTuple):
@@ -24,9 +26,11 @@ class Harvest(NamedTuple):
 
 class Novelty(NamedTuple):
     new_pieces: list[Piece]
+    names_count_up: bool
     is_distinct: bool  # the page is indexable, and no other had exactly its text
-    has_new_text: bool  # in more than its numbers and the order of its clauses
+    has_new_text: bool  # in more than a few numbers and the order of its clauses
     is_fresh: bool  # the run of stale pages ends here
+    is_repeat: bool  # it is plainly a near copy, empty, noindex, or a list of items already seen
 
 
 def record_original(text: str, memory: Memory) -> None:
@@ -42,14 +46,21 @@ def record_page(url: UrlPieces, page: Harvest, memory: Memory) -> Novelty:
     memory.add(f"text {text_key}")
     new_pieces = memory.add_pieces(url.pieces)
 
-    clauses = clauses_of(_without_own_path(page.text, url))
+    clauses = clauses_of(_without_own_address(page.text, url))
     new_length = sum(map(len, memory.add(*clauses)))
-    if _needs_substantial_text(url, page, new_pieces, memory):
-        has_new_text = new_length >= max(THIN_LENGTH, _SUBSTANTIAL_SHARE * sum(map(len, clauses)))
+    is_largely_new = new_length >= max(1, _SUBSTANTIAL_SHARE * sum(map(len, clauses)))
+    names_count_up = _names_count_up(url, memory)
+    if names_count_up or _needs_substantial_text(url, page, new_pieces, memory):
+        has_new_text = is_largely_new and new_length >= THIN_LENGTH
     else:
         has_new_text = new_length > 0
     if is_distinct and _is_catalogue_item(url, page, new_pieces):
         has_new_text = True
+    is_repeat = not is_distinct or not is_largely_new or len(page.text) < THIN_LENGTH
+    if is_distinct and not has_new_text:
+        figures = record_figures(page.text, f"{url.path}?{url.query}", memory)
+        has_new_text = figures == Figures.NEW
+        is_repeat = is_repeat and figures == Figures.KNOWN
     if url.ends_in_words:
         memory.add(_last_word(url))
     if has_new_text:
@@ -65,14 +76,31 @@ def record_page(url: UrlPieces, page: Harvest, memory: Memory) -> Novelty:
         memory.add(*free_copies[:1])
         is_fresh = bool(free_copies)
     memory.rate_series(new_pieces, is_fresh)
-    return Novelty(new_pieces=new_pieces, is_distinct=is_distinct, has_new_text=has_new_text, is_fresh=is_fresh)
+    return Novelty(new_pieces, names_count_up, is_distinct, has_new_text, is_fresh, is_repeat)
 
 
-def _without_own_path(text: str, url: UrlPieces) -> str:
+def _without_own_address(text: str, url: UrlPieces) -> str:
     """A page that prints its own address would always look new. A path of one step may be a word of the text."""
-    if len(url.steps) == 1:
-        return text
-    return text.replace(unquote(url.path), "").replace(url.path, "")
+    echoes = [url.path] if len(url.steps) > 1 else []
+    if url.combines_parameters:
+        echoes.append(url.query)
+    for echo in echoes:
+        text = text.replace(unquote(echo), "").replace(echo, "")
+    return text
+
+
+def _names_count_up(url: UrlPieces, memory: Memory) -> bool:
+    """Remember the URL's numbered parameter names, and tell whether one is of a kind that has no end."""
+    counts_up = False
+    for name in url.parameter_names:
+        kind = without_numbers(name)
+        if kind != name:
+            marks = (f"name {number} {url.script} {kind}" for number in range(_NUMBERED_NAMES))
+            unused = [mark for mark in marks if not memory.has(mark)]
+            counts_up = counts_up or not unused
+            if memory.add(f"name {url.script} {name}"):
+                memory.add(*unused[:1])
+    return counts_up
 
 
 def _needs_substantial_text(url: UrlPieces, page: Harvest, new_pieces: list[Piece], memory: Memory) -> bool:

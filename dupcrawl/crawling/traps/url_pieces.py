@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dupcrawl.urls import Parts, key_of, parameter_name, split
 
 _DIGITS = re.compile(r"[0-9]+")
+_NUMBER_OR_ESCAPE = re.compile(r"(%[0-9A-Fa-f]{2})|[0-9]+")
 _LETTERS = re.compile(r"(?:[a-zA-Z]|%[0-9A-F]{2})+")
 _WORDED_PARAMETER = re.compile(r"[^=]+=[a-zA-Z][a-zA-Z_-]*")
 _FORM_LENGTH = 4
@@ -24,6 +25,7 @@ class UrlPieces:
         parts = split(url)
         self.origin = parts.origin
         self.path = parts.path
+        self.query = parts.query
         self.address = _address(parts)
         self.script = _script(parts)
         self.parameter_names = sorted(set(map(parameter_name, parts.parameters)))
@@ -55,8 +57,14 @@ def parameter_pieces(parts: Parts) -> list[Piece]:
     pieces = []
     for parameter in parts.parameters:
         name, _, value = parameter.partition("=")
-        pieces.append(Piece(text=f"{script}?{name}={value}", series=f"{script}?{name}={_form_of(value)}"))
+        series = f"{script}?{without_numbers(name)}={_form_of(value)}"
+        pieces.append(Piece(text=f"{script}?{name}={value}", series=series))
     return pieces
+
+
+def without_numbers(name: str) -> str:
+    """`p*` for `p12`. The digits of an escape stay."""
+    return _NUMBER_OR_ESCAPE.sub(lambda found: found[1] or "*", name)
 
 
 def _address(parts: Parts) -> str:

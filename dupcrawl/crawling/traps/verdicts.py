@@ -8,24 +8,19 @@ from dupcrawl.crawling.traps.counter_keys import USEFUL_PAGE_EXCUSES, Balance, C
 from dupcrawl.crawling.traps.novelty import Memory
 from dupcrawl.crawling.traps.self_feeding import feeds_on_itself
 from dupcrawl.crawling.traps.sessions import session_candidates
-from dupcrawl.crawling.traps.url_pieces import UrlPieces
+from dupcrawl.crawling.traps.url_pieces import UrlPieces, without_numbers
 from dupcrawl.model import Kind, QueuedUrl
+from dupcrawl.store.frontier import IN_DOUBT
 from dupcrawl.urls import split, without_query
 
 _NUMBERED_SEGMENT = re.compile(r"(?<=/)[^/0-9]*+[0-9][^/]*")
 _SLASHES_IN_ORIGIN = 2
 _STALE_PAGES_FOR_FEWER_REPEATS = 3
 _TRIAL_PAGES = 20  # wasted pages that a path or a parameter is granted once the site's budget is spent
+_DOUBTFUL_PAGES = 10  # fewer turn up by chance in any large trap
 
 
 def trap_of(queued: QueuedUrl, counts: Counter[int], memory: Memory) -> str | None:
-    if queued.kind != Kind.PAGE or queued.listed:
-        return None
-    segment = _repeated_segment(queued)
-    if segment is not None:
-        return f"growing_path {split(queued.url).origin}/*{segment}/*{segment}/*"
-    if feeds_on_itself(queued.url):
-        return f"endless_chain {without_query(queued.url)}?*"
     if not is_suspect(queued):
         return None
     for session in session_candidates(queued.url):
@@ -33,7 +28,24 @@ def trap_of(queued: QueuedUrl, counts: Counter[int], memory: Memory) -> str | No
             return f"session_parameter {split(queued.url).origin}/*{session.name}=*"
     if not queued.stale:
         return None
-    return _StaleUrl(queued, counts, memory).trap()
+    stale_url = _StaleUrl(queued, counts, memory)
+    if trap := endless_address(queued):
+        return trap + IN_DOUBT if stale_url.is_in_doubt(least_pages=1) else trap
+    if trap := stale_url.trap():
+        return trap + IN_DOUBT if stale_url.is_in_doubt(_DOUBTFUL_PAGES) else trap
+    return None
+
+
+def endless_address(queued: QueuedUrl) -> str | None:
+    """The trap that the URL shows by itself. Found on a fresh page, it is fetched, since it may be content."""
+    if queued.kind != Kind.PAGE or queued.listed:
+        return None
+    segment = _repeated_segment(queued)
+    if segment is not None:
+        return f"growing_path {split(queued.url).origin}/*{segment}/*{segment}/*"
+    if feeds_on_itself(queued.url):
+        return f"endless_chain {without_query(queued.url)}?*"
+    return None
 
 
 def _repeated_segment(queued: QueuedUrl) -> str | None:
@@ -72,6 +84,14 @@ class _StaleUrl:
             return self._trap_that_the_url_suggests()
         return None
 
+    def is_in_doubt(self, least_pages: int) -> bool:
+        """Whether a good part of the pages that led here, or of those at such URLs, may have been content."""
+        counts, keys = self._counts, self._keys
+        return any(
+            counts[doubtful] >= least_pages and USEFUL_PAGE_EXCUSES * counts[doubtful] > counts[repeats]
+            for doubtful, repeats in (keys.doubt_in_run, keys.doubt_in_pattern)
+        )
+
     def _is_noindex_tool(self) -> bool:
         """Whether a parameter has given only noindex dead ends. Articles may share it, but not in this combination."""
         counts, keys = self._counts, self._keys
@@ -104,6 +124,8 @@ class _StaleUrl:
     def _is_wasteful_variant(self) -> bool:
         """Whether these parameters have mostly been wasted. A single one has a whole budget to itself."""
         balance = self._keys.parameter_set
+        if not any(self._counts[key] for key in balance):
+            balance = self._keys.parameter_kinds
         if not self._is_mostly_wasted(balance):
             return False
         return self._url.combines_parameters or self._counts[balance.wasted] > limits.STALE_VARIANTS
@@ -134,5 +156,5 @@ class _StaleUrl:
         url = self._url
         pattern = url.origin + _NUMBERED_SEGMENT.sub("*", url.path)
         if url.parameter_names:
-            pattern += "?" + "&".join(f"{name}=*" for name in url.parameter_names)
+            pattern += "?" + "&".join(dict.fromkeys(f"{without_numbers(name)}=*" for name in url.parameter_names))
         return f"endless_chain {pattern}"
