@@ -22,6 +22,11 @@ def test_the_wording_around_a_stock_alert_is_no_part_of_a_product(alert):
     assert (texts["/0"], texts["/3"]) == ("Kettle 0\n£0.50", f"Kettle 3\n£3.50\n{prose(3, 2)}")
 
 
+def test_a_value_next_to_a_form_stays():
+    texts = audit(shop(lambda n: f"<p>{prose(n, 2)}</p><table><tr><th>Litres<td>{n % 2}</table>{FORM}")).texts
+    assert texts["/3"].endswith("Litres\n1")
+
+
 def test_the_one_description_of_all_products_stays_beside_a_form():
     assert audit(shop(lambda n: f"<p>{prose('all', 3)}</p>{FORM}")).texts["/3"].endswith(prose("all", 3))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dupcrawl.content.extraction import phrases
 from dupcrawl.content.extraction.key_details import count_prices, is_fact
-from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.outline import CONTAINERS, HEADINGS, Box, Outline
 from dupcrawl.content.extraction.positions import checksum
 
 # Sizes in characters.
@@ -22,6 +22,7 @@ _MOST_LINES_BEFORE_HEADING = 6
 _LINES_AFTER_HEADING = 2
 _MOST_FORMS = 3
 _ANCESTORS_SEARCHED = 8
+_LOOSE_TAGS = CONTAINERS - {"td"} | {"p"}
 
 
 class Field(NamedTuple):
@@ -92,7 +93,7 @@ def _inputs_in_content(page: Outline) -> list[tuple[int, Box, str]]:
 def _around_input(page: Outline, at: int, box: Box) -> tuple[range, bool]:
     """The wording of a form such as a stock alert, and whether it may be the description instead.
 
-    It is the form's own small box, or else the short lines on either side.
+    It is the form's own small box, or else the sentences on either side.
     """
 
     def is_small(outer: Box) -> bool:
@@ -111,12 +112,15 @@ def _around_input(page: Outline, at: int, box: Box) -> tuple[range, bool]:
 
 
 def _with_neighbours(page: Outline, form: range) -> range:
-    def is_short(at: int) -> bool:
-        is_after_heading = page.heading is not None and page.heading.end <= at < len(page.lines)
-        return is_after_heading and len(page.lines[at]) <= _LONG_INVITATION
+    """The form with a sentence before it, that sentence's title, and a sentence after it. A cell is a value."""
+    after_heading = range(page.heading.end if page.heading else 0, len(page.lines))
 
-    start = form.start - is_short(form.start - 1)
-    if start < form.start and is_short(start - 1) and page.owners[start - 1].tag in HEADINGS:
+    def is_sentence(at: int) -> bool:
+        if at not in after_heading or page.owners[at].tag not in _LOOSE_TAGS:
+            return False
+        return _PHRASE / 2 <= page.prose_between(at, at + 1) <= _LONG_INVITATION
+
+    start = form.start - is_sentence(form.start - 1)
+    if start < form.start and start - 1 in after_heading and page.owners[start - 1].tag in HEADINGS:
         start -= 1
-    has_footnote = is_short(form.stop) and page.owners[form.stop].tag not in HEADINGS
-    return range(start, form.stop + has_footnote)
+    return range(start, form.stop + is_sentence(form.stop))
