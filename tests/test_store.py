@@ -1,6 +1,7 @@
 """The store's contract, on both databases."""
 
 import pickle
+from multiprocessing.reduction import ForkingPickler
 
 import pytest
 
@@ -51,7 +52,7 @@ def test_a_page_comes_back_whole_with_nul_characters_and_a_very_long_url(address
             notes=[Note(Topic.WARNING, "\0")],
         )
     )
-    store = pickle.loads(pickle.dumps(queue.pages))
+    store = pickle.loads(ForkingPickler.dumps(queue.pages))
     (stored,) = store.visits()
     assert (stored.url, stored.title, stored.extra) == (url, "a\0b", {"field": ["\0", 0]})
     assert (stored.declarations, stored.reading) == (visit.declarations, visit.reading)

@@ -14,10 +14,12 @@ from dupcrawl.version import VERSION
 def check_dask(options: Options, database: Database) -> None:
     if not options.dask:
         return
+    from dupcrawl.store.postgresql import NO_PASSWORD  # only audits that may need it load the driver
+
     with closing(DaskExecutor(options.dask)) as executor:
         answers = executor.ask_every_worker(_version_that_reads, database, options.shown())
     for worker, answer in sorted(answers.items()):
-        if isinstance(answer, AuditError) and "no password supplied" in str(answer):
+        if isinstance(answer, AuditError) and NO_PASSWORD in str(answer):
             raise AuditError(
                 f"The Dask worker {worker} needs the password of db, which no task carries; "
                 "start it with PGPASSWORD, or give it a ~/.pgpass."

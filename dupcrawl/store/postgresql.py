@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 120
 PAUSE_SECONDS = 20
+NO_PASSWORD = "no password supplied"  # libpq's words
 _RETRY_SECONDS = 0.25
 _SCHEMA_LOCK = int.from_bytes(b"dupcrawl")
 _REFUSALS = (psycopg2.errorcodes.INSUFFICIENT_PRIVILEGE, psycopg2.errorcodes.READ_ONLY_SQL_TRANSACTION)
@@ -79,7 +80,7 @@ class PostgreSQL(Database):
                     self.close()
                 is_conflict = isinstance(error, psycopg2.extensions.TransactionRollbackError)
                 # A server that never answered is a wrong address, not an outage.
-                may_pass = self._was_reached and (is_cut_off or is_conflict)
+                may_pass = self._was_reached and (is_cut_off or is_conflict) and NO_PASSWORD not in str(error)
                 if give_up_at is None:
                     give_up_at = time.monotonic() + OUTAGE_SECONDS
                     if may_pass and is_cut_off:
@@ -119,7 +120,7 @@ class PostgreSQL(Database):
 
     def _failure(self, error: psycopg2.Error) -> AuditError:
         place = without_password(self.address)
-        if _WITHHELD in self.address and "no password supplied" in str(error):
+        if _WITHHELD in self.address and NO_PASSWORD in str(error):
             return AuditError(
                 f"{place} asks for a password, and none is sent to a server that only audit.json names; "
                 "if it is yours, name it with --db or DUPCRAWL_DB."
