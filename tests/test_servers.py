@@ -35,7 +35,7 @@ def test_retries_wait_as_told_and_failed_pages_are_tried_again_on_resume(out):
         return page(article("busy")) if len(asked) > 1 else Reply(status=429, headers={"Retry-After": "2"})
 
     site = {"/busy": busy, "/drop": lambda _: None, "/500": Reply(status=500)}
-    with audited(site, out) as audit:
+    with audited(site, out, probe=0) as audit:
         assert asked[1] - asked[0] >= 2
         assert [audit.rows[path]["outcome"] for path in site] == ["page", "failed", "http_error"]
         assert audit.server.requested.count("/500") == 4
