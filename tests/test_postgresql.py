@@ -169,3 +169,5 @@ def test_a_reader_lists_the_audits_of_an_earlier_format_and_is_told_who_may_upgr
     assert name in capsys.readouterr().out
     with pytest.raises(AuditError, match="as their owner"):
         open_database(reader)
+    assert main(["audits", "--db", db, "--upgrade"]) == 0
+    assert open_database(reader).is_current()

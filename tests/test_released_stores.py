@@ -108,6 +108,31 @@ def assert_keeps(released, store):
         assert dict(published) == {ORIGIN + url: row["extracted_content_text"] for url, row in released.rows.items()}
 
 
+def contents(store):
+    """All that the folder and the database hold."""
+    files = {path.name: path.read_bytes() for path in store.folder.iterdir()}
+    tables = query(store.db, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") if store.db else []
+    return files, {table: sorted(query(store.db, f"SELECT t::text FROM {table} t")) for (table,) in tables}
+
+
+def test_reading_changes_nothing_and_answers_as_after_analyze(store, command, tmp_path):
+    def answers():
+        command("export", store.folder, tmp_path / "tickets.md", *store.db_flags)
+        return [
+            (tmp_path / "tickets.md").read_text(),
+            command("explain", store.folder, "/guide?print=1", *store.db_flags),
+            command("diff", store.folder, store.folder, "--tasks", *store.db_flags),
+        ]
+
+    before = contents(store)
+    of_the_copy = answers()
+    if store.db:
+        assert store.released.summary["audit"] in command("audits", *store.db_flags)
+    assert contents(store) == before
+    command("analyze", store.folder, *store.db_flags)
+    assert answers() == of_the_copy
+
+
 def test_explain(store, command):
     one = command("explain", store.folder, "/guide?print=1", *store.db_flags)
     assert "exact_duplicate" in one
@@ -125,9 +150,9 @@ def test_analyze_and_diff(store, command):
     groups = {group["kind"]: group["urls"] for group in Audit(store.folder, ORIGIN).lines("groups.jsonl")}
     assert groups["same_body"] == ["/products/lantern", "/products/stool"]
     assert groups["rewritten"] == ["/articles/original", "/articles/rewritten"]
-    changes = json.loads(command("diff", store.released.out, store.folder, "--json"))
+    changes = json.loads(command("diff", store.released.out, store.folder, "--json", *store.db_flags))
     assert f"{ORIGIN}/guide?print=1" in {finding["page_url"] for finding in changes["open"]}
-    assert not [finding for finding in changes["fixed"] if finding["code"] in ("exact_duplicate", "near_duplicate")]
+    assert changes["fixed"] == changes["new"] == []
 
 
 def test_analyze_reads_the_stored_pages_again(store, command):

@@ -20,6 +20,7 @@ from dupcrawl.store.reading import open_to_read
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--db", default=os.environ.get("DUPCRAWL_DB"), help="a PostgreSQL URL (default: $DUPCRAWL_DB)")
     parser.add_argument("--delete", nargs="+", default=[], metavar="NAME", help="delete these audits with their pages")
+    parser.add_argument("--upgrade", action="store_true", help="create the tables, or bring them up to this version")
     add_config_flag(parser, "db")
 
 
@@ -27,13 +28,13 @@ def run(parsed: argparse.Namespace) -> int:
     db = Options().updated({"db": parsed.db or with_config(given_flags(parsed)).get("db")}).db
     if not db:
         raise ArgumentError("Name the database with --db or DUPCRAWL_DB.")
-    database = open_database(db) if parsed.delete else open_to_read(db)
+    database = open_database(db) if parsed.delete or parsed.upgrade else open_to_read(db)
     for audit in [find_audit(database, name) for name in parsed.delete]:
         delete_audit(database, audit)
         say([f"Deleted {audit.name}."], sys.stdout)
     if not parsed.delete:
         table = [("NAME", "STARTED", "STATUS", "VERDICT", "PAGES")]
-        for audit in list_audits(database):
+        for audit in list_audits(database) if database.format_number() else ():
             verdict, pages = (
                 (audit.summary["verdict"], audit.summary["counts"]["pages"]) if audit.summary else ("-", "-")
             )

@@ -11,12 +11,11 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from dupcrawl.cli.flags import add_config_flag, given_flags
-from dupcrawl.closing.lookup import read_summary, reading_files
+from dupcrawl.cli.reading import add_store_flags, opened
+from dupcrawl.closing.lookup import cut_short, reading_files
 from dupcrawl.closing.outputs import read_lines
-from dupcrawl.errors import AuditError
 from dupcrawl.model import Json, Severity
 from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options
@@ -44,14 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="VALUE",
         help="critical, warning, notice or codes: exit with 3 on such a new finding, or with 4 if NEW_DIR lacks pages",
     )
-    add_config_flag(parser, "fail_on")
+    add_store_flags(parser)
+    add_config_flag(parser, "fail_on and db")
 
 
 def run(parsed: argparse.Namespace) -> int:
     configured = with_config(given_flags(parsed)).get("fail_on")
     fail_on = Options().updated({"fail_on": configured if parsed.fail_on is None else parsed.fail_on}).fail_on
     check_fail_on(fail_on)
-    old, new = (_snapshot(Path(folder).expanduser()) for folder in (parsed.old, parsed.new))
+    old, new = (_snapshot(folder, parsed) for folder in (parsed.old, parsed.new))
     changes = compare(old, new)
     say((f"Warning: {caution}" for caution in cautions(old, new)), sys.stderr)
     if parsed.tasks:
@@ -63,14 +63,11 @@ def run(parsed: argparse.Namespace) -> int:
     return status
 
 
-def _snapshot(folder: Path) -> Snapshot:
-    summary = read_summary(folder)
-    with reading_files(folder):
-        # The first release wrote neither tasks nor groups.
-        groups = read_lines(folder / GROUPS) if "tasks" in summary else ()
-        snapshot = Snapshot(summary, read_lines(folder / PAGES), read_lines(folder / CLUSTERS), groups)
+def _snapshot(folder: str, parsed: argparse.Namespace) -> Snapshot:
+    with opened(folder, parsed) as audit, reading_files(audit.files):
+        snapshot = Snapshot(audit.summary, *(read_lines(audit.files / name) for name in (PAGES, CLUSTERS, GROUPS)))
         if not snapshot.is_whole():
-            raise AuditError(f"The files in {folder} lack rows that the audit had; dupcrawl analyze writes them anew.")
+            raise cut_short(audit.files)
     return snapshot
 
 
@@ -132,15 +129,11 @@ def _task_lines(tasks: list[TaskChange]) -> Iterator[str]:
         return
     yield _TASK_LINE.format(old="OLD URLS", new="NEW URLS", trend="", title="TASK")
     for task in tasks:
-        yield _TASK_LINE.format(old=_count(task.old), new=_count(task.new), trend=_trend(task), title=task.title)
-
-
-def _count(urls: int | None) -> str:
-    return "?" if urls is None else f"{urls:,}"
+        yield _TASK_LINE.format(old=f"{task.old:,}", new=f"{task.new:,}", trend=_trend(task), title=task.title)
 
 
 def _trend(task: TaskChange) -> str:
-    if task.old is None or task.new is None or task.old == task.new:
+    if task.old == task.new:
         return ""
     if not task.old:
         return "new"

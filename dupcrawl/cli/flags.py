@@ -37,7 +37,7 @@ def add_option_flags(parser: argparse.ArgumentParser, use: Use = ANY_USE, withou
 
 
 def add_config_flag(parser: argparse.ArgumentParser, taken: str) -> None:
-    """For a command that takes only one option."""
+    """For a command that takes few options."""
     parser.add_argument(
         "--config",
         dest=_PREFIX + "config",

@@ -35,6 +35,10 @@ def reading_files(folder: Path) -> Iterator[None]:
         raise AuditError(f"The files in {folder} are damaged; dupcrawl analyze writes them anew.") from None
 
 
+def cut_short(folder: Path) -> AuditError:
+    return AuditError(f"The files in {folder} lack rows that the audit had; dupcrawl analyze writes them anew.")
+
+
 def read_summary(folder: Path) -> Summary:
     with reading_files(folder):
         summary: Summary = orjson.loads((folder / SUMMARY).read_bytes())

@@ -33,12 +33,12 @@ class Changes(NamedTuple):
 
 
 class TaskChange(NamedTuple):
-    """The URLs of a task in each audit; None in one that was written without tasks."""
+    """The URLs of a task in each audit."""
 
     task_id: str
     title: str
-    old: int | None
-    new: int | None
+    old: int
+    new: int
 
 
 class _Seen(NamedTuple):
@@ -59,7 +59,6 @@ class Snapshot:
         self, summary: Summary, rows: Iterable[PageRow], clusters: Iterable[ClusterRow], groups: Iterable[GroupRow] = ()
     ) -> None:
         self.summary = summary
-        self.has_tasks = "tasks" in summary  # the first release wrote none, and no URL to keep in its rows
         self.members: dict[str, list[str]] = {}
         self.pages: dict[str, _Seen] = {}
         self.evidence: dict[Key, Json] = {}
@@ -102,7 +101,7 @@ class Snapshot:
         # The row knows better, since it minds the page's language. But a user's pipeline may have taken the field.
         preferred: object = row.get("preferred_url")
         is_member = isinstance(preferred, str) and preferred in self._preferred_urls
-        if self.has_tasks and is_member and url in self._preferred_urls:
+        if is_member and url in self._preferred_urls:
             self._preferred_urls[url] = str(preferred)
 
     def _add_finding(self, url: str, finding: FindingRow) -> None:
@@ -126,21 +125,19 @@ def compare(old: Snapshot, new: Snapshot) -> Changes:
 
 def compare_tasks(old: Snapshot, new: Snapshot) -> list[TaskChange]:
     """The new audit's tasks in their order, then those that are gone."""
-    before = {task["task_id"]: task for task in old.summary.get("tasks", [])}
-    now = {task["task_id"]: task for task in new.summary.get("tasks", [])}
+    before = {task["task_id"]: task for task in old.summary["tasks"]}
+    now = {task["task_id"]: task for task in new.summary["tasks"]}
     gone = [task for task_id, task in before.items() if task_id not in now]
 
-    def count_urls(task_id: str, tasks: dict[str, TaskRow], snapshot: Snapshot) -> int | None:
-        if not snapshot.has_tasks:
-            return None
+    def count_urls(task_id: str, tasks: dict[str, TaskRow]) -> int:
         return tasks[task_id]["urls"] if task_id in tasks else 0
 
     return [
         TaskChange(
             task_id=task["task_id"],
             title=task["title"],
-            old=count_urls(task["task_id"], before, old),
-            new=count_urls(task["task_id"], now, new),
+            old=count_urls(task["task_id"], before),
+            new=count_urls(task["task_id"], now),
         )
         for task in (*now.values(), *gone)
     ]
@@ -156,11 +153,6 @@ def cautions(old: Snapshot, new: Snapshot) -> Iterator[str]:
         yield "The two audits have no URL in common, so nothing was rechecked."
     if new.summary["status"] != "complete":
         yield "The new audit is partial; what it did not fetch is not rechecked."
-    if old.has_tasks != new.has_tasks:
-        yield (
-            "An earlier version wrote one of the audits, without tasks and with fewer kinds of findings; "
-            "dupcrawl analyze brings it up to date."
-        )
     # Each night may bring another file of traffic.
     judging = [option.name for option in options_for(Use.ANALYSIS) if option.name != "traffic"]
     if names := _differing(old, new, judging):

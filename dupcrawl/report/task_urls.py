@@ -29,7 +29,8 @@ def task_urls(plan: Plan, steps: Steps) -> Iterator[TaskUrl]:
         task_id = task.id
         steps_by_url = steps.of_task(task_id)
         kept_by_url = {visit.url: kept for visit, kept in task.urls.items()}
-        for url in kept_by_url | steps_by_url:
+        # The task's own come last. The summary counts them, so a file that is cut anywhere is seen to lack some.
+        for url in (*(url for url in steps_by_url if url not in kept_by_url), *kept_by_url):
             visit = site.visits.get(url)
             yield TaskUrl(
                 task_id=task_id,

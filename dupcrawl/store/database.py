@@ -22,10 +22,6 @@ class NotAllowedError(AuditError):
     """The database's role lacks a privilege."""
 
 
-class UpgradeRefusedError(AuditError):
-    """The store has an earlier format, and this user may not change its tables."""
-
-
 class Database(ABC):
     """A connection that opens on first use, and again in any process that it is sent to."""
 
@@ -101,9 +97,15 @@ class Database(ABC):
     def is_current(self) -> bool:
         return self.format_number() == len(self._scripts())
 
-    def migrate(self) -> None:
+    def check_not_newer(self) -> None:
+        if (found := self.format_number()) > len(self._scripts()):
+            raise AuditError(
+                f"This store has a newer format ({found}) than dupcrawl {VERSION} reads; upgrade dupcrawl."
+            )
+
+    def migrate(self, up_to: int | None = None) -> None:
         """Apply the numbered scripts that the store has not had yet. A current store is only read."""
-        scripts = self._scripts()
+        scripts = self._scripts()[:up_to]
 
         def apply_missing() -> None:
             self._lock_schema()
@@ -113,11 +115,8 @@ class Database(ABC):
                 self._script(script.read_text("utf-8"))
                 self.execute("INSERT INTO dupcrawl_format VALUES (?)", (number,))
 
+        self.check_not_newer()
         found = self.format_number()
-        if found > len(scripts):
-            raise AuditError(
-                f"This store has a newer format ({found}) than dupcrawl {VERSION} reads; upgrade dupcrawl."
-            )
         if found == len(scripts):
             return
         try:
@@ -125,8 +124,8 @@ class Database(ABC):
         except NotAllowedError as error:
             if not found:
                 raise
-            raise UpgradeRefusedError(
-                f"{error} The tables' format is old; dupcrawl audits, run once as their owner, upgrades it."
+            raise AuditError(
+                f"{error} The tables' format is old; dupcrawl audits --upgrade, run once as their owner, upgrades it."
             ) from None
 
     def _scripts(self) -> list[Traversable]:

@@ -91,7 +91,7 @@ class _ReadOnlySQLite(SQLite):
         return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
 
 
-class _TemporaryCopy(SQLite):
+class TemporaryCopy(SQLite):
     def __init__(self, files: list[Path]) -> None:
         self._folder = TemporaryDirectory(ignore_cleanup_errors=True)
         super().__init__(str(Path(self._folder.name, files[0].name)))
@@ -110,10 +110,10 @@ def open_without_writing(path: Path) -> SQLite:
     """The file itself; or a copy, if it must be upgraded or a killed run left its last commits in the log."""
     log = path.with_name(f"{path.name}-wal")
     if log.exists():
-        database: SQLite = _TemporaryCopy([path, log])
+        database: SQLite = TemporaryCopy([path, log])
     else:
         database = _ReadOnlySQLite(str(path))
         if not database.is_current():
-            database = _TemporaryCopy([path])
+            database = TemporaryCopy([path])
     database.migrate()
     return database

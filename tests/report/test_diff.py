@@ -200,21 +200,9 @@ def with_tasks(**urls):
     return Snapshot(summary_of(tasks=tasks), [row(A)], [])
 
 
-def as_released(rows, clusters=()):
-    summary = summary_of()
-    del summary["tasks"], summary["options"]["rewrites"]
-    return Snapshot(summary, rows, clusters)
-
-
 def test_tasks_come_and_go():
     changes = compare_tasks(with_tasks(slash=9, print=4), with_tasks(sort=7, slash=3))
     assert changes == [("sort", "Sort", 0, 7), ("slash", "Slash", 9, 3), ("print", "Print", 4, 0)]
-
-
-def test_an_audit_without_tasks_has_no_counts_and_no_other_options():
-    old, new = as_released([row(A)]), with_tasks(slash=3)
-    assert compare_tasks(old, new) == [("slash", "Slash", None, 3)]
-    assert [caution[:18] for caution in cautions(old, new)] == ["An earlier version"]
 
 
 def test_the_url_to_keep_is_the_rows_unless_a_pipeline_took_that_field():
@@ -225,7 +213,6 @@ def test_the_url_to_keep_is_the_rows_unless_a_pipeline_took_that_field():
 
     assert kept(B) == B
     assert {kept(value) for value in (None, 7, "yes", [B], {"url": B}, "https://elsewhere.test/")} == {A}
-    assert as_released(near_rows(cluster, preferred_url=B), [cluster]).preferred_url(B) == A
 
 
 def test_a_group_is_fixed_only_if_its_members_were_seen():

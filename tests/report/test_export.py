@@ -1,7 +1,10 @@
 """`dupcrawl export`: the workbook and the tickets."""
 
 import json
+import resource
 import shutil
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
@@ -13,8 +16,9 @@ from dupcrawl.cli.main import main
 from dupcrawl.report.exports.tickets import write_tickets
 from dupcrawl.report.exports.workbook import write_workbook
 from tests.report.conftest import FORMULAS, HOSTILE_TITLE
-from tests.support.audits import Audit
+from tests.support.audits import Audit, audit_of, environment
 from tests.support.offline import ORIGIN
+from tests.support.sites import article, canonical, page
 from tests.test_released_stores import restore, unpack
 
 
@@ -161,3 +165,30 @@ def test_what_cannot_be_exported_gets_one_sentence_and_keeps_the_old_file(varied
         assert words in sentence
     assert {path.name for path in tmp_path.iterdir()} == {"damaged", "old.xlsx"}
     assert (tmp_path / "old.xlsx").read_text() == "old"
+
+
+def test_a_file_that_is_cut_after_any_line_is_refused(tmp_path, capsys):
+    copies = {"/a": page(article("a")), "/a/copy": page(article("a")), "/b": page(article("b"), canonical("/a/copy"))}
+    folder = audit_of(copies, tmp_path / "audit").out
+    lines = (folder / "task_urls.jsonl").read_bytes().splitlines(keepends=True)
+    assert any(json.loads(line)["is_related"] for line in lines)
+    for kept in range(len(lines)):
+        (folder / "task_urls.jsonl").write_bytes(b"".join(lines[:kept]))
+        assert main(["export", str(folder), str(tmp_path / "a.xlsx")]) == 1
+        assert "lack rows" in capsys.readouterr().err
+    assert not (tmp_path / "a.xlsx").exists()
+
+
+@pytest.mark.parametrize(("name", "room"), [("a.md", 100), ("a.xlsx", 100), ("a.xlsx", 12_000)])
+def test_a_full_disk_gets_one_sentence_and_keeps_the_old_file(demo, tmp_path, name, room):
+    (tmp_path / name).write_text("old")
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "dupcrawl", "export", demo.out, tmp_path / name],
+        env=environment(TMPDIR=str(tmp_path)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    (sentence,) = done.stderr.splitlines()
+    assert (done.returncode, sentence.startswith(f"Cannot write {tmp_path / name}")) == (1, True)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "old"}

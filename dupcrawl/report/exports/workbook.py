@@ -1,5 +1,7 @@
 """The workbook that a consultant sends: an overview, the tasks, and every URL of each. Memory does not grow with it."""
 
+import gc
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,20 @@ _LABEL_WIDTH, _FIGURE_WIDTH, _REMARK_WIDTH = _OVERVIEW_WIDTHS = (30, 12, 90)
 
 def write_workbook(path: Path, summary: Summary, task_urls: Iterable[Json], scratch: Path) -> None:
     """`task_urls` are the lines of `task_urls.jsonl`. Rows wait in `scratch` until the file is packed."""
+    from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
+
+    try:
+        return _write(path, summary, task_urls, scratch)
+    except (OSError, FileCreateError) as error:
+        failure = OSError(*(error if isinstance(error, OSError) else error.args[0]).args)
+        # XlsxWriter leaves its files open. On a full disk each would print a traceback as it is collected.
+        usual_hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    gc.collect()
+    sys.unraisablehook = usual_hook
+    raise failure
+
+
+def _write(path: Path, summary: Summary, task_urls: Iterable[Json], scratch: Path) -> None:
     from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
     tasks = {task["task_id"]: task for task in summary["tasks"]}

@@ -69,8 +69,8 @@ def _share_a_cluster(a: PageRow, b: PageRow) -> bool:
 
 
 def _are_rewrites(a: PageRow, b: PageRow) -> bool:
-    group = a.get("rewritten_group_id")  # the first release's rows lack it
-    return bool(group) and group == b.get("rewritten_group_id") and not _share_a_cluster(a, b)
+    group = a["rewritten_group_id"]
+    return bool(group) and group == b["rewritten_group_id"] and not _share_a_cluster(a, b)
 
 
 def _rewrite_lines(evidence: AlignedPassages) -> Iterator[str]:
