@@ -49,6 +49,7 @@ def test_only_the_jobs_own_processes_are_sent_the_password(db):
 def test_a_worker_too_withholds_its_password_from_a_server_that_only_a_folder_names(db, monkeypatch):
     monkeypatch.setenv("PGPASSWORD", Postgres.PASSWORD)
     assert pickle.loads(pickle.dumps(PostgreSQL(db))).query("SELECT 1") == [(1,)]
-    from_folder = PostgreSQL(withholding_passwords(db.replace(f":{Postgres.PASSWORD}", "")))
-    with pytest.raises(AuditError, match="asks for a password"):
-        pickle.loads(pickle.dumps(from_folder)).query("SELECT 1")
+    for named in (db, db.replace(f":{Postgres.PASSWORD}", "")):
+        from_folder = PostgreSQL(withholding_passwords(named))
+        with pytest.raises(AuditError, match="asks for a password"):
+            pickle.loads(pickle.dumps(from_folder)).query("SELECT 1")

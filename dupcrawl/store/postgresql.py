@@ -60,8 +60,8 @@ class PostgreSQL(Database):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the password, since Dask sends its tasks in the clear. A worker brings its own."""
-        address = self.address if _WITHHELD in self.address else without_password(self.address)
-        return type(self), (address, self._was_reached)
+        address = without_password(self.address)
+        return type(self), (withholding_passwords(address) if _WITHHELD in self.address else address, self._was_reached)
 
     def _reduce_for_own_process(self) -> tuple[Any, ...]:
         return type(self), (self.address, self._was_reached)
@@ -179,8 +179,10 @@ ForkingPickler.register(PostgreSQL, PostgreSQL._reduce_for_own_process)
 
 def withholding_passwords(url: str) -> str | None:
     """The URL such that only a password written in it is sent: none from the environment or a file. None if invalid."""
-    for candidate in (url, f"{url}?password={_WITHHELD}", f"{url}&password={_WITHHELD}"):
-        if (_parsed(candidate) or {}).get("password"):
+    # A URL with a password is marked too, since a Dask worker gets it without.
+    key = "passfile" if (_parsed(url) or {}).get("password") else "password"
+    for candidate in (f"{url}?{key}={_WITHHELD}", f"{url}&{key}={_WITHHELD}"):
+        if (_parsed(candidate) or {}).get(key) == _WITHHELD:
             return candidate
     return None
 
