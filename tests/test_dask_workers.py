@@ -1,17 +1,21 @@
 import pickle
 import sys
-from multiprocessing.reduction import ForkingPickler
+from contextlib import closing
 
 import pytest
 from distributed import Client
 
+from dupcrawl.analysis.similarity.executor import LocalExecutor
+from dupcrawl.cli.main import main
 from dupcrawl.errors import AuditError
 from dupcrawl.options.table import Options
+from dupcrawl.processes import Processes
 from dupcrawl.run.dask_workers import check_dask
 from dupcrawl.store.audits import open_database
 from dupcrawl.store.postgresql import PostgreSQL, withholding_passwords
-from tests.support.audits import environment
+from tests.support.audits import audit_of, environment
 from tests.support.programs import Postgres, free_port, running
+from tests.support.sites import article, page
 
 
 def test_every_worker_is_checked(tmp_path, db):
@@ -43,7 +47,10 @@ def test_every_worker_is_checked(tmp_path, db):
 def test_only_the_jobs_own_processes_are_sent_the_password(db):
     database = open_database(db)
     assert Postgres.PASSWORD.encode() not in pickle.dumps(database)
-    assert pickle.loads(ForkingPickler.dumps(database)).query("SELECT 1") == [(1,)]
+    with closing(Processes()) as processes:
+        processes.count = 2  # also on one core
+        processes.start()
+        assert processes.submit(database.query, "SELECT 1").result() == [(1,)]
 
 
 def test_a_worker_too_withholds_its_password_from_a_server_that_only_a_folder_names(db, monkeypatch):
@@ -53,3 +60,18 @@ def test_a_worker_too_withholds_its_password_from_a_server_that_only_a_folder_na
         from_folder = PostgreSQL(withholding_passwords(named))
         with pytest.raises(AuditError, match="asks for a password"):
             pickle.loads(pickle.dumps(from_folder)).query("SELECT 1")
+
+
+def test_no_task_of_the_closing_stage_holds_the_password(out, db, monkeypatch):
+    sent, map_here = [], LocalExecutor.map
+
+    def noting(self, function, tasks):
+        tasks = list(tasks)
+        sent.append(pickle.dumps((function, tasks)))
+        return map_here(self, function, tasks)
+
+    audit_of({"/a": page(article("a")), "/b": page(article("a"))}, out, db=db)
+    monkeypatch.setattr(LocalExecutor, "map", noting)
+    assert main(["analyze", str(out), "--db", db, "--ignore", "h1"]) == 0
+    assert any(b"postgresql://auditor@" in task for task in sent)
+    assert not any(Postgres.PASSWORD.encode() in task for task in sent)
