@@ -51,7 +51,7 @@ def _closed_to_googlebot(site: Site, listings: list[Visit], store: CrawlData) ->
     # A resumed crawl fetched the file again, and the newest counts.
     texts = {origin: text for _, origin, (_, text) in sorted(store.notes(Topic.ROBOTS), key=lambda note: note.detail)}
     rules = {origin: RobotsTxt(text).rules_for(GOOGLEBOT) for origin, text in texts.items()}
-    visits = [*site.visits.values(), *listings]
+    visits = [*site.visits.values(), *site.probes, *listings]
     # Format 1 kept no robots.txt, so there only what was forbidden to dupcrawl is known.
     blocked = {visit.url for visit in visits if visit.outcome == Outcome.BLOCKED}
     named = {declared.url for page in site.pages for declared in page.declarations if declared.url}

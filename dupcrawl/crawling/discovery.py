@@ -60,7 +60,8 @@ class Discovery:
         """Offer those that robots.txt declares, on whatever host, and try the usual places."""
         for url in declared:
             self._frontier.offer(QueuedUrl(url, Kind.SITEMAP, depth=1, listed=True))
-        for folder in (split(start.url).origin, without_query(start.url).rpartition("/")[0]):
+        root = (self._options.live or split(start.url).origin).removesuffix("/")
+        for folder in (root, without_query(start.url).rpartition("/")[0]):
             guess = f"{folder}/sitemap.xml"
             if guess.startswith(self._options.live or ""):
                 self._offer_sitemap(QueuedUrl(guess, Kind.SITEMAP, depth=1))
