@@ -5,7 +5,6 @@ from typing import Any
 
 from dupcrawl.analysis.clusters import Cluster
 from dupcrawl.model import Json
-from dupcrawl.rules.rule import Rule
 
 CLASSES = {
     "unique": ("Unique", "Text of their own"),
@@ -56,39 +55,6 @@ _RESOLUTIONS = {
     "hreflang": "These pages name each other as language or country versions.",
     "none": "These pages do not compete with each other, or have too little text to tell.",
 }
-_FINDING_NAMES = {
-    "duplicate_not_consolidated": "No common canonical",
-    "same_body": "Same body text",
-    "shared_content": "Shared text",
-    "duplicate_description": "Duplicate meta description",
-    "canonical_conflict": "Conflicting canonicals",
-    "canonical_invalid": "Invalid canonical",
-    "canonical_ignored": "Ignored canonical",
-    "canonical_missing": "No canonical",
-    "canonical_relative": "Relative canonical",
-    "canonical_fragment": "Canonical with a fragment",
-    "canonical_multiple": "Repeated canonical",
-    "canonical_to_redirect": "Canonical redirects",
-    "canonical_to_error": "Canonical is broken",
-    "canonical_to_noindex": "Canonical is noindex",
-    "canonical_to_blocked": "Canonical is blocked",
-    "canonical_mismatch": "Canonical has another text",
-    "canonical_insecure": "Canonical is http",
-    "canonical_external": "Canonical on another site",
-    "canonical_unlinked": "Canonical has no links",
-    "canonical_foreign_host": "Canonicals name another host",
-    "canonical_collapse": "Canonicals all name one page",
-    "hreflang_invalid": "Faulty hreflang",
-    "sitemap_not_canonical": "Wrong URL in a sitemap",
-    "linked_not_canonical": "Links to a canonicalised URL",
-    "site_mirror": "Mirrored site",
-}
-# These rules' messages are fixed for the programs that read them.
-_PLAINER_MESSAGES = {
-    "exact_duplicate": "Other URLs have the same text.",
-    "duplicate_not_consolidated": "The URLs with this text do not all name one working canonical.",
-    "thin_content": "The page has too little text of its own to tell it from others.",
-}
 _LEFT_OUT_BY = {"robots": "robots.txt", "traps": "trap detection"}
 _SHARES = ("share", "shared_ratio", "similarity")
 _LABELS = {
@@ -120,14 +86,6 @@ def describe_left_out(counts: dict[str, int]) -> str | None:
         return None
     parts = ", ".join(f"{count:,} by {_LEFT_OUT_BY.get(reason, reason)}" for reason, count in counts.items())
     return f"{counted(sum(counts.values()), 'URL')} left out: {parts}"
-
-
-def finding_name(code: str) -> str:
-    return _FINDING_NAMES.get(code) or code.replace("_", " ").capitalize()
-
-
-def meaning_of(rule: Rule) -> str:
-    return _PLAINER_MESSAGES.get(rule.code, rule.message)
 
 
 def why_settled(cluster: Cluster) -> str | None:

@@ -1,1 +1,1 @@
-"""One small function a finding, with its severity, its message and what it rests on. `judging` asks them all."""
+"""Each finding in one place: its check, severity, name and advice. `judging` asks them all."""

@@ -4,19 +4,31 @@ from dupcrawl.analysis.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.shared_values import SharedValues
 from dupcrawl.model import Json, Severity, Visit
-from dupcrawl.rules.rule import Basis, Hit, rule
+from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 
 _EXAMPLES = 3
 _DIGITS = 4
 
 
-@rule(Severity.CRITICAL, "Exact duplicate content appears on multiple URLs.", Basis.CLUSTER)
+@rule(
+    Severity.CRITICAL,
+    Basis.CLUSTER,
+    name="Exact duplicate",
+    message="Exact duplicate content appears on multiple URLs.",
+    meaning="Other URLs have the same text.",
+)
 def exact_duplicate(page: Visit, facts: Facts) -> Hit | None:
     cluster = facts.exact.get(page)
     return Hit(_about(cluster), page in cluster.contenders) if cluster else None
 
 
-@rule(Severity.CRITICAL, "Duplicate pages are not canonically consolidated to a single preferred URL.", Basis.CLUSTER)
+@rule(
+    Severity.CRITICAL,
+    Basis.CLUSTER,
+    name="No common canonical",
+    message="Duplicate pages are not canonically consolidated to a single preferred URL.",
+    meaning="The URLs with this text do not all name one working canonical.",
+)
 def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
     cluster = facts.exact.get(page)
     if not cluster or cluster.is_consolidated:
@@ -26,8 +38,16 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
 
 @rule(
     Severity.WARNING,
-    "Extracted content body is too small for reliable duplicate-content classification.",
     Basis.PAGE_ALONE,
+    name="Thin content",
+    message="Extracted content body is too small for reliable duplicate-content classification.",
+    meaning="The page has too little text of its own to tell it from others.",
+    advice=Advice(
+        title="Pages have hardly any text of their own",
+        why="Search engines seldom show a nearly empty page, and may count it as a soft 404.",
+        action="Mark forms, tools and empty lists noindex in their template. Give the pages that should be found "
+        "text of their own, in the HTML rather than through a script.",
+    ),
 )
 def thin_content(page: Visit, facts: Facts) -> Hit | None:
     if not facts.site.is_thin(page):
@@ -35,22 +55,53 @@ def thin_content(page: Visit, facts: Facts) -> Hit | None:
     return Hit({"length": facts.site.length(page)}, facts.rivalry.competes(page))
 
 
-@rule(Severity.WARNING, "Nearly the same text appears on other URLs.", Basis.CLUSTER)
+@rule(
+    Severity.WARNING,
+    Basis.CLUSTER,
+    name="Near duplicate",
+    message="Nearly the same text appears on other URLs.",
+)
 def near_duplicate(page: Visit, facts: Facts) -> Hit | None:
     return _resembling(page, ClusterKind.NEAR, facts)
 
 
-@rule(Severity.WARNING, "Other pages have the same running text under another name, price or labels.", Basis.CLUSTER)
+@rule(
+    Severity.WARNING,
+    Basis.CLUSTER,
+    name="Same body text",
+    message="Other pages have the same running text under another name, price or labels.",
+)
 def same_body(page: Visit, facts: Facts) -> Hit | None:
     return _resembling(page, ClusterKind.SAME_BODY, facts)
 
 
-@rule(Severity.NOTICE, "Another page has this text with words swapped or inserted.", Basis.CLUSTER)
+@rule(
+    Severity.NOTICE,
+    Basis.CLUSTER,
+    name="Rewritten copy",
+    message="Another page has this text with words swapped or inserted.",
+    advice=Advice(
+        title="Pages are other pages' text with words swapped",
+        why="Search engines recognise reworded text, and treat it as spam when there is much of it.",
+        action="Write each page anew with something of its own to say, or remove it in favour of the original.",
+    ),
+)
 def rewritten_copy(page: Visit, facts: Facts) -> Hit | None:
     return _resembling(page, ClusterKind.REWRITTEN, facts)
 
 
-@rule(Severity.NOTICE, "Most of this page's text also appears on other pages.", Basis.SOURCES)
+@rule(
+    Severity.NOTICE,
+    Basis.SOURCES,
+    name="Shared text",
+    message="Most of this page's text also appears on other pages.",
+    advice=Advice(
+        title="Pages consist mostly of text from other pages",
+        why="A page with little of its own seldom ranks beside its sources.",
+        action="Where a page should be found in search, add to its own text, or replace the shared passages with a "
+        "link.",
+    ),
+)
 def shared_content(page: Visit, facts: Facts) -> Hit | None:
     borrowing = facts.borrowings.get(page)
     if borrowing is None:
@@ -61,20 +112,49 @@ def shared_content(page: Visit, facts: Facts) -> Hit | None:
     return Hit(evidence, is_own_text and facts.rivalry.competes(page))
 
 
-@rule(Severity.NOTICE, "Pages with different texts have this title.", Basis.SAME_TITLE)
+@rule(
+    Severity.NOTICE,
+    Basis.SAME_TITLE,
+    name="Duplicate title",
+    message="Pages with different texts have this title.",
+    advice=Advice(
+        title="Different pages have the same title",
+        why="The title is the headline in search results, where such pages cannot be told apart.",
+        action="Put each page's own subject into its title, and the page number on the later pages of a list.",
+    ),
+)
 def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
     return _sharing(page, facts.titles, {"title": page.title})
 
 
-@rule(Severity.NOTICE, "Pages with different texts have this meta description.", Basis.SAME_DESCRIPTION)
+@rule(
+    Severity.NOTICE,
+    Basis.SAME_DESCRIPTION,
+    name="Duplicate meta description",
+    message="Pages with different texts have this meta description.",
+    advice=Advice(
+        title="Different pages have the same meta description",
+        why="Search engines replace a description that does not fit its page.",
+        action="Describe each page by itself, or leave the description out rather than repeat the site's.",
+    ),
+)
 def duplicate_description(page: Visit, facts: Facts) -> Hit | None:
     return _sharing(page, facts.descriptions, {"description": page.description})
 
 
 @rule(
     Severity.WARNING,
-    "This page answers 200, but says that it was not found or has the text that the site gives for a missing page.",
     Basis.MISSING_PAGE_PROBE,
+    name="Soft 404",
+    message="This page answers 200, but says that it was not found or has the text that the site gives for a "
+    "missing page.",
+    advice=Advice(
+        title="Missing pages answer 200 instead of 404",
+        why="Search engines keep fetching them, and broken links go unnoticed.",
+        action="Have the server answer 404 or 410 where there is no page, and remove or correct the links to these "
+        "URLs.",
+    ),
+    fix=Action.REMOVE,
 )
 def soft_404(page: Visit, facts: Facts) -> Hit | None:
     proof = facts.site.soft_404s.get(page)

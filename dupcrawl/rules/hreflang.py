@@ -4,12 +4,23 @@ from dupcrawl.analysis.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.language_codes import language_of
 from dupcrawl.model import Severity, Visit
-from dupcrawl.rules.rule import Basis, Hit, rule
+from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 
 _LINKS_SHOWN = 10
 
 
-@rule(Severity.WARNING, "An hreflang link of this page does not work, so search engines ignore it.", Basis.ALTERNATES)
+@rule(
+    Severity.WARNING,
+    Basis.ALTERNATES,
+    name="Faulty hreflang",
+    message="An hreflang link of this page does not work, so search engines ignore it.",
+    advice=Advice(
+        title="hreflang links do not work",
+        why="Search engines ignore such links, and may show visitors the wrong language or country.",
+        action="Have every version name the others by their whole, indexable URL, each under a valid code of its own.",
+    ),
+    fix=Action.HREFLANG,
+)
 def hreflang_invalid(page: Visit, facts: Facts) -> Hit | None:
     faults = facts.hreflangs.faults(page)
     if not faults or not facts.site.stands_for_itself(page):
@@ -18,7 +29,17 @@ def hreflang_invalid(page: Visit, facts: Facts) -> Hit | None:
     return Hit({"links": links})
 
 
-@rule(Severity.NOTICE, "This page is declared as a translation, but has the text of another language.", Basis.CLUSTER)
+@rule(
+    Severity.NOTICE,
+    Basis.CLUSTER,
+    name="Untranslated",
+    message="This page is declared as a translation, but has the text of another language.",
+    advice=Advice(
+        title="Pages declared as translations are not translated",
+        why="Searchers in that language will not find them, and visitors get a language they did not choose.",
+        action="Translate them, or leave them out of that language's section until they are.",
+    ),
+)
 def untranslated(page: Visit, facts: Facts) -> Hit | None:
     hreflangs = facts.hreflangs
     if page.url not in hreflangs.links or facts.site.is_thin(page) or page in facts.site.shells:

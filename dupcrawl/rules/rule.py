@@ -1,7 +1,7 @@
 """What a rule is. A module's rules are found by looking, so none can be left unregistered."""
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -34,17 +34,48 @@ class Hit(NamedTuple):
     actionable: bool = True
 
 
+class Action(StrEnum):
+    """A kind of change to a site."""
+
+    REDIRECT = "redirect"
+    CANONICAL = "canonical"
+    REMOVE = "remove"
+    LINK = "link"
+    SITEMAP = "sitemap"
+    HREFLANG = "hreflang"
+    ADVICE = "advice"
+
+
+class Advice(NamedTuple):
+    title: str  # what is wrong
+    why: str
+    action: str
+
+
 class Rule(NamedTuple):
     code: str
     severity: Severity
-    message: str
     rests_on: Basis
+    name: str
+    message: str  # in the rows
+    meaning: str  # in the report
+    advice: Advice | None  # None for copies, where it depends on how they came about
+    fix: Action
     check: Callable[..., Any]
 
 
-def rule(severity: Severity, message: str, rests_on: Basis) -> Callable[[Callable[..., Any]], Rule]:
-    """Make a function a rule. Its name is the finding's code."""
-    return lambda check: Rule(check.__name__, severity, message, rests_on, check)
+def rule(
+    severity: Severity,
+    rests_on: Basis,
+    *,
+    name: str,
+    message: str,
+    meaning: str | None = None,
+    advice: Advice | None = None,
+    fix: Action = Action.ADVICE,
+) -> Callable[[Callable[..., Any]], Rule]:
+    """Make a function a rule. Its name is the finding's code. `meaning` is for a message that is fixed but not plain."""
+    return lambda check: Rule(check.__name__, severity, rests_on, name, message, meaning or message, advice, fix, check)
 
 
 def rules_in(*modules: ModuleType) -> list[Rule]:

@@ -8,7 +8,7 @@ from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.probes import are_joined
 from dupcrawl.model import Severity, Visit
 from dupcrawl.rules import canonical_targets
-from dupcrawl.rules.rule import Basis, Hit, rule
+from dupcrawl.rules.rule import Advice, Basis, Hit, rule
 from dupcrawl.urls import site_of, split
 
 _EXAMPLES = 3
@@ -17,8 +17,15 @@ _FEWEST_COLLAPSED = 10
 
 @rule(
     Severity.CRITICAL,
-    "The site also answers under its other scheme or www. form, with nothing to join the two.",
     Basis.MIRRORED_PAIRS,
+    name="Mirrored site",
+    message="The site also answers under its other scheme or www. form, with nothing to join the two.",
+    advice=Advice(
+        title="The site answers at more than one address",
+        why="Every page may exist twice, and links are split between the two.",
+        action="Choose one of them, https if there is a choice. Redirect every URL of the other permanently to the "
+        "same path there, with one rule on the server.",
+    ),
 )
 def site_mirror(facts: Facts) -> Iterator[Hit]:
     forms: dict[tuple[str, str, str], list[Visit]] = defaultdict(list)
@@ -40,8 +47,14 @@ def site_mirror(facts: Facts) -> Iterator[Hit]:
 
 @rule(
     Severity.CRITICAL,
-    "Most pages name one page with another text as canonical, and so ask to leave the index.",
     Basis.EXAMPLE_PAGES,
+    name="Canonicals all name one page",
+    message="Most pages name one page with another text as canonical, and so ask to leave the index.",
+    advice=Advice(
+        title="Most pages name one page as canonical",
+        why="They ask search engines to show that page instead, so the site can drop out of search.",
+        action="In the template, have each page name its own URL.",
+    ),
 )
 def canonical_collapse(facts: Facts) -> Iterator[Hit]:
     site, mismatch_rule = facts.site, canonical_targets.canonical_mismatch
@@ -59,8 +72,14 @@ def canonical_collapse(facts: Facts) -> Iterator[Hit]:
 
 @rule(
     Severity.WARNING,
-    "Most pages name a host that is not audited as canonical, such as a staging server.",
     Basis.EXAMPLE_PAGES,
+    name="Canonicals name another host",
+    message="Most pages name a host that is not audited as canonical, such as a staging server.",
+    advice=Advice(
+        title="Most pages name another host as canonical",
+        why="They ask search engines to show that host instead, so this site can drop out of search.",
+        action="Correct the site's base URL, unless the whole site is meant to give way to that host.",
+    ),
 )
 def canonical_foreign_host(facts: Facts) -> Iterator[Hit]:
     pages = Counter(site_of(page.url) for page in facts.site.pages)

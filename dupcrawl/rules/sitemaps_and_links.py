@@ -5,15 +5,23 @@ from itertools import islice
 from dupcrawl.analysis.canonical_variants import is_view_of
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Outcome, Severity, Visit
-from dupcrawl.rules.rule import Basis, Hit, rule
+from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 
 _SOURCES_SHOWN = 20
 
 
 @rule(
     Severity.WARNING,
-    "A sitemap lists this URL, though it redirects, fails, is blocked or noindex, or names another canonical.",
     Basis.SITEMAP,
+    name="Wrong URL in a sitemap",
+    message="A sitemap lists this URL, though it redirects, fails, is blocked or noindex, or names another canonical.",
+    advice=Advice(
+        title="Sitemaps list URLs that cannot be indexed as they are",
+        why="A sitemap tells search engines which URLs to keep, so these entries contradict the pages.",
+        action="List only URLs that answer 200, are indexable and name themselves. Change this in the sitemap's "
+        "generator.",
+    ),
+    fix=Action.SITEMAP,
 )
 def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
     if visit.url not in facts.site.sitemaps:
@@ -29,7 +37,19 @@ def sitemap_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
     return Hit({"sitemap": facts.site.sitemaps[visit.url][0], "because": because}) if because else None
 
 
-@rule(Severity.NOTICE, "Internal links point here, though this page names another canonical.", Basis.LINKING_PAGES)
+@rule(
+    Severity.NOTICE,
+    Basis.LINKING_PAGES,
+    name="Links to a canonicalised URL",
+    message="Internal links point here, though this page names another canonical.",
+    advice=Advice(
+        title="Internal links lead to copies instead of their canonical URL",
+        why="The canonicals are right, but search engines fetch every copy, and may follow the links rather than "
+        "the tag.",
+        action="Change the link in the template that writes it, so that it leads to the canonical URL.",
+    ),
+    fix=Action.LINK,
+)
 def linked_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
     count = facts.links.count(visit.url)
     if not visit.names_other_canonical or not count:

@@ -22,7 +22,6 @@ from dupcrawl.tasks.task import Action, Fix, Task
 
 # The tasks for copies answer these.
 _OF_COPIES = {"exact_duplicate", "duplicate_not_consolidated", "near_duplicate", "same_body"}
-_NOT_MENDED_BY_A_CANONICAL = ("canonical_unlinked", "canonical_external")
 
 Respelling = tuple[str, ...]  # its causes, in order
 Codes = dict[Visit, list[str]]
@@ -175,15 +174,16 @@ class FindingTasks:
 
     def _fixes_for(self, visit: Visit, code: str) -> Iterator[Fix]:
         references = self.references
-        if code == "sitemap_not_canonical":
+        fix = RULES[code].fix
+        if fix == Action.SITEMAP:
             yield from references.sitemap_entries(visit, code)
-        elif code == "hreflang_invalid":
+        elif fix == Action.HREFLANG:
             yield from references.faulty_hreflangs(visit, code)
-        elif code == "linked_not_canonical" and (links := self._link_fixes(visit, code)):
+        elif fix == Action.LINK and (links := self._link_fixes(visit, code)):
             yield from links
-        elif code.startswith("canonical_") and code not in _NOT_MENDED_BY_A_CANONICAL:
+        elif fix == Action.CANONICAL:
             yield from references.canonical(visit, code)
-        elif code == "soft_404":
+        elif fix == Action.REMOVE:
             yield Fix(Action.REMOVE, visit.url, None, code, FOR_FINDING[code].action)
             yield from references.brought_along(visit, code)
         else:

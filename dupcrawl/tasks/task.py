@@ -2,20 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
 from dupcrawl.model import Severity, Visit
+from dupcrawl.rules.rule import Action as Action
+from dupcrawl.rules.rule import Advice as Advice
 
 _ID_LENGTH = 12
-
-
-class Advice(NamedTuple):
-    title: str  # what is wrong
-    why: str
-    action: str
 
 
 class UrlRule(NamedTuple):
@@ -25,16 +20,6 @@ class UrlRule(NamedTuple):
     replace: str
     pairs: int
     exceptions: int
-
-
-class Action(StrEnum):
-    REDIRECT = "redirect"
-    CANONICAL = "canonical"
-    REMOVE = "remove"
-    LINK = "link"
-    SITEMAP = "sitemap"
-    HREFLANG = "hreflang"
-    ADVICE = "advice"
 
 
 class Fix(NamedTuple):

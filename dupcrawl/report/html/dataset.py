@@ -238,7 +238,7 @@ def _words() -> Json:
         "outcomes": wording.OUTCOMES,
         "kinds": wording.GROUP_KINDS,
         "findings": {
-            code: {"name": wording.finding_name(code), "severity": rule.severity, "meaning": wording.meaning_of(rule)}
+            code: {"name": rule.name, "severity": rule.severity, "meaning": rule.meaning}
             for code, rule in RULES.items()
         },
     }

@@ -133,7 +133,8 @@ def _findings_by_gravity(summary: Summary) -> list[Json]:
         {
             **count,
             "code": code,
-            "meaning": wording.meaning_of(RULES[code]),
+            "name": RULES[code].name,
+            "meaning": RULES[code].meaning,
             "sites": [finding["evidence"] for finding in summary["findings"] if finding["code"] == code],
         }
         for code, count in summary["counts"]["findings"].items()
