@@ -29,7 +29,7 @@ from dupcrawl.store.audits import ensure_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData, compress
 from dupcrawl.store.database import batched
 from dupcrawl.urls import key_of
-from tests.report.browsing import launch
+from tests.end_to_end.report.browsing import launch
 from tests.support.sites import prose
 
 SITE = "shop.test"

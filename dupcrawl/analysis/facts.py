@@ -5,22 +5,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dupcrawl.analysis.accepted import Accepted
-from dupcrawl.analysis.borrowed_text import Borrowing
-from dupcrawl.analysis.canonicals import Canonicals
-from dupcrawl.analysis.clusters import Cluster, ClusterKind, Clusters, Resolution
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.hreflang import Hreflangs
-from dupcrawl.analysis.language_codes import language_of, plain_code
-from dupcrawl.analysis.links import Links
-from dupcrawl.analysis.parameter_effects import ParameterEffects
-from dupcrawl.analysis.preferred_url import UrlChooser
-from dupcrawl.analysis.relinking import Relinking
-from dupcrawl.analysis.rivalry import Rivalry
-from dupcrawl.analysis.sections import Sections
-from dupcrawl.analysis.shared_values import SharedValues
+from dupcrawl.analysis.duplicates.borrowed_text import Borrowing
+from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind, Clusters, Resolution
+from dupcrawl.analysis.duplicates.preferred_url import UrlChooser
+from dupcrawl.analysis.duplicates.rivalry import Rivalry
+from dupcrawl.analysis.duplicates.shared_values import SharedValues
+from dupcrawl.analysis.duplicates.text_overlap import TextOverlap
+from dupcrawl.analysis.references.canonicals import Canonicals
+from dupcrawl.analysis.references.hreflang import Hreflangs
+from dupcrawl.analysis.references.links import Links
+from dupcrawl.analysis.references.relinking import Relinking
 from dupcrawl.analysis.similarity.compare import Similarity, Source
-from dupcrawl.analysis.text_overlap import TextOverlap
+from dupcrawl.analysis.structure.parameter_effects import ParameterEffects
+from dupcrawl.analysis.structure.sections import Sections
 from dupcrawl.model import Visit
+from dupcrawl.urls.languages import language_of, plain_code
 
 
 class SimilarPage(NamedTuple):

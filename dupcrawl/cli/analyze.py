@@ -16,7 +16,6 @@ from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import staged
 from dupcrawl.closing.staging import check_replaceable
-from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.config import with_config
 from dupcrawl.options.input_files import read_traffic
@@ -32,6 +31,7 @@ from dupcrawl.store.audits import AuditRecord, copy_audit, new_name
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.sqlite import SQLite
+from dupcrawl.store.traffic import note_traffic_scope, replace_traffic, traffic_source
 
 _USE = Use.ANALYSIS | Use.OFFLINE
 _LOG_FORMAT = "%(asctime)s [%(name)s] %(levelname)s: %(message)s"

@@ -14,7 +14,6 @@ from collections.abc import Iterator
 
 from dupcrawl.cli.flags import add_config_flag, given_flags
 from dupcrawl.cli.reading import add_store_flags, opened
-from dupcrawl.closing.lookup import cut_short, reading_files
 from dupcrawl.closing.outputs import read_lines
 from dupcrawl.model import Json, Severity
 from dupcrawl.options.config import with_config
@@ -23,6 +22,7 @@ from dupcrawl.report.audit_diff import Changes, Key, Snapshot, TaskChange, cauti
 from dupcrawl.report.file_names import CLUSTERS, GROUPS, PAGES
 from dupcrawl.report.gate import diff_exit_status
 from dupcrawl.report.text.terminal import say
+from dupcrawl.run.lookup import cut_short, reading_files
 from dupcrawl.run.preflight import check_fail_on
 
 _LABELS = {"fixed": "fixed", "new": "new", "open": "still open", "not_rechecked": "not rechecked"}

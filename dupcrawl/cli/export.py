@@ -13,9 +13,9 @@ from pathlib import Path
 
 from dupcrawl.cli.flags import add_config_flag
 from dupcrawl.cli.reading import add_store_flags, opened
-from dupcrawl.closing.export import check_target, export
 from dupcrawl.report.text.terminal import say
 from dupcrawl.report.wording import counted
+from dupcrawl.run.export import check_target, export
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

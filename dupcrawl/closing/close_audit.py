@@ -3,14 +3,13 @@
 import time
 from pathlib import Path
 
+from dupcrawl.analysis.gather_facts import Announce, gather_facts
 from dupcrawl.analysis.similarity.executor import open_executor
-from dupcrawl.closing.bounded_searches import warnings_on_searches
 from dupcrawl.closing.coverage import assess, require_pages
-from dupcrawl.closing.gather_facts import Announce, gather_facts
+from dupcrawl.closing.coverage.bounded_searches import warnings_on_searches
 from dupcrawl.closing.load import load_site
 from dupcrawl.closing.outputs import Results, write_outputs
 from dupcrawl.closing.reextract import settle_texts
-from dupcrawl.closing.traffic import load_traffic
 from dupcrawl.content.stages import Stages
 from dupcrawl.model import Topic
 from dupcrawl.options.table import Options
@@ -19,6 +18,7 @@ from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import Run
 from dupcrawl.rules.judging import judge
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.traffic import load_traffic
 from dupcrawl.tasks.plan import make_plan
 
 

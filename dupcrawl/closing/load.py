@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.probes import is_second_fetch
-from dupcrawl.closing.build_coverage import lift_staging_noindex
+from dupcrawl.analysis.structure.probes import is_second_fetch
+from dupcrawl.closing.coverage.builds import lift_staging_noindex
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, RobotsTxt

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from dupcrawl.analysis.clusters import CLUSTER_KINDS, GROUP_KINDS
+from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS, GROUP_KINDS
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.closing.staging import check_replaceable, remove_leftovers
 from dupcrawl.report.exports.fixes_csv import write_fixes

@@ -3,8 +3,8 @@
 from functools import partial
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.probes import is_second_fetch
 from dupcrawl.analysis.similarity.executor import Executor
+from dupcrawl.analysis.structure.probes import is_second_fetch
 from dupcrawl.closing.load import load_texts
 from dupcrawl.content.learning.sampling import Candidate, Learned, learn
 from dupcrawl.content.page_reader import PageReader

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128_intdigest
 
-from dupcrawl.content.extraction.address import Address, address_of
+from dupcrawl.content.extraction.page.address import Address, address_of
 from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.stages import PageItem, Stages
 from dupcrawl.model import Reading, Text

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from dupcrawl import limits
-from dupcrawl.analysis.probes import AGAIN, Probe, is_second_fetch, plan_probes
+from dupcrawl.analysis.structure.probes import AGAIN, Probe, is_second_fetch, plan_probes
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.builds.folder import BuiltSite
 from dupcrawl.crawling.discovery import Discovery

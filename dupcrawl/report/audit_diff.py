@@ -6,7 +6,7 @@ A finding counts as fixed only if the later audit saw everything that it rested 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never
 
-from dupcrawl.analysis.probes import MISSING, ProbeResult
+from dupcrawl.analysis.structure.probes import MISSING, ProbeResult
 from dupcrawl.model import GONE, Json, Outcome, Severity, is_temporary_error
 from dupcrawl.options.table import Options, Use, options_for
 from dupcrawl.report.formats import ClusterRow, FindingRow, GroupRow, PageRow, Summary, TaskRow

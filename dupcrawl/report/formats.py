@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from dupcrawl.analysis.cross_site_copies import Copy
-from dupcrawl.analysis.probes import ProbeResult
+from dupcrawl.analysis.duplicates.cross_site_copies import Copy
+from dupcrawl.analysis.structure.probes import ProbeResult
 from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json
 from dupcrawl.tasks.causes import Cause

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import cast
 
-from dupcrawl.analysis.clusters import Cluster, ClusterKind
-from dupcrawl.analysis.cross_site_copies import CopyFinder
+from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.cross_site_copies import CopyFinder
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Finding, Outcome, Traffic, Visit
 from dupcrawl.report.formats import (

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dupcrawl.analysis.clusters import CLUSTER_KINDS
+from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.probes import describe_probes
+from dupcrawl.analysis.structure.probes import describe_probes
 from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json, Outcome, Severity
 from dupcrawl.options.static_hosts import ASSUMED_HOST

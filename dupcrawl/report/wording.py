@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dupcrawl.analysis.clusters import Cluster
+from dupcrawl.analysis.duplicates.clusters import Cluster
 from dupcrawl.model import Json
 
 CLASSES = {

@@ -1,6 +1,6 @@
 """Findings about how a page declares its canonical (RFC 6596, and Google's guide to consolidating URLs)."""
 
-from dupcrawl.analysis.clusters import CLUSTER_KINDS, Resolution
+from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS, Resolution
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Declaration, Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule

@@ -1,8 +1,8 @@
 """Findings about what a page's canonical points at."""
 
-from dupcrawl.analysis.canonical_variants import is_view_of
-from dupcrawl.analysis.canonicals import CanonicalCheck, next_hop
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.analysis.references.canonical_variants import is_view_of
+from dupcrawl.analysis.references.canonicals import CanonicalCheck, next_hop
 from dupcrawl.model import Outcome, Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 

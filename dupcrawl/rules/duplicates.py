@@ -1,8 +1,8 @@
 """Findings about a page's text, title and description."""
 
-from dupcrawl.analysis.clusters import Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.shared_values import SharedValues
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.shared_values import SharedValues
 from dupcrawl.model import Json, Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 

@@ -1,10 +1,10 @@
 """Findings about a page's language and country versions."""
 
-from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.language_codes import language_of
 from dupcrawl.model import Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
+from dupcrawl.urls.languages import language_of
 
 _LINKS_SHOWN = 10
 

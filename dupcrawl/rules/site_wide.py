@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.probes import are_joined
+from dupcrawl.analysis.structure.probes import are_joined
 from dupcrawl.model import Severity, Visit
 from dupcrawl.rules import canonical_targets
 from dupcrawl.rules.rule import Advice, Basis, Hit, rule

@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from dupcrawl.analysis.canonical_variants import is_view_of
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.analysis.references.canonical_variants import is_view_of
 from dupcrawl.model import Outcome, Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 

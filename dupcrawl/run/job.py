@@ -9,7 +9,6 @@ from typing import Any, cast
 
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import json_document
-from dupcrawl.closing.traffic import note_traffic_scope, replace_traffic, traffic_source
 from dupcrawl.crawling.access import Logins
 from dupcrawl.crawling.nightly.earlier_audit import EarlierAudit
 from dupcrawl.errors import ArgumentError, AuditError
@@ -36,6 +35,7 @@ from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import Database
 from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.results import record_failure
+from dupcrawl.store.traffic import note_traffic_scope, replace_traffic, traffic_source
 from dupcrawl.urls import key_of, site_of, split
 
 _CLOSER_POLL_SECONDS = 0.2

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from dupcrawl.closing.traffic import load_traffic
 from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.model import Batch, QueuedUrl, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import StoredFrontier
+from dupcrawl.store.traffic import load_traffic
 
 
 class FrontierWithTraffic(StoredFrontier):

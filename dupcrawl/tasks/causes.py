@@ -3,15 +3,15 @@
 from collections import defaultdict
 from typing import TypedDict
 
-from dupcrawl.analysis.clusters import CLUSTER_KINDS, FINDING_CODES, Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS, FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import DIFFERENT_PATH, PARAMETER
 from dupcrawl.model import Visit
 from dupcrawl.rules.judging import Findings
 from dupcrawl.tasks.advice import causes as advice
 from dupcrawl.tasks.advice.causes import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES, SOFT_404
 from dupcrawl.tasks.copies import is_same_edition
 from dupcrawl.urls import site_of
+from dupcrawl.urls.differences import DIFFERENT_PATH, PARAMETER
 
 _EXAMPLES = 5
 

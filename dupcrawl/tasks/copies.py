@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dupcrawl.analysis.clusters import FINDING_CODES, Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.language_codes import plain_code
 from dupcrawl.model import Visit
 from dupcrawl.rules.judging import Findings
 from dupcrawl.urls import site_of
+from dupcrawl.urls.languages import plain_code
 
 
 @dataclass(eq=False, slots=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import DIFFERENT_PATH, PARAMETER, PARAMETER_ORDER
 from dupcrawl.model import Severity, Visit
 from dupcrawl.tasks.advice import steps
 from dupcrawl.tasks.advice.causes import OTHER_LANGUAGE, OTHER_SITE, SIMILAR_PAGES
@@ -16,6 +15,7 @@ from dupcrawl.tasks.patterns import TRACKING, Kind, Pattern
 from dupcrawl.tasks.references import References
 from dupcrawl.tasks.substitutions import differing_parameters, substitution_for
 from dupcrawl.tasks.task import Action, Fix, Task
+from dupcrawl.urls.differences import DIFFERENT_PATH, PARAMETER, PARAMETER_ORDER
 
 _CAUSES = {Kind.PARAMETER_ORDER: PARAMETER_ORDER, Kind.LANGUAGE: OTHER_LANGUAGE, Kind.OTHER_SITE: OTHER_SITE}
 

@@ -1,8 +1,8 @@
 """Where each page's canonical should point once every fix is made, so that no two fixes make a chain."""
 
-from dupcrawl.analysis.canonical_variants import is_view_of
-from dupcrawl.analysis.canonicals import LEAST_SHARE
 from dupcrawl.analysis.facts import Facts
+from dupcrawl.analysis.references.canonical_variants import is_view_of
+from dupcrawl.analysis.references.canonicals import LEAST_SHARE
 from dupcrawl.model import Outcome, Visit
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.task import Action

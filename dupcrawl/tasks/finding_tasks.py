@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from dupcrawl.analysis.clusters import FINDING_CODES, Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.hreflang import Fault
-from dupcrawl.analysis.url_differences import RESPELLINGS, differences
+from dupcrawl.analysis.references.hreflang import Fault
 from dupcrawl.model import Severity, Visit
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.tasks.advice import steps
@@ -19,6 +18,7 @@ from dupcrawl.tasks.patterns import PATH_KINDS, Pattern, patterns_of
 from dupcrawl.tasks.references import References
 from dupcrawl.tasks.substitutions import substitution_for
 from dupcrawl.tasks.task import Action, Fix, Task
+from dupcrawl.urls.differences import RESPELLINGS, differences
 
 # The tasks for copies answer these.
 _OF_COPIES = {"exact_duplicate", "duplicate_not_consolidated", "near_duplicate", "same_body"}

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.parameters import is_pager_link
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.facets import with_facets_joined
 from dupcrawl.tasks.patterns import PATH_KINDS, Kind, Pattern, patterns_of
 from dupcrawl.tasks.substitutions import substitution_for
 from dupcrawl.tasks.url_shapes import commonest_shape
+from dupcrawl.urls.parameters import is_pager_link
 
 # Past this many, patterns of paths and parameters are too small to be worth a task each.
 MOST_PATTERNS = 30

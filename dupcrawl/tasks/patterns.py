@@ -5,9 +5,11 @@ from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
-from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import (
+from dupcrawl.tasks.copies import Copy
+from dupcrawl.urls import site_of, split
+from dupcrawl.urls.differences import (
     DIFFERENT_PATH,
     DOUBLE_SLASH,
     EXTENSION,
@@ -19,9 +21,7 @@ from dupcrawl.analysis.url_differences import (
     differences,
     parameter_names,
 )
-from dupcrawl.parameters import Role, is_pager_link, role_of
-from dupcrawl.tasks.copies import Copy
-from dupcrawl.urls import site_of, split
+from dupcrawl.urls.parameters import Role, is_pager_link, role_of
 
 TRACKING = "tracking"
 # Of several respellings in one URL, the first names its task.

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.probes import describe_probes
+from dupcrawl.analysis.structure.probes import describe_probes
 from dupcrawl.model import Severity, Visit
 from dupcrawl.rules.judging import Findings
 from dupcrawl.tasks.advice import steps

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.hreflang import Fault
+from dupcrawl.analysis.references.hreflang import Fault
 from dupcrawl.model import GONE, Hreflang, Outcome, Visit
 from dupcrawl.tasks.advice import steps
 from dupcrawl.tasks.destinations import Destinations

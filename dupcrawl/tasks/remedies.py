@@ -1,17 +1,17 @@
 """What is done about each copy: a redirect, a canonical, or a decision that only the site's owner can make."""
 
-from dupcrawl.analysis.canonicals import LEAST_SHARE
-from dupcrawl.analysis.clusters import Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import RESPELLINGS, differences
+from dupcrawl.analysis.references.canonicals import LEAST_SHARE
 from dupcrawl.model import Visit
-from dupcrawl.parameters import is_later_page
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.mining import is_addition
 from dupcrawl.tasks.patterns import Kind, Pattern
 from dupcrawl.tasks.redirects import can_be_written
 from dupcrawl.tasks.task import Action
 from dupcrawl.urls import split
+from dupcrawl.urls.differences import RESPELLINGS, differences
+from dupcrawl.urls.parameters import is_later_page
 
 # Under these, even a copy that differs a little is the same page at another address.
 _SAME_PAGE_KINDS = (Kind.RESPELLING, Kind.PARAMETERS, Kind.PARAMETER_ORDER, Kind.VERSION, Kind.FOLDERS)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import chain
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.url_differences import HOST, SCHEME
 from dupcrawl.model import Finding, Visit
 from dupcrawl.tasks.advice.for_findings import advise_on_site
 from dupcrawl.tasks.task import Action, Fix, Task
 from dupcrawl.urls import site_of, split
+from dupcrawl.urls.differences import HOST, SCHEME
 
 
 def with_site_tasks(copy_tasks: list[Task], findings: list[Finding], facts: Facts) -> list[Task]:

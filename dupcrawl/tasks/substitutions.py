@@ -6,14 +6,14 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from dupcrawl import limits
-from dupcrawl.analysis import url_differences as causes
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.parameter_effects import values_of
-from dupcrawl.analysis.sections import Folder
+from dupcrawl.analysis.structure.parameter_effects import values_of
+from dupcrawl.analysis.structure.sections import Folder
 from dupcrawl.model import Visit
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.patterns import Kind, Pattern
 from dupcrawl.tasks.task import UrlRule
+from dupcrawl.urls import differences as causes
 from dupcrawl.urls import path_and_query, split
 
 MOST_VALUES_NAMED = 3

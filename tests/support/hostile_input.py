@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dupcrawl.analysis.url_differences import differences
 from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
 from dupcrawl.content.page_reader import PageReader
@@ -26,9 +25,10 @@ from dupcrawl.options.input_files.acceptances import read_acceptances
 from dupcrawl.options.input_files.traffic_exports import read_traffic
 from dupcrawl.options.input_files.url_lists import read_url_list
 from dupcrawl.options.table import Options
-from dupcrawl.parameters import has_tracking, is_later_page, without_pager
 from dupcrawl.tasks.url_shapes import commonest_shape
 from dupcrawl.urls import resolve
+from dupcrawl.urls.differences import differences
+from dupcrawl.urls.parameters import has_tracking, is_later_page, without_pager
 
 URL = "http://a.test/folder/page?x=1"
 NUMBER = "№"  # in a word, stands for the word's place in the input, so that its repeats differ

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import zstandard
 
-from dupcrawl.analysis.clusters import GROUP_KINDS
+from dupcrawl.analysis.duplicates.clusters import GROUP_KINDS
 from dupcrawl.closing.close_audit import evaluate
 from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from selectolax.lexbor import SelectolaxError
 
-from dupcrawl.content.extraction.changing_lines import drop_changing_lines
-from dupcrawl.content.extraction.labels import Label, find_labels
-from dupcrawl.content.extraction.outline import Outline
-from dupcrawl.content.extraction.positions import layout_of
-from dupcrawl.content.extraction.regions import Region, enclosing_keys, find_regions, pack
-from dupcrawl.content.extraction.single_page import clean, matching_ids, outline_page
-from dupcrawl.content.extraction.site_template import Learned, drop_labels, drop_template, find_container
+from dupcrawl.content.extraction.page.outline import Outline
+from dupcrawl.content.extraction.page.positions import layout_of
+from dupcrawl.content.extraction.page.visible_text import body_of, read
+from dupcrawl.content.extraction.rules.single_page import clean, matching_ids, outline_page
+from dupcrawl.content.extraction.rules.telltale_lines import drop_repeated_lines
 from dupcrawl.content.extraction.teasers import find_teasers
-from dupcrawl.content.extraction.telltale_lines import drop_repeated_lines
-from dupcrawl.content.extraction.visible_text import body_of, read
+from dupcrawl.content.extraction.template.changing_lines import drop_changing_lines
+from dupcrawl.content.extraction.template.labels import Label, find_labels
+from dupcrawl.content.extraction.template.regions import Region, enclosing_keys, find_regions, pack
+from dupcrawl.content.extraction.template.site_template import Learned, drop_labels, drop_template, find_container
 from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.model import Teaser
 

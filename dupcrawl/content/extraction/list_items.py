@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dupcrawl.content.extraction.key_details import count_prices
-from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
-from dupcrawl.content.extraction.telltale_lines import REPEATED_LINK
+from dupcrawl.content.extraction.page.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.rules.key_details import count_prices
+from dupcrawl.content.extraction.rules.telltale_lines import REPEATED_LINK
 
 # Sizes in characters.
 _PHRASE = 60

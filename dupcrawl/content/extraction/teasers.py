@@ -5,8 +5,6 @@ Whether they are is settled after the crawl, when the linked pages are known.
 
 from itertools import islice
 
-from dupcrawl.content.extraction.genre import is_paginated
-from dupcrawl.content.extraction.key_details import count_prices
 from dupcrawl.content.extraction.list_items import (
     LONG_EXCERPT,
     PICTURED_OFFER,
@@ -15,7 +13,9 @@ from dupcrawl.content.extraction.list_items import (
     ItemSearch,
     textless_links,
 )
-from dupcrawl.content.extraction.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.page.outline import HEADINGS, Box, Outline
+from dupcrawl.content.extraction.rules.genre import is_paginated
+from dupcrawl.content.extraction.rules.key_details import count_prices
 from dupcrawl.content.parsing.html import Tree
 from dupcrawl.model import LISTING_SHARE, Teaser
 from dupcrawl.urls import resolve

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from dupcrawl.content.extraction.outline import CONTAINERS, Box, Outline
-from dupcrawl.content.extraction.regions import sentences
+from dupcrawl.content.extraction.page.outline import CONTAINERS, Box, Outline
+from dupcrawl.content.extraction.template.regions import sentences
 from dupcrawl.content.learning.sample_page import LONG_LINE, MOST_LINES, RECURRING_SHARE, SamplePage
 
 # Sizes in characters.

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from dupcrawl.content.extraction.outline import CONTAINERS, Box, Outline
-from dupcrawl.content.extraction.positions import exact_key
+from dupcrawl.content.extraction.page.outline import CONTAINERS, Box, Outline
+from dupcrawl.content.extraction.page.positions import exact_key
 from dupcrawl.content.learning.sample_page import SamplePage
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")

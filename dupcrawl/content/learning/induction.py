@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dupcrawl.content.extraction import phrases
-from dupcrawl.content.extraction.outline import Box, Outline
-from dupcrawl.content.extraction.positions import checksum
-from dupcrawl.content.extraction.regions import Region, sentences
-from dupcrawl.content.extraction.site_template import KNOWN_SHARE, Template, known_size
+from dupcrawl.content.extraction.page.outline import Box, Outline
+from dupcrawl.content.extraction.page.positions import checksum
+from dupcrawl.content.extraction.rules import phrases
+from dupcrawl.content.extraction.template.regions import Region, sentences
+from dupcrawl.content.extraction.template.site_template import KNOWN_SHARE, Template, known_size
 from dupcrawl.content.learning.content_boxes import find_content_boxes
 from dupcrawl.content.learning.sample_page import FEWEST_PAGES, LONG_LINE, MOST_LINES, RECURRING_SHARE, SamplePage
 from dupcrawl.content.shingles import words

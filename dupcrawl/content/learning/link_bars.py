@@ -6,9 +6,9 @@ One page alone drops links only beside a text that outweighs them, so a very sho
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dupcrawl.content.extraction.positions import checksum, position_key, step
-from dupcrawl.content.extraction.regions import Region, is_bar
-from dupcrawl.content.extraction.site_template import Template
+from dupcrawl.content.extraction.page.positions import checksum, position_key, step
+from dupcrawl.content.extraction.template.regions import Region, is_bar
+from dupcrawl.content.extraction.template.site_template import Template
 from dupcrawl.content.learning.induction import Occurrence, TemplateRegion, count_pages
 from dupcrawl.content.learning.sample_page import FEWEST_PAGES, RECURRING_SHARE, SamplePage
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dupcrawl.content.extraction.labels import Field, find_labels
+from dupcrawl.content.extraction.template.labels import Field, find_labels
 from dupcrawl.content.learning.sample_page import FEWEST_PAGES, LONG_LINE, RECURRING_SHARE, SamplePage
 
 # A figure that changes more often than this numbers the page, as in "Episode 12".

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dupcrawl.content.extraction.outline import Outline
-from dupcrawl.content.extraction.regions import Region
+from dupcrawl.content.extraction.page.outline import Outline
+from dupcrawl.content.extraction.template.regions import Region
 from dupcrawl.content.parsing.html import Tree
 
 # A sentence recurs if this share of the pages has it: under a half, so that a layout may have two or three templates,

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from dupcrawl.content.extraction import ExtractionHints
-from dupcrawl.content.extraction.changing_lines import drop_changing_lines
-from dupcrawl.content.extraction.labels import find_labels
-from dupcrawl.content.extraction.positions import host_and_language, layout_of
-from dupcrawl.content.extraction.regions import find_regions
-from dupcrawl.content.extraction.single_page import outline_page
-from dupcrawl.content.extraction.site_template import Learned, LearnedSelector, Template
+from dupcrawl.content.extraction.page.positions import host_and_language, layout_of
+from dupcrawl.content.extraction.rules.single_page import outline_page
+from dupcrawl.content.extraction.template.changing_lines import drop_changing_lines
+from dupcrawl.content.extraction.template.labels import find_labels
+from dupcrawl.content.extraction.template.regions import find_regions
+from dupcrawl.content.extraction.template.site_template import Learned, LearnedSelector, Template
 from dupcrawl.content.learning.feed_summaries import FeedContainer, find_feed_container
 from dupcrawl.content.learning.induction import group_by_first_line, induce
 from dupcrawl.content.learning.link_bars import induce_link_bars

@@ -5,9 +5,15 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from dupcrawl.content.extraction.changing_lines import ShortLine, find_short_lines, links_in, record_of, wording
-from dupcrawl.content.extraction.outline import Outline
-from dupcrawl.content.extraction.positions import layout_of, step
+from dupcrawl.content.extraction.page.outline import Outline
+from dupcrawl.content.extraction.page.positions import layout_of, step
+from dupcrawl.content.extraction.template.changing_lines import (
+    ShortLine,
+    find_short_lines,
+    links_in,
+    record_of,
+    wording,
+)
 from dupcrawl.content.learning.recurring_labels import LabelOnPage
 from dupcrawl.content.learning.sample_page import MOST_LINES, SamplePage
 

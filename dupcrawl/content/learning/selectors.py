@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from dupcrawl.content.extraction.outline import LOOSE_TEXT, Box
-from dupcrawl.content.extraction.positions import element_selector, selector
-from dupcrawl.content.extraction.site_template import LearnedSelector
+from dupcrawl.content.extraction.page.outline import LOOSE_TEXT, Box
+from dupcrawl.content.extraction.page.positions import element_selector, selector
+from dupcrawl.content.extraction.template.site_template import LearnedSelector
 from dupcrawl.content.learning.feed_summaries import FeedContainer
 from dupcrawl.content.learning.induction import TemplateRegion, count_pages
 from dupcrawl.content.learning.recurring_labels import LabelOnPage

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.language_codes import language_of, plain_code
 from dupcrawl.model import Outcome, Visit
 from dupcrawl.report.verdict import DUPLICATED_CLASSES
 from dupcrawl.rules.judging import Findings
 from dupcrawl.shortening import clipped, short_url
 from dupcrawl.urls import site_of
+from dupcrawl.urls.languages import language_of, plain_code
 
 _MOST_PARTS = 12  # rows of one dimension
 _FEWEST_IN_SECTION = 2

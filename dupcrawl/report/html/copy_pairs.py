@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dupcrawl.analysis.cross_site_copies import Copy
+from dupcrawl.analysis.duplicates.cross_site_copies import Copy
 from dupcrawl.urls import site_of
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from dupcrawl.analysis.clusters import Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Finding, Json, Visit
 from dupcrawl.report import wording

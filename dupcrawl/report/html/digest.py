@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from dupcrawl.analysis.cross_site_copies import Copy
+from dupcrawl.analysis.duplicates.cross_site_copies import Copy
 from dupcrawl.analysis.facts import SimilarPage
 from dupcrawl.model import Outcome
 from dupcrawl.report.formats import PageRow

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from dupcrawl.analysis.clusters import Cluster, ClusterKind
+from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Json
 from dupcrawl.report.aligned_passages import aligned_passages

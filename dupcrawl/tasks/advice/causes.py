@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dupcrawl.analysis.url_differences import DIFFERENT_PATH
+from dupcrawl.urls.differences import DIFFERENT_PATH
 
 SIMILAR_PAGES = "similar_pages"
 SOFT_404 = "soft_404"

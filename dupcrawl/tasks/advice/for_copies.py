@@ -4,10 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from dupcrawl.analysis import url_differences as causes
-from dupcrawl.analysis.clusters import ClusterKind
+from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.parameters import Role, role_of
 from dupcrawl.tasks.advice import platforms
 from dupcrawl.tasks.advice.naming import listed, pair_of, parameter_forms, path_forms, path_of, short, where
 from dupcrawl.tasks.copies import Copy, clearest
@@ -17,7 +15,9 @@ from dupcrawl.tasks.patterns import TRACKING, Kind, Pattern
 from dupcrawl.tasks.remedies import is_same_page
 from dupcrawl.tasks.substitutions import differing_parameters
 from dupcrawl.tasks.task import Advice, UrlRule
+from dupcrawl.urls import differences as causes
 from dupcrawl.urls import site_of, split
+from dupcrawl.urls.parameters import Role, role_of
 
 _SPLIT = "Search engines show only one URL for a text, perhaps the wrong one, and links to the others count for less."
 _ALIKE = "Search engines tend to show only one of several pages that say the same, and to leave the rest out."

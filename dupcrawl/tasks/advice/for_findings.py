@@ -2,17 +2,17 @@
 
 from collections import Counter
 
-from dupcrawl.analysis import url_differences as causes
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Finding, Visit
-from dupcrawl.parameters import is_later_page
 from dupcrawl.rules.judging import RULES
 from dupcrawl.tasks.advice import platforms
 from dupcrawl.tasks.advice.naming import listed, parameter_forms, path_forms, path_of, short, where
 from dupcrawl.tasks.copies import Copy
 from dupcrawl.tasks.patterns import PATH_KINDS, Kind, Pattern
 from dupcrawl.tasks.task import Advice
+from dupcrawl.urls import differences as causes
 from dupcrawl.urls import split
+from dupcrawl.urls.parameters import is_later_page
 
 FOR_FINDING = {code: rule.advice for code, rule in RULES.items() if rule.advice}
 _LATER_PAGES = Advice(

@@ -1,8 +1,8 @@
 """The setting that makes a change on a common platform, where the platform's own documentation has one."""
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.url_differences import INDEX_FILE, TRAILING_SLASH
 from dupcrawl.urls import site_of
+from dupcrawl.urls.differences import INDEX_FILE, TRAILING_SLASH
 
 # The changes that have no cause or finding of their own to be named by.
 ADD_SLASH_TO_REFERENCES = "add a trailing slash"

@@ -1,6 +1,6 @@
 """What one row of `fixes.csv` asks for."""
 
-from dupcrawl.analysis.hreflang import Fault
+from dupcrawl.analysis.references.hreflang import Fault
 from dupcrawl.tasks.patterns import Kind
 
 REDIRECT = "Redirect permanently, keeping the query string."

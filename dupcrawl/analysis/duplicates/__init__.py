@@ -1,0 +1,1 @@
+"""From texts that are alike to clusters of pages: which compete, and which URL is preferred."""

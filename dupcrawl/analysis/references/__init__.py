@@ -1,0 +1,1 @@
+"""How URLs name each other: canonicals, hreflang and links."""

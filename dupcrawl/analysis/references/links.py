@@ -1,0 +1,93 @@
+"""The site's internal links."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.references.traced_links import TracedLinks
+from dupcrawl.analysis.similarity.corpus import Ints
+from dupcrawl.model import Outcome, Visit
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.database import batched
+
+_PAGES_AT_ONCE = 200
+_PAGES_CACHED = 512
+
+
+class Links:
+    """How many other pages link to each URL, and which do for the URLs that may need their links changed."""
+
+    def __init__(self, site: Site, store: CrawlData) -> None:
+        self._site = site
+        self._store = store
+        self._texts_linked_from = lru_cache(_PAGES_CACHED)(self._find_texts_linked_from)
+        self._urls = list(site.visits)
+        self._numbers = {url: number for number, url in enumerate(self._urls)}
+        broken = [
+            visit for visit in site.visits.values() if visit.outcome == Outcome.HTTP_ERROR or visit in site.soft_404s
+        ]
+        self._broken_keys = {visit.key for visit in broken}
+        self._counts = np.zeros(len(self._urls), np.int64)
+        self._traced = TracedLinks(len(self._urls))
+        is_traced = self._may_need_relinking(site)
+        for targets, sources in self._stored_links():
+            np.add.at(self._counts, targets, 1)
+            self._traced.add(targets[is_traced[targets]], sources[is_traced[targets]])
+        self._traced.settle()
+
+    def _stored_links(self) -> Iterator[tuple[Ints, Ints]]:
+        """The numbers of the targets and the sources of the links from one row to another, a few pages at a time."""
+        keys = np.array([visit.key for visit in self._site.visits.values()], np.int64)
+        by_key = np.argsort(keys)
+        sorted_keys = keys[by_key]
+        for pages in batched(self._store.all_links(), _PAGES_AT_ONCE):
+            source_keys, linked = zip(*pages, strict=True)
+            sources = np.repeat(np.searchsorted(sorted_keys, source_keys), list(map(len, linked)))
+            target_keys = np.concatenate(linked)
+            targets = np.searchsorted(sorted_keys, target_keys) % len(keys)
+            is_to_other_row = (sorted_keys[targets] == target_keys) & (targets != sources)
+            yield by_key[targets[is_to_other_row]], by_key[sources[is_to_other_row]]
+
+    def _may_need_relinking(self, site: Site) -> Ints:
+        is_traced = np.array([visit.names_other_canonical for visit in site.visits.values()], bool)
+        copies = [page for pages in site.holders if len(pages) > 1 for page in pages]
+        is_traced[[self._numbers[page.url] for page in copies]] = True
+        return is_traced
+
+    def count(self, url: str) -> int:
+        if url not in self._numbers:
+            return 0
+        return int(self._counts[self._numbers[url]])
+
+    def sources(self, url: str) -> Iterator[str]:
+        """The pages that link to an exact duplicate, or to a page that names another canonical, in URL order."""
+        return (self._urls[source] for source in self._traced.sources(self._numbers[url]))
+
+    def untraced(self, url: str) -> int:
+        """How many pages `sources` leaves out, on a site with more such links than can be kept."""
+        return max(0, int(self._traced.counts[self._numbers[url]]) - self._traced.most_sources)
+
+    @property
+    def most_sources(self) -> int:
+        return self._traced.most_sources
+
+    def partly_traced_urls(self) -> list[str]:
+        return [self._urls[number] for number in np.flatnonzero(self._traced.counts > self.most_sources)]
+
+    def leads(self, source: Visit, target: Visit) -> bool:
+        """Whether one page links to another, through a redirect too, under any URL that has its text."""
+        return self._site.fingerprint(target) in self._texts_linked_from(source)
+
+    def _find_texts_linked_from(self, source: Visit) -> set[str | None]:
+        landings = (self._landings.get(key) for key in self._store.links(source.key).tolist())
+        return {self._site.fingerprint(landing) for landing in landings if landing}
+
+    @cached_property
+    def _landings(self) -> dict[int, Visit | None]:
+        return {visit.key: self._site.landing(url) for url, visit in self._site.visits.items()}
+
+    def broken_on(self, page: Visit) -> int:
+        """How many of a page's links end in an error or a soft 404."""
+        return len(self._broken_keys.intersection(self._store.links(page.key).tolist()))

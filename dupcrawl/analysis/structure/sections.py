@@ -1,0 +1,139 @@
+"""The folders of a site that hold one language, or one version of a repeated section."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.model import Visit
+from dupcrawl.urls import site_of, split
+from dupcrawl.urls.languages import is_valid_code, language_of, plain_code
+from dupcrawl.urls.parameters import is_pager_link
+
+_LANGUAGE = re.compile(r"(/(?:[^/]+/)??)([a-z]{2}(?:[-_][a-z]{2,4}){0,2})(?:/|$)", re.IGNORECASE)
+_NOT_A_YEAR = r"(?!(?:19|20)[0-9]{2})"
+_VERSION = re.compile(
+    rf"(?<=/)(?:(?:v|version-)?{_NOT_A_YEAR}[0-9]{{1,3}}(?:\.(?:[0-9]{{1,3}}|x)){{0,3}}(?:-?(?:alpha|beta|rc)[0-9.]*)?"
+    r"|stable|latest|current|next|dev|devel|beta|alpha|nightly|canary)(?=/|$)",
+    re.IGNORECASE,
+)
+_PREVIEW = re.compile("next|dev|beta|alpha|rc|nightly|canary", re.IGNORECASE)
+# From the least to the most current. Numbers are compared among themselves.
+_PREVIEW_RANK, _NUMBER_RANK, _LATEST_RANK, _STABLE_RANK, _UNVERSIONED_RANK = range(5)
+_ANY_MINOR = 1_000  # 3.x stands for the newest 3.n
+# Plain numbers are mostly ids. As versions they are few, and repeat most of each other's pages.
+_MOST_NUMBERED = 30
+_FEWEST_REPEATS = 3
+
+
+class Folder(NamedTuple):
+    parent: str  # the path above it, with both slashes
+    name: str
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent}{self.name}/"
+
+
+Pages = dict[str, Visit]  # by the rest of the path below a folder
+
+
+class Sections:
+    def __init__(self, site: Site, are_alike: Callable[[Visit, Visit], bool]) -> None:
+        self._site = site
+        self._are_alike = are_alike
+        self._languages = self._find_languages()
+        self._versions = self._find_versions()
+        self._home_languages = {site_of(home.url): plain_code(home.language) for home in site.homes}
+
+    def language_folder(self, url: str) -> Folder | None:
+        folder = _language_like(url) if self._languages else None
+        return folder if folder in self._languages else None
+
+    def language_section(self, url: str) -> str | None:
+        """The code of a URL's language folder. Paths without one are in the language that `/` declares."""
+        folder = self.language_folder(url)
+        return plain_code(folder.name) if folder else self._home_languages.get(site_of(url))
+
+    def version_folder(self, url: str) -> Folder | None:
+        candidates = _version_like(url) if self._versions else ()
+        return next((folder for folder, _ in candidates if folder in self._versions), None)
+
+    def currency(self, url: str) -> tuple[int, ...]:
+        """Sorts a URL in a more current version higher."""
+        folder = self.version_folder(url)
+        if folder is None:
+            return (_UNVERSIONED_RANK,)
+        name = folder.name.lower()
+        if _PREVIEW.search(name):
+            return (_PREVIEW_RANK,)
+        if name.isalpha():
+            return (_LATEST_RANK if name == "latest" else _STABLE_RANK,)
+        numbers = [_ANY_MINOR if part == "x" else int(part) for part in re.findall("[0-9]+|x", name)]
+        return (_NUMBER_RANK, *numbers)
+
+    def _find_languages(self) -> set[Folder]:
+        """Folders named by a language code. `/hr/` alone may be a department, so its pages or a sibling must agree."""
+        declared: dict[Folder, set[str | None]] = defaultdict(set)
+        for page in self._site.pages:
+            folder = _language_like(page.url)
+            if folder:
+                declared[folder].add(language_of(page.language))
+                declared[folder].update(language_of(link.code) for link in page.hreflangs if link.url == page.url)
+        named_by_code = [folder for folder in declared if is_valid_code(language_of(folder.name) or "")]
+        confirmed = {folder for folder in named_by_code if language_of(folder.name) in declared[folder]}
+        siblings = defaultdict(list)
+        for folder in named_by_code:
+            siblings[folder.parent].append(folder)
+        return confirmed | {folder for alike in siblings.values() if len(alike) > 1 for folder in alike}
+
+    def _find_versions(self) -> set[Folder]:
+        """Folders named like a version, whose pages also stand in a sibling of that kind or in the parent."""
+        by_parent: dict[tuple[str, str], dict[str, Pages]] = defaultdict(lambda: defaultdict(dict))
+        for page in self._site.pages:
+            for folder, rest in _version_like(page.url):
+                if rest:
+                    by_parent[split(page.url).origin, folder.parent][folder.name][rest] = page
+        versions = set()
+        for (origin, parent), folders in by_parent.items():
+            if sum(map(str.isdigit, folders)) > _MOST_NUMBERED:
+                folders = {name: pages for name, pages in folders.items() if not name.isdigit()}
+            versions |= {Folder(parent, name) for name in self._repeating(origin + parent, folders)}
+        return versions
+
+    def _repeating(self, parent_url: str, folders: dict[str, Pages]) -> Iterator[str]:
+        holders = defaultdict(list)
+        for pages in folders.values():
+            for rest, page in pages.items():
+                holders[rest].append(page)
+        for name, pages in folders.items():
+            twins = {page: self._twins(page, holders[rest], parent_url + rest) for rest, page in pages.items()}
+            repeated = [page for page in twins if twins[page]]
+            if name.isdigit():
+                alike = sum(any(self._are_alike(page, twin) for twin in twins[page]) for page in repeated)
+                if alike >= _FEWEST_REPEATS and 2 * alike > len(repeated):
+                    yield name
+            elif repeated:
+                yield name
+
+    def _twins(self, page: Visit, in_folders: list[Visit], unversioned_url: str) -> list[Visit]:
+        twins = [twin for twin in in_folders[: _MOST_NUMBERED + 1] if twin is not page]
+        unversioned = self._site.visits.get(unversioned_url)
+        return [*twins, unversioned] if unversioned and unversioned.reading else twins
+
+
+def _language_like(url: str) -> Folder | None:
+    found = _LANGUAGE.match(split(url).path)
+    return Folder(found[1], found[2]) if found else None
+
+
+def _version_like(url: str) -> Iterator[tuple[Folder, str]]:
+    """Each folder of a URL that is named like a version, with the path below it."""
+    path = split(url).path
+    for found in _VERSION.finditer(path):
+        parent = path[: found.start()]
+        above = parent.rstrip("/").rpartition("/")[2]
+        is_date_or_page = above.isdigit() or is_pager_link(f"{above}/{found[0]}")
+        if not is_date_or_page:
+            yield Folder(parent, found[0]), path[found.end() + 1 :]

@@ -1,0 +1,1 @@
+"""The rules that tell content from the rest on a single page."""

@@ -1,0 +1,1 @@
+"""How what was learned from the site applies to one page."""

@@ -1,0 +1,213 @@
+"""A folder that someone else wrote runs no code of theirs, gets no password, and needs no right to write."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tarfile
+from contextlib import closing
+
+import pytest
+
+from dupcrawl.cli.main import main
+from dupcrawl.errors import ArgumentError, AuditError
+from dupcrawl.options.table import Options
+from dupcrawl.run.output_folder import OutputFolder
+from dupcrawl.run.resume import resumed_options
+from dupcrawl.run.stored_options import restore_to_run
+from dupcrawl.store.audits import ensure_audit, open_database
+from tests.end_to_end.store.test_released_stores import STORES
+from tests.support.audits import ROOT, Audit, audit_of, environment
+from tests.support.programs import IS_ROOT, Postgres, require
+from tests.support.sites import article, page
+
+PLUGIN = """
+import functools, os
+def lower(text): return text.lower()
+bound = functools.partial(lower)
+remove = functools.partial(os.remove)
+"""
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return audit_of(dict.fromkeys(["/a", "/b"], page(article("a"))), tmp_path_factory.mktemp("sent") / "out")
+
+
+@pytest.fixture
+def sent(original, tmp_path):
+    return shutil.copytree(original.out, tmp_path / "sent")
+
+
+def change_store(folder, statement, *parameters):
+    with closing(sqlite3.connect(folder / "crawl.sqlite")) as store, store:
+        store.execute(statement, parameters)
+
+
+def store_options(folder, **options):
+    stored = Audit(folder).summary["options"] | options
+    change_store(folder, "UPDATE audits SET options = ?", json.dumps(stored).encode())
+
+
+@pytest.fixture
+def own_plugin(tmp_path, monkeypatch):
+    (tmp_path / "own_plugin.py").write_text(PLUGIN)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "own_plugin", raising=False)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "os.mkdir",
+        "builtins:eval",
+        "this.s",
+        "test.support.os_helper.rmtree",
+        "setuptools.setup",
+        "numpy.load",
+        "twisted.python.reflect.namedAny",
+        "dupcrawl.store.audits.open_database",
+        "dupcrawl.content.stages.pkgutil.resolve_name",
+        "dupcrawl.content.stages._load",
+        "own_plugin.os.mkdir",
+        "own_plugin.remove",
+        "own_plugin.lower.__globals__.get",
+    ],
+)
+def test_a_foreign_function_is_refused_with_the_flag_to_give(function, own_plugin, capsys):
+    with pytest.raises(ArgumentError, match=f"--signer {function} "):
+        restore_to_run({"signer": function}, {}, None)
+    assert capsys.readouterr().out == ""  # `this` prints when it is imported
+    assert restore_to_run({"signer": function}, {"signer": function}, None).signer == function
+
+
+@pytest.mark.parametrize("function", ["own_plugin.lower", "own_plugin:bound", "dupcrawl.normalize"])
+def test_the_users_own_function_is_taken_and_named(function, own_plugin, sent, caplog):
+    assert restore_to_run({"normalizer": function}, {}, sent).normalizer == function
+    assert function in caplog.text
+
+
+@pytest.mark.parametrize("function", ["enclosed.run", "sent.enclosed.run"])
+def test_a_module_in_the_folder_is_not_even_imported(function, sent, monkeypatch, capsys):
+    (sent / "enclosed.py").write_text("print('imported')\ndef run(text): return text")
+    monkeypatch.syspath_prepend(sent)
+    monkeypatch.syspath_prepend(sent.parent)
+    store_options(sent, normalizer=function)
+    assert main(["analyze", str(sent)]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, "the audit's folder" in printed.err) == ("", True)
+
+
+def test_export_has_the_same_rule_where_it_must_work_out_the_tasks(sent, tmp_path, capsys):
+    summary = Audit(sent).summary
+    del summary["tasks"]
+    summary["options"]["normalizer"] = "os.mkdir"
+    (sent / "summary.json").write_text(json.dumps(summary))
+    command = ["export", str(sent), str(tmp_path / "tickets.md")]
+    assert main(command) == 2
+    assert "--normalizer os.mkdir" in capsys.readouterr().err
+    assert main([*command, "--normalizer="]) == 0
+
+
+def test_resume_has_the_same_rule_and_an_empty_flag_brings_the_built_in_function(sent):
+    store_options(sent, normalizer="os.mkdir")
+    folder = OutputFolder(sent)
+    with pytest.raises(ArgumentError, match="--normalizer"):
+        resumed_options(Options(resume=True), {}, folder)
+    assert resumed_options(Options(resume=True), {"normalizer": ""}, folder).normalizer == Options.normalizer
+
+
+def test_a_link_in_the_folder_leads_no_writing_elsewhere(sent, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    for name in (".pages.jsonl.part", "fixes.csv"):
+        (sent / name).unlink(missing_ok=True)
+        (sent / name).symlink_to(tmp_path / "notes")
+    assert main(["analyze", str(sent)]) == 0
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("source", ["PGPASSWORD", "PGPASSFILE"])
+@pytest.mark.parametrize("query", ["", "?sslmode=disable"])
+def test_a_db_that_only_the_folder_names_gets_no_password(source, query, db, tmp_path, monkeypatch):
+    ensure_audit(open_database(db), "june", {})
+    bare = db.replace(f":{Postgres.PASSWORD}", "") + query
+    (tmp_path / "audit.json").write_text(json.dumps({"db": bare, "audit": "june"}))
+    (tmp_path / "pgpass").write_text(f"*:*:*:*:{Postgres.PASSWORD}")
+    (tmp_path / "pgpass").chmod(0o600)
+    monkeypatch.setenv(source, Postgres.PASSWORD if source == "PGPASSWORD" else str(tmp_path / "pgpass"))
+    folder = OutputFolder(tmp_path)
+    with pytest.raises(AuditError, match=r"none is sent.*--db"):
+        folder.open_audit(None)
+    with pytest.raises(AuditError, match="none is sent"):
+        resumed_options(Options(resume=True), {}, folder)
+    assert folder.open_audit(bare)[1].name == "june"
+
+
+def test_explain_takes_its_db_from_a_config_file(out, db, tmp_path, capsys):
+    audit_of({}, out, db=db)
+    (tmp_path / "site.toml").write_text(f"db = '{db}'")
+    assert main(["explain", str(out), "/"]) == 1
+    assert main(["explain", str(out), "/", "--config", str(tmp_path / "site.toml")]) == 0
+
+
+@pytest.mark.parametrize("kind", ["current", "released"])
+def test_reading_needs_no_right_to_write(kind, sent, tmp_path):
+    if kind == "released":
+        with tarfile.open(STORES / "sqlite-complete.tar.xz") as archive:
+            archive.extractall(tmp_path, filter="data")
+        sent = tmp_path / "audit"
+    before = {path.name: path.read_bytes() for path in sent.iterdir()}
+    for path in (*sent.iterdir(), sent):
+        path.chmod(0o555)
+    plain_user = [require("setpriv"), "--inh-caps=-all", "--bounding-set=-dac_override"] if IS_ROOT else []
+    try:
+        for words in (["explain", sent, "/"], ["analyze", sent, "--out", tmp_path / "new"]):
+            command = [*plain_user, sys.executable, "-m", "dupcrawl", *words]
+            done = subprocess.run(command, cwd=ROOT, env=environment(), capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+    finally:
+        os.chmod(sent, 0o755)
+    assert Audit(tmp_path / "new").rows.keys() == Audit(sent).rows.keys()
+    assert {path.name: path.read_bytes() for path in sent.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE audits SET options = '{'",
+        "UPDATE audits SET options = '[]'",
+        """UPDATE audits SET options = '{"threshold": 7}'""",
+        "UPDATE visits SET facts = x'00'",
+        "UPDATE bodies SET html = x'0102'",
+        "DELETE FROM bodies",
+        "DELETE FROM texts",
+        "DROP TABLE notes",
+        None,
+    ],
+)
+def test_a_damaged_store_is_called_so(damage, sent, capsys):
+    if damage:
+        change_store(sent, damage)
+    else:
+        os.truncate(sent / "crawl.sqlite", 10_000)
+    assert main(["analyze", str(sent), *(["--ignore", "h1"] if "bodies" in str(damage) else [])]) == 1
+    assert "damaged" in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_diffs_json_is_the_same_in_every_encoding(original, sent, capsys):
+    summary = Audit(sent).summary
+    summary["tasks"][0]["title"] = "茶\x9b"
+    (sent / "summary.json").write_text(json.dumps(summary))
+    assert main(["diff", str(original.out), str(sent), "--tasks", "--json"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.isascii()
+    assert json.loads(printed)[0]["title"].startswith("茶\x9b")
+
+
+@pytest.mark.parametrize("name", ["pages.jsonl", "clusters.jsonl"])
+def test_diff_refuses_a_file_that_lost_its_rows(name, original, sent, capsys):
+    (sent / name).write_text("")
+    assert main(["diff", str(original.out), str(sent), "--fail-on", "critical"]) == 1
+    assert "lack rows" in capsys.readouterr().err

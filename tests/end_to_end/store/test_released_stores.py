@@ -1,0 +1,171 @@
+"""What the first release stored can be explained, analyzed, compared and resumed, and nothing of it is lost."""
+
+import json
+import re
+import shutil
+import subprocess
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from dupcrawl.cli.main import main
+from tests.fixtures.write_stores import FLAGS, ORIGIN, stored_site
+from tests.support.audits import Audit, crawl
+from tests.support.programs import query, require
+from tests.support.sites import serving
+
+STORES = Path(__file__).parents[2] / "fixtures/format_1"
+# Findings and advice may improve; these may not change. `headings` was added by a user's pipeline.
+KEPT_FIELDS = (
+    "final_url",
+    "outcome",
+    "status",
+    "title",
+    "canonical_url",
+    "in_sitemap",
+    "inlinks",
+    "extracted_content_text",
+    "exact_content_fingerprint",
+    "duplicate_cluster_id",
+    "duplicate_urls",
+    "duplicate_content_is_consolidated",
+    "near_duplicate_cluster_id",
+    "near_duplicate_similarity",
+    "headings",
+)
+
+
+@dataclass
+class Store:
+    released: Audit  # the files as the release wrote them
+    folder: Path  # a copy to work on
+    db: str | None
+
+    @property
+    def db_flags(self):
+        return ["--db", self.db] if self.db else []
+
+
+def unpack(name, folder):
+    with tarfile.open(STORES / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return Audit(folder / "audit", ORIGIN)
+
+
+def restore(dump, db):
+    # Older versions of psql do not know these two commands.
+    statements = re.sub(r"(?m)^\\(un)?restrict .*", "", dump.read_text("utf-8"))
+    command = [require("psql"), "-X", "--set=ON_ERROR_STOP=1", db]
+    subprocess.run(command, input=statements.encode(), stdout=subprocess.DEVNULL, check=True)
+
+
+@pytest.fixture(params=["complete", "partial"])
+def store(request, any_db, tmp_path):
+    driver = "postgresql" if any_db else "sqlite"
+    released = unpack(f"{driver}-{request.param}", tmp_path / "released")
+    assert released.summary["status"] == request.param
+    folder = shutil.copytree(released.out, tmp_path / "audit")
+    if any_db:
+        restore(tmp_path / "released/dump.sql", any_db)
+        pointer = folder / "audit.json"
+        pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"db": any_db}))  # the server has moved
+    return Store(released, folder, any_db)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `dupcrawl WORDS...` in this process, and gives what it printed."""
+
+    def run(*words):
+        status = main(list(map(str, words)))
+        printed = capsys.readouterr()
+        assert status == 0, printed.err
+        return printed.out
+
+    return run
+
+
+def assert_keeps(released, store):
+    today = Audit(store.folder, ORIGIN)
+    assert today.summary["status"] == released.summary["status"]
+    assert today.summary.keys() >= released.summary.keys()
+    assert today.rows.keys() == released.rows.keys()
+    for url, row in released.rows.items():
+        assert today.rows[url].keys() >= row.keys()
+        for name in KEPT_FIELDS:
+            assert today.rows[url].get(name) == row.get(name), (url, name)
+    assert today.rows["/guide"]["headings"] == 1
+
+    clusters = {cluster["cluster_id"]: cluster for cluster in today.clusters}
+    for cluster in released.clusters:
+        same = clusters[cluster["cluster_id"]]
+        assert same.keys() >= cluster.keys()
+        assert (same["kind"], same["urls"]) == (cluster["kind"], cluster["urls"])
+    if store.db:
+        published = query(store.db, "SELECT page_url, extracted_content_text FROM page_audit")
+        assert dict(published) == {ORIGIN + url: row["extracted_content_text"] for url, row in released.rows.items()}
+
+
+def contents(store):
+    """All that the folder and the database hold."""
+    files = {path.name: path.read_bytes() for path in store.folder.iterdir()}
+    tables = query(store.db, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") if store.db else []
+    return files, {table: sorted(query(store.db, f"SELECT t::text FROM {table} t")) for (table,) in tables}
+
+
+def test_reading_changes_nothing_and_answers_as_after_analyze(store, command, tmp_path):
+    def answers():
+        command("export", store.folder, tmp_path / "tickets.md", *store.db_flags)
+        return [
+            (tmp_path / "tickets.md").read_text(),
+            command("explain", store.folder, "/guide?print=1", *store.db_flags),
+            command("diff", store.folder, store.folder, "--tasks", *store.db_flags),
+        ]
+
+    before = contents(store)
+    of_the_copy = answers()
+    if store.db:
+        assert store.released.summary["audit"] in command("audits", *store.db_flags)
+    assert contents(store) == before
+    command("analyze", store.folder, *store.db_flags)
+    assert answers() == of_the_copy
+
+
+def test_explain(store, command):
+    one = command("explain", store.folder, "/guide?print=1", *store.db_flags)
+    assert "exact_duplicate" in one
+    assert "Notes on guide" in one  # from the stored HTML: the rows have it in lower case
+    two = command("explain", store.folder, "/products/lantern", "/products/stool", *store.db_flags)
+    assert "borosilicate" in two
+    assert "canvas" in two
+
+
+def test_analyze_and_diff(store, command):
+    for name in ("pages.jsonl", "clusters.jsonl"):
+        (store.folder / name).unlink()
+    command("analyze", store.folder, *store.db_flags)
+    assert_keeps(store.released, store)
+    groups = {group["kind"]: group["urls"] for group in Audit(store.folder, ORIGIN).lines("groups.jsonl")}
+    assert groups["same_body"] == ["/products/lantern", "/products/stool"]
+    assert groups["rewritten"] == ["/articles/original", "/articles/rewritten"]
+    changes = json.loads(command("diff", store.released.out, store.folder, "--json", *store.db_flags))
+    assert f"{ORIGIN}/guide?print=1" in {finding["page_url"] for finding in changes["open"]}
+    assert changes["fixed"] == changes["new"] == []
+
+
+def test_analyze_reads_the_stored_pages_again(store, command):
+    command("analyze", store.folder, "--ignore", "h1", *store.db_flags)
+    row = Audit(store.folder, ORIGIN).rows["/guide"]
+    assert f"notes on guide {row['extracted_content_text']}" == store.released.rows["/guide"]["extracted_content_text"]
+    assert row["headings"] == 1
+
+
+def test_resume_fetches_only_what_is_missing(store, tmp_path):
+    whole = unpack("sqlite-complete", tmp_path / "whole")
+    with serving(stored_site(STORES)) as proxy:
+        crawl(store.folder, FLAGS, resume=1, db=store.db, proxy=proxy.origin)
+    assert_keeps(whole, store)
+    fetched = {url.removeprefix(ORIGIN) for url in proxy.requested} & whole.rows.keys()
+    assert fetched == whole.rows.keys() - store.released.rows.keys()
