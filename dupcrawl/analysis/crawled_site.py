@@ -75,6 +75,9 @@ class Site:
     def is_thin(self, page: Visit) -> bool:
         return self.length(page) < THIN_LENGTH
 
+    def has_own_prose(self, page: Visit) -> bool:
+        return not (self.is_thin(page) or page in self.listings or page in self.shells or page in self.soft_404s)
+
     def final_url(self, url: str) -> str | None:
         """Where redirects lead, or None if they never end."""
         for _ in range(_LONGEST_REDIRECT_WALK):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from dupcrawl.analysis.accepted import Accepted
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.duplicates.borrowed_text import find_borrowings
@@ -19,12 +21,12 @@ from dupcrawl.analysis.kinds_of_page.soft_404 import find_soft_404s
 from dupcrawl.analysis.references.canonicals import check_canonicals
 from dupcrawl.analysis.references.hreflang import Hreflangs
 from dupcrawl.analysis.references.links import Links
+from dupcrawl.analysis.rewrites.search import find_rewrites
 from dupcrawl.analysis.same_body.search import BodySearch
 from dupcrawl.analysis.similarity.compare import compare_texts
 from dupcrawl.analysis.similarity.corpus import Corpus, Ints
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.analysis.structure.sections import Sections
-from dupcrawl.closing.rewritten_copies import search_site
 from dupcrawl.content.stages import Stages
 from dupcrawl.model import Visit
 from dupcrawl.options.table import Options
@@ -50,7 +52,8 @@ def gather_facts(
     unchecked = {ClusterKind.SAME_BODY: bodies.unchecked}
     if options.rewrites:
         announce("Looking for rewritten copies")
-        rewrites = search_site(site, similarity, store, executor, scratch)
+        is_searched = np.array([all(map(site.has_own_prose, pages)) for pages in site.holders], bool)
+        rewrites = find_rewrites(site.distinct_texts(), is_searched, similarity.groups, store, executor, scratch)
         similar_texts[ClusterKind.REWRITTEN] = rewrites.groups
         partners[ClusterKind.REWRITTEN] = rewrites.partners
         unchecked[ClusterKind.REWRITTEN] = rewrites.unchecked

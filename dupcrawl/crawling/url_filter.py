@@ -5,6 +5,7 @@ import re
 from dupcrawl import limits
 from dupcrawl.model import DENIED, NOT_ALLOWED, OUTSIDE_LIVE, Kind, QueuedUrl
 from dupcrawl.options.table import Options
+from dupcrawl.urls.languages import LANGUAGE_FOLDER
 
 # Words that name an action.
 _CART_COMMAND = (
@@ -15,9 +16,8 @@ _ACTION = rf"{_CART_COMMAND}|{_LOGOUT}|wish[-_]?list|(?:shopping[-_]?)?cart"
 _OPERATION = r"add|remove|delete|update|change|clear|empty|[0-9]+:[0-9]+"
 
 # Where a bare "cart" is the shop's own: first in the path, or below a language or a section like these.
-_LANGUAGE = r"[a-z]{2}(?:[-_][a-z]{2})?"
 _SECTION = (
-    rf"{_LANGUAGE}|index\.php|shop|store|checkout|(?:my[-_]?)?account|customers?|users?|members?|auth"
+    rf"{LANGUAGE_FOLDER}|index\.php|shop|store|checkout|(?:my[-_]?)?account|customers?|users?|members?|auth"
     r"|accounts|my|sessions?|profile|admin|api|ajax"
 )
 _SECTIONS = rf"(?:/(?>(?:{_SECTION})(?=/)))*"  # atomic, or each "my" would be tried as a language and as a word

@@ -74,7 +74,7 @@ def rule(
     advice: Advice | None = None,
     fix: Action = Action.ADVICE,
 ) -> Callable[[Callable[..., Any]], Rule]:
-    """Make a function a rule. Its name is the finding's code. `meaning` is for a message that is fixed but not plain."""
+    """Make a function a rule, whose code is its name. `meaning` is for a message that is fixed but not plain."""
     return lambda check: Rule(check.__name__, severity, rests_on, name, message, meaning or message, advice, fix, check)
 
 

@@ -9,7 +9,7 @@ from dupcrawl.tasks.facets import with_facets_joined
 from dupcrawl.tasks.patterns import PATH_KINDS, Kind, Pattern, patterns_of
 from dupcrawl.tasks.substitutions import substitution_for
 from dupcrawl.tasks.url_shapes import commonest_shape
-from dupcrawl.urls.parameters import is_pager_link
+from dupcrawl.urls.pagers import is_pager_link
 
 # Past this many, patterns of paths and parameters are too small to be worth a task each.
 MOST_PATTERNS = 30

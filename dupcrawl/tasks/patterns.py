@@ -21,7 +21,8 @@ from dupcrawl.urls.differences import (
     differences,
     parameter_names,
 )
-from dupcrawl.urls.parameters import Role, is_pager_link, role_of
+from dupcrawl.urls.pagers import is_pager_link
+from dupcrawl.urls.parameters import Role, role_of
 
 TRACKING = "tracking"
 # Of several respellings in one URL, the first names its task.

@@ -11,7 +11,7 @@ from dupcrawl.tasks.redirects import can_be_written
 from dupcrawl.tasks.task import Action
 from dupcrawl.urls import split
 from dupcrawl.urls.differences import RESPELLINGS, differences
-from dupcrawl.urls.parameters import is_later_page
+from dupcrawl.urls.pagers import is_later_page
 
 # Under these, even a copy that differs a little is the same page at another address.
 _SAME_PAGE_KINDS = (Kind.RESPELLING, Kind.PARAMETERS, Kind.PARAMETER_ORDER, Kind.VERSION, Kind.FOLDERS)

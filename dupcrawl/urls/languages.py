@@ -1,8 +1,9 @@
-"""The language codes that search engines accept in hreflang."""
+"""Language codes: how folders spell them, and which of them search engines accept in hreflang."""
 
 import re
 from functools import lru_cache
 
+LANGUAGE_FOLDER = r"[a-z]{2}(?:[-_](?i:hans|hant|latn|cyrl|arab))?(?:[-_](?:[a-zA-Z]{2}|[0-9]{3}))?"
 X_DEFAULT = "x-default"
 _CODE = re.compile(r"(?P<language>[a-z]{2})(?:-(?P<script>[a-z]{4}))?(?:-(?P<region>[a-z]{2}))?")
 

@@ -1,4 +1,4 @@
-"""What a URL's parameters do, as far as their names tell, and how a list's later pages are addressed."""
+"""What a URL's parameters do, as far as their names tell."""
 
 import re
 from enum import Enum, auto
@@ -41,9 +41,6 @@ _ROLES = {
 }
 _ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _LONGEST_NAME = 100
-_NUMBERED_PAGE = re.compile(r"\bpaged?[=/-]?\d")
-_PAGE_IN_PATH = re.compile(r"[/_-](?:page|seite|pagina)[/_-]?([0-9]+)(?=/?$|\.\w+$)", re.IGNORECASE)
-_FIRST_PAGE_NUMBERS = ("", "0", "1")
 
 
 def role_of(name: str) -> Role:
@@ -56,28 +53,3 @@ def has_tracking(url: str) -> bool:
     parts = split(url)
     pairs = [*parts.parameters, *parts.path_parameters]
     return any(role_of(parameter_name(pair)) == Role.TRACKING for pair in pairs)
-
-
-def is_pager_link(href: str) -> bool:
-    """Whether a link leads to a numbered page of a list, by its path or its query."""
-    return _NUMBERED_PAGE.search(href) is not None
-
-
-def is_later_page(url: str) -> bool:
-    """Whether the URL asks for a list's second page or a later one."""
-    parts = split(url)
-    numbers = [pair.partition("=")[2] for pair in parts.parameters if _is_pager(pair)]
-    numbers += _PAGE_IN_PATH.findall(parts.path)
-    return any(number not in _FIRST_PAGE_NUMBERS for number in numbers)
-
-
-def without_pager(url: str) -> str:
-    """The address of the list that a page belongs to, apart from a trailing slash."""
-    parts = split(url)
-    query = "&".join(pair for pair in parts.parameters if not _is_pager(pair))
-    path = _PAGE_IN_PATH.sub("", parts.path)
-    return parts._replace(path=path or "/", query=query).url
-
-
-def _is_pager(pair: str) -> bool:
-    return role_of(parameter_name(pair)) == Role.PAGER

@@ -6,8 +6,8 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from dupcrawl.analysis.references import traced_links
-from dupcrawl.analysis.references.traced_links import FEWEST_SOURCES, TracedLinks
+from dupcrawl.analysis.references import links as traced_links
+from dupcrawl.analysis.references.links import FEWEST_SOURCES, TracedLinks
 from dupcrawl.analysis.same_body.stock_phrases import SENTENCE, find_stock_phrases
 from dupcrawl.analysis.similarity.shuffle import column_count_for
 from dupcrawl.crawling.traps.bloom_filter import BloomFilter

@@ -28,7 +28,8 @@ from dupcrawl.options.table import Options
 from dupcrawl.tasks.url_shapes import commonest_shape
 from dupcrawl.urls import resolve
 from dupcrawl.urls.differences import differences
-from dupcrawl.urls.parameters import has_tracking, is_later_page, without_pager
+from dupcrawl.urls.pagers import is_later_page, without_pager
+from dupcrawl.urls.parameters import has_tracking
 
 URL = "http://a.test/folder/page?x=1"
 NUMBER = "№"  # in a word, stands for the word's place in the input, so that its repeats differ

@@ -8,7 +8,7 @@ from dupcrawl.analysis.references.canonicals import Canonicals, sound_target
 from dupcrawl.analysis.references.hreflang import Hreflangs
 from dupcrawl.analysis.references.links import Links
 from dupcrawl.model import Visit
-from dupcrawl.urls.parameters import is_later_page, without_pager
+from dupcrawl.urls.pagers import is_later_page, without_pager
 
 AreRelated = Callable[[Visit, Visit], bool]
 

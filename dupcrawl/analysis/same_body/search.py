@@ -60,8 +60,7 @@ class BodySearch:
         site, sources = self.site, {}
         for text, pages in enumerate(site.holders):
             page = pages[0]
-            has_none = page in site.listings or page in site.shells or page in site.soft_404s or site.is_thin(page)
-            if page.reading and not has_none:
+            if page.reading and site.has_own_prose(page):
                 sources[text] = Source(int(self.corpus.ids[text]), page.reading.blocks, page.title or "")
         return sources
 

@@ -8,20 +8,11 @@ from typing import NamedTuple
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.model import Visit
 from dupcrawl.urls import site_of, split
-from dupcrawl.urls.languages import is_valid_code, language_of, plain_code
-from dupcrawl.urls.parameters import is_pager_link
+from dupcrawl.urls.languages import LANGUAGE_FOLDER, is_valid_code, language_of, plain_code
+from dupcrawl.urls.pagers import is_pager_link
+from dupcrawl.urls.versions import VERSION_FOLDER, currency
 
-_LANGUAGE = re.compile(r"(/(?:[^/]+/)??)([a-z]{2}(?:[-_][a-z]{2,4}){0,2})(?:/|$)", re.IGNORECASE)
-_NOT_A_YEAR = r"(?!(?:19|20)[0-9]{2})"
-_VERSION = re.compile(
-    rf"(?<=/)(?:(?:v|version-)?{_NOT_A_YEAR}[0-9]{{1,3}}(?:\.(?:[0-9]{{1,3}}|x)){{0,3}}(?:-?(?:alpha|beta|rc)[0-9.]*)?"
-    r"|stable|latest|current|next|dev|devel|beta|alpha|nightly|canary)(?=/|$)",
-    re.IGNORECASE,
-)
-_PREVIEW = re.compile("next|dev|beta|alpha|rc|nightly|canary", re.IGNORECASE)
-# From the least to the most current. Numbers are compared among themselves.
-_PREVIEW_RANK, _NUMBER_RANK, _LATEST_RANK, _STABLE_RANK, _UNVERSIONED_RANK = range(5)
-_ANY_MINOR = 1_000  # 3.x stands for the newest 3.n
+_LANGUAGE = re.compile(rf"(/(?:[^/]+/)??)({LANGUAGE_FOLDER})(?:/|$)", re.IGNORECASE)
 # Plain numbers are mostly ids. As versions they are few, and repeat most of each other's pages.
 _MOST_NUMBERED = 30
 _FEWEST_REPEATS = 3
@@ -63,15 +54,7 @@ class Sections:
     def currency(self, url: str) -> tuple[int, ...]:
         """Sorts a URL in a more current version higher."""
         folder = self.version_folder(url)
-        if folder is None:
-            return (_UNVERSIONED_RANK,)
-        name = folder.name.lower()
-        if _PREVIEW.search(name):
-            return (_PREVIEW_RANK,)
-        if name.isalpha():
-            return (_LATEST_RANK if name == "latest" else _STABLE_RANK,)
-        numbers = [_ANY_MINOR if part == "x" else int(part) for part in re.findall("[0-9]+|x", name)]
-        return (_NUMBER_RANK, *numbers)
+        return currency(folder.name if folder else None)
 
     def _find_languages(self) -> set[Folder]:
         """Folders named by a language code. `/hr/` alone may be a department, so its pages or a sibling must agree."""
@@ -131,7 +114,7 @@ def _language_like(url: str) -> Folder | None:
 def _version_like(url: str) -> Iterator[tuple[Folder, str]]:
     """Each folder of a URL that is named like a version, with the path below it."""
     path = split(url).path
-    for found in _VERSION.finditer(path):
+    for found in VERSION_FOLDER.finditer(path):
         parent = path[: found.start()]
         above = parent.rstrip("/").rpartition("/")[2]
         is_date_or_page = above.isdigit() or is_pager_link(f"{above}/{found[0]}")

@@ -12,7 +12,7 @@ from dupcrawl.tasks.patterns import PATH_KINDS, Kind, Pattern
 from dupcrawl.tasks.task import Advice
 from dupcrawl.urls import differences as causes
 from dupcrawl.urls import split
-from dupcrawl.urls.parameters import is_later_page
+from dupcrawl.urls.pagers import is_later_page
 
 FOR_FINDING = {code: rule.advice for code, rule in RULES.items() if rule.advice}
 _LATER_PAGES = Advice(

@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from dupcrawl.urls.languages import LANGUAGE_FOLDER
+from dupcrawl.urls.versions import DOTTED_VERSION
+
 FORUM_URL = re.compile(r"[/.](?:forums?|threads?|questions|discussions?|viewtopic|showthread)[/.]")
-_LANGUAGE_FOLDER = re.compile(r"/([a-z]{2})(?:[-_][a-zA-Z]{2})?(?:/|$)")
-_VERSION = re.compile(r"(?<!\d)\d++(?:\.\w+)+")
+_LANGUAGE_FOLDER = re.compile(rf"/({LANGUAGE_FOLDER})(?:/|$)")
 
 
 class Address(NamedTuple):
@@ -28,7 +30,7 @@ def address_of(url: str) -> Address:
     folders = path.strip("/").rpartition("/")[0]
     return Address(
         host=host,
-        language=language[1] if language else "",
-        versions=tuple(_VERSION.findall(folders)),
+        language=language[1][:2] if language else "",
+        versions=tuple(DOTTED_VERSION.findall(folders)),
         is_forum=bool(FORUM_URL.search(url)),
     )

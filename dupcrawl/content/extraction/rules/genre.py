@@ -5,7 +5,7 @@ import re
 from dupcrawl.content.extraction.page import names
 from dupcrawl.content.extraction.page.address import FORUM_URL
 from dupcrawl.content.extraction.page.outline import Outline
-from dupcrawl.urls.parameters import is_pager_link
+from dupcrawl.urls.pagers import is_pager_link
 
 _FORUM_TYPE = re.compile(r"\b(?:DiscussionForumPosting|QAPage)\b")
 _EVENT_TYPE = re.compile(r'(?:schema\.org/|"@type"\s*:\s*")[A-Za-z]{0,12}Event\b')
