@@ -16,11 +16,11 @@ from scrapy.utils.misc import load_object
 
 from dupcrawl.content.stages import FINGERPRINT, SKETCH_FIELDS, TEXT, PageItem, Stages
 from dupcrawl.crawling.nightly.stored_pages import content_to_store
+from dupcrawl.driver.auditor import Auditor
 from dupcrawl.errors import ArgumentError, AuditError, describe
 from dupcrawl.items import OWN_FIELDS, answer_in
 from dupcrawl.model import Outcome
-from dupcrawl.spiders.auditor import Auditor
-from dupcrawl.spiders.components import BUILT_IN_PIPELINES
+from dupcrawl.settings import ITEM_PIPELINES
 from dupcrawl.spiders.site import SiteSpider
 
 logger = logging.getLogger(__name__)
@@ -124,7 +124,7 @@ class PipelineManager(ItemPipelineManager):
         named = dict(settings.get_component_priority_dict_with_base("ITEM_PIPELINES"))
         classes = [load_object(path) for path in settings.getdict("ITEM_PIPELINES")]
         if not any(_is_built_in(pipeline) or _is_store(pipeline) for pipeline in classes):
-            return build_component_list(BUILT_IN_PIPELINES | named)
+            return build_component_list(ITEM_PIPELINES | named)
         chain = build_component_list(named)
         if not any(_is_store(load_object(path)) for path in chain):
             raise ArgumentError(

@@ -1,14 +1,19 @@
 """Scrapy settings. Each option of `dupcrawl.options.table` is also a setting, such as `DUPCRAWL_THRESHOLD`."""
 
 from dupcrawl import limits
-from dupcrawl.spiders import components
 from dupcrawl.version import VERSION
 
 BOT_NAME = "dupcrawl"
 SPIDER_MODULES = ["dupcrawl.spiders"]
 COMMANDS_MODULE = "dupcrawl.commands"
 
-ITEM_PIPELINES = dict(components.BUILT_IN_PIPELINES)
+ITEM_PIPELINES = {
+    "dupcrawl.pipelines.BoilerplatePipeline": 100,
+    "dupcrawl.pipelines.NormalizePipeline": 200,
+    "dupcrawl.pipelines.FingerprintPipeline": 300,
+    "dupcrawl.pipelines.MinHashPipeline": 400,
+    "dupcrawl.pipelines.StorePipeline": 900,
+}
 
 USER_AGENT = f"dupcrawl/{VERSION} (duplicate-content audit)"
 ROBOTSTXT_OBEY = True

@@ -22,7 +22,7 @@ from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.url_filter import refusal
-from dupcrawl.decompression import DecompressionMiddleware
+from dupcrawl.downloadermiddlewares.decompression import DecompressionMiddleware
 from dupcrawl.model import QueuedUrl
 from dupcrawl.options.table import Options
 from dupcrawl.urls import Scope, resolve

@@ -18,6 +18,8 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.signals import engine_started
 
+from dupcrawl.driver.auditor import IS_COMMAND, result_logger
+from dupcrawl.driver.setting_checks import check_process_settings, check_typed_objects
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.extensions.log_formatter import quiet_certificate_errors
 from dupcrawl.processes import STOP_SIGNALS, collect_garbage_seldom
@@ -26,8 +28,6 @@ from dupcrawl.report.text.terminal import make_log_printable, printable, say, su
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result
 from dupcrawl.signals import closing_step
-from dupcrawl.spiders.auditor import IS_COMMAND, result_logger
-from dupcrawl.spiders.setting_checks import check_process_settings, check_typed_objects
 from dupcrawl.spiders.site import SiteSpider
 
 logger = logging.getLogger("dupcrawl")

@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
+from dupcrawl.addon import apply_project_defaults, install_components
+from dupcrawl.driver.arguments import OPTION_NAMES, split_arguments
+from dupcrawl.driver.auditor import Auditor
 from dupcrawl.run.result import Result
-from dupcrawl.spiders.arguments import OPTION_NAMES, split_arguments
-from dupcrawl.spiders.auditor import Auditor
-from dupcrawl.spiders.components import apply_project_defaults, install_components
 
 
 class SiteSpider(Spider):

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.utils._compression import _DecompressionMaxSizeExceeded
 
-from dupcrawl.decompression import DecompressionMiddleware
+from dupcrawl.downloadermiddlewares.decompression import DecompressionMiddleware
 from dupcrawl.handlers import _Chunks
 from tests.support.audits import FAST, crawl
 from tests.support.raw_http import KOI8, LAST_WORDS, ODD_SITE, READABLE, RUSSIAN, UNREADABLE, serving_raw

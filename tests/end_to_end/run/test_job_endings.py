@@ -16,11 +16,11 @@ import pytest
 from scrapy.settings import Settings
 
 from dupcrawl.closing.outputs import staged
+from dupcrawl.driver.setting_checks import check_process_settings, check_settings, check_typed_objects
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.report.text.terminal import StandardOutput, make_log_printable, say
 from dupcrawl.run.output_folder import OutputFolder
-from dupcrawl.spiders.setting_checks import check_process_settings, check_settings, check_typed_objects
 from tests.support.audits import ROOT, audit_of, crawl, crawl_command, environment, finish, start_crawl, with_home
 from tests.support.programs import wait_until
 from tests.support.sites import Reply, article, page, serving

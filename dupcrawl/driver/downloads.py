@@ -18,11 +18,8 @@ from dupcrawl.crawling.loop import Crawl
 from dupcrawl.crawling.parallel_reading import Download, ParallelReader
 from dupcrawl.crawling.responses import REDIRECT_STATUSES, Answer, is_media, may_be_html, redirect_target
 from dupcrawl.crawling.robots import Fetched
-from dupcrawl.items import page_item
-from dupcrawl.model import Client, Kind, Outcome, QueuedUrl, Reuse
-from dupcrawl.options.table import Options
-from dupcrawl.spiders.client import client_of, may_read_elsewhere
-from dupcrawl.spiders.requests import (
+from dupcrawl.driver.client import client_of, may_read_elsewhere
+from dupcrawl.driver.requests import (
     QUEUED,
     READY_ANSWER,
     REUSE,
@@ -33,7 +30,10 @@ from dupcrawl.spiders.requests import (
     reason_for,
     request_for,
 )
-from dupcrawl.spiders.user_requests import UserRequests, as_yielded_from, depth_of
+from dupcrawl.driver.user_requests import UserRequests, as_yielded_from, depth_of
+from dupcrawl.items import page_item
+from dupcrawl.model import Client, Kind, Outcome, QueuedUrl, Reuse
+from dupcrawl.options.table import Options
 from dupcrawl.urls import resolve
 
 _MEDIA_WORTH_A_NEW_CONNECTION = 64 * 1024

@@ -22,9 +22,9 @@ from dupcrawl.crawling.nightly.stored_pages import (
 )
 from dupcrawl.crawling.nightly.trust import InFull, Trust
 from dupcrawl.crawling.responses import kept_headers
+from dupcrawl.driver.auditor import Auditor
+from dupcrawl.driver.requests import IN_FULL, QUEUED, READY_ANSWER, REUSE, STORED_PAGE, Stopping
 from dupcrawl.model import KeptHeaders, Kind, QueuedUrl, Reuse
-from dupcrawl.spiders.auditor import Auditor
-from dupcrawl.spiders.requests import IN_FULL, QUEUED, READY_ANSWER, REUSE, STORED_PAGE, Stopping
 from dupcrawl.spiders.site import SiteSpider
 from dupcrawl.store.responses import StoredPage
 

@@ -2,13 +2,6 @@
 
 from scrapy.settings import BaseSettings
 
-BUILT_IN_PIPELINES = {
-    "dupcrawl.pipelines.BoilerplatePipeline": 100,
-    "dupcrawl.pipelines.NormalizePipeline": 200,
-    "dupcrawl.pipelines.FingerprintPipeline": 300,
-    "dupcrawl.pipelines.MinHashPipeline": 400,
-    "dupcrawl.pipelines.StorePipeline": 900,
-}
 _ABOVE_SCRAPYS_DEFAULTS = 1
 
 # What is turned off here merges or drops the very URLs being audited, or lets forbidden ones through.
@@ -19,13 +12,13 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
         "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
-        "dupcrawl.middlewares.AccessMiddleware": 50,
-        "dupcrawl.spiders.nightly_middleware.NightlyMiddleware": 60,
-        "dupcrawl.spiders.build_middleware.BuildMiddleware": 580,
-        "dupcrawl.decompression.DecompressionMiddleware": 590,
-        "dupcrawl.middlewares.SideRedirectMiddleware": 600,
-        "dupcrawl.middlewares.RespellingMiddleware": 610,
-        "dupcrawl.middlewares.RateLimitMiddleware": 950,
+        "dupcrawl.downloadermiddlewares.access.AccessMiddleware": 50,
+        "dupcrawl.downloadermiddlewares.nightly.NightlyMiddleware": 60,
+        "dupcrawl.downloadermiddlewares.build.BuildMiddleware": 580,
+        "dupcrawl.downloadermiddlewares.decompression.DecompressionMiddleware": 590,
+        "dupcrawl.downloadermiddlewares.redirects.SideRedirectMiddleware": 600,
+        "dupcrawl.downloadermiddlewares.redirects.RespellingMiddleware": 610,
+        "dupcrawl.downloadermiddlewares.rate_limit.RateLimitMiddleware": 950,
     },
     "DOWNLOAD_HANDLERS_BASE": dict.fromkeys(("http", "https"), "dupcrawl.handlers.BrowserLikeHandler"),
     "SPIDER_MIDDLEWARES_BASE": {
@@ -34,7 +27,7 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
         "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
-        "dupcrawl.middlewares.CrawlMiddleware": -1,
+        "dupcrawl.spidermiddlewares.CrawlMiddleware": -1,
     },
     "EXTENSIONS_BASE": {
         "scrapy.extensions.feedexport.FeedExporter": None,
@@ -63,6 +56,6 @@ def install_components(settings: BaseSettings) -> None:
             else:
                 settings[name][path] = value
     settings.set("SCHEDULER", "dupcrawl.scheduler.LeasedScheduler", "spider")
-    settings.set("DOWNLOADER", "dupcrawl.spiders.downloader.AuditDownloader", "spider")
+    settings.set("DOWNLOADER", "dupcrawl.downloader.AuditDownloader", "spider")
     settings.set("ITEM_PROCESSOR", "dupcrawl.pipelines.PipelineManager", "spider")
     settings.set("LOG_FORMATTER", "dupcrawl.extensions.log_formatter.QuietFormatter", "spider")

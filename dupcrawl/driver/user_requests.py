@@ -12,9 +12,9 @@ from scrapy.exceptions import IgnoreRequest
 
 from dupcrawl.crawling.loop import Crawl
 from dupcrawl.crawling.url_filter import refusal
+from dupcrawl.driver.requests import AUDIT_META, QUEUED
 from dupcrawl.model import QueuedUrl
 from dupcrawl.options.table import Options
-from dupcrawl.spiders.requests import AUDIT_META, QUEUED
 from dupcrawl.urls import resolve
 
 IS_SIDE_REQUEST = "is_side_request"

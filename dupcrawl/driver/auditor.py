@@ -14,6 +14,9 @@ from dupcrawl.closing.outputs import read_lines
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, CrawlSettings
 from dupcrawl.crawling.parallel_reading import ParallelReader
+from dupcrawl.driver.downloads import Downloads
+from dupcrawl.driver.requests import Stopping
+from dupcrawl.driver.setting_checks import check_settings
 from dupcrawl.errors import AuditError, as_audit_error, describe
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import given_options
@@ -22,9 +25,6 @@ from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.run.job import Job
 from dupcrawl.run.result import Result, result_of
 from dupcrawl.signals import closing_step, rows_finished
-from dupcrawl.spiders.downloads import Downloads
-from dupcrawl.spiders.requests import Stopping
-from dupcrawl.spiders.setting_checks import check_settings
 
 logger = logging.getLogger(__name__)
 # How a script hears of a failure. The crawl command says it in its own way, and mutes this.

@@ -10,7 +10,7 @@ from scrapy.http import Response
 from twisted.internet.defer import Deferred
 
 from dupcrawl.crawling.builds.staging import Staging
-from dupcrawl.spiders.requests import QUEUED
+from dupcrawl.driver.requests import QUEUED
 
 
 class AuditDownloader(Downloader):

@@ -10,9 +10,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from dupcrawl.driver.requests import QUEUED, Refused
 from dupcrawl.model import Kind
 from dupcrawl.run.build import Build
-from dupcrawl.spiders.requests import QUEUED, Refused
 from dupcrawl.spiders.site import SiteSpider
 from dupcrawl.urls import resolve, site_of, split
 

@@ -5,7 +5,7 @@ from scrapy.http import Headers
 
 from dupcrawl.model import Client
 from dupcrawl.options.table import Options
-from dupcrawl.spiders.components import BUILT_IN_PIPELINES
+from dupcrawl.settings import ITEM_PIPELINES
 from dupcrawl.urls import key_of
 
 _NEGOTIATING_HEADERS = ("User-Agent", "Accept-Language")
@@ -30,6 +30,6 @@ def may_read_elsewhere(spider: Spider) -> bool:
 def _is_plain(spider: Spider) -> bool:
     settings = spider.settings
     is_subclass = type(spider).__module__ != "dupcrawl.spiders.site"
-    has_own_pipelines = settings.getdict("ITEM_PIPELINES") != BUILT_IN_PIPELINES
+    has_own_pipelines = settings.getdict("ITEM_PIPELINES") != ITEM_PIPELINES
     has_other_components = any(settings.getdict(name) for name in ("SPIDER_MIDDLEWARES", "EXTENSIONS"))
     return not (is_subclass or has_own_pipelines or has_other_components)

@@ -1,0 +1,1 @@
+"""What drives one audit inside Scrapy: its requests, its items, and how it ends."""
