@@ -14,8 +14,8 @@ from typing import cast
 
 from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 from dupcrawl.closing.close_audit import close_audit
-from dupcrawl.closing.outputs import staged
-from dupcrawl.closing.staging import check_replaceable
+from dupcrawl.closing.outputs import replacing
+from dupcrawl.closing.replacing import check_replaceable
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.config import with_config
 from dupcrawl.options.input_files import read_traffic
@@ -99,6 +99,6 @@ def _copy(store: CrawlData, record: AuditRecord, target: OutputFolder, db: str |
         copy = copy_audit(store.database, record, new_name(record.name))
         target.point_to(db, copy.name)
         return CrawlData(store.database, copy.id), copy.name
-    with staged(target.path, SQLITE) as paths:
+    with replacing(target.path, SQLITE) as paths:
         cast(SQLite, store.database).copy_to(paths[SQLITE])
     return target.open_audit(None)[0], record.name

@@ -11,7 +11,7 @@ import orjson
 
 from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS, GROUP_KINDS
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.closing.staging import check_replaceable, remove_leftovers
+from dupcrawl.closing.replacing import check_replaceable, remove_leftovers
 from dupcrawl.report.exports.fixes_csv import write_fixes
 from dupcrawl.report.exports.server_rules import apache_rules, nginx_rules
 from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, NGINX, PAGES, REPORT, SUMMARY, TASK_URLS
@@ -45,7 +45,7 @@ def write_outputs(out: Path, results: Results, store: CrawlData, started: float)
         for row in read_lines(out / PAGES):
             yield text_id_of_row(facts, row["page_url"]), rows.as_judged(row)
 
-    with staged(out, *FILES) as paths:
+    with replacing(out, *FILES) as paths:
         with paths[PAGES].open("wb") as pages:
             for row in rows:
                 pages.write(json_line(rows.as_written(row)))
@@ -73,7 +73,7 @@ def summary_of(results: Results, tally: Tally, clusters: list[ClusterRow]) -> Su
 
 
 @contextmanager
-def staged(folder: Path, *names: str) -> Iterator[dict[str, Path]]:
+def replacing(folder: Path, *names: str) -> Iterator[dict[str, Path]]:
     """Paths to write to, which take the files' places only if all went well."""
     paths = {name: folder / f".{name}.part" for name in names}
     remove_leftovers(paths.values())

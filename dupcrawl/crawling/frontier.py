@@ -75,7 +75,7 @@ class Frontier:
             self._is_due.set()
 
     async def exchange(self) -> Work:
-        """Commit the batch, and lease enough URLs to keep the downloader busy until the next exchange."""
+        """Commit the batch, and lease enough URLs to keep the fetcher busy until the next exchange."""
         extra = min(2 * self._released, _MOST_EXTRA_RESERVE * self._concurrency)
         wanted = max(0, _BASE_RESERVE * self._concurrency + extra - self._holding)
         batch, self.batch = self.batch, Batch()

@@ -1,4 +1,4 @@
-"""The crawl loop: lease URLs, screen them, hand them to the downloader, and probe when all is done."""
+"""The crawl loop: lease URLs, screen them, hand them to the fetcher, and probe when all is done."""
 
 import asyncio
 from collections import Counter
@@ -38,7 +38,7 @@ class CrawlSettings(NamedTuple):
     download_delay: float
 
 
-class Downloader(Protocol):
+class Fetcher(Protocol):
     @property
     def client(self) -> Client: ...
 
@@ -90,25 +90,25 @@ class Crawl:
             intervals.append(self._download_delay)
         return workers * max(intervals)
 
-    async def run(self, downloader: Downloader, is_closed: Callable[[], bool]) -> AsyncIterator[Answer]:
+    async def run(self, fetcher: Fetcher, is_closed: Callable[[], bool]) -> AsyncIterator[Answer]:
         """Crawl until the audit is this job's to close. Yields the answers that need no callback."""
         frontier = self.frontier
         while not self.is_stopped:
             work = await frontier.exchange()
-            for answer in self._dispatch_all(work, downloader):
+            for answer in self._dispatch_all(work, fetcher):
                 yield answer
             # Until the engine is idle, a callback may still ask for more pages.
-            is_done = work.lease.is_drained and downloader.is_idle() and not frontier.batch.queued_urls
+            is_done = work.lease.is_drained and fetcher.is_idle() and not frontier.batch.queued_urls
             if is_done and self._unswept_site:
                 await self._offer_unreached_files(self._unswept_site)
                 continue
             if is_done and not self.is_stopped and await frontier.in_thread(self._stored.claim_closing):
                 wants_probes = self._options.probe and not self._options.folder
                 if wants_probes and not await frontier.in_thread(is_closed):
-                    for answer in await self._probe(downloader):
+                    for answer in await self._probe(fetcher):
                         yield answer
                 return
-            if self._failures_in_a_row >= limits.FAILURES_IN_A_ROW and await self._check_for_outage(downloader):
+            if self._failures_in_a_row >= limits.FAILURES_IN_A_ROW and await self._check_for_outage(fetcher):
                 return
             await frontier.until_due()
 
@@ -198,11 +198,11 @@ class Crawl:
             self._answers.pop(queued.key, None)
             self.frontier.release()
 
-    def _dispatch_all(self, work: Work, downloader: Downloader) -> Iterator[Answer]:
+    def _dispatch_all(self, work: Work, fetcher: Fetcher) -> Iterator[Answer]:
         due, self._awaiting_robots = self._awaiting_robots, []
         due += [(queued, work.lease.may_fetch) for queued in self._screen(work)]
         for queued, may_fetch in due:
-            answer = self._dispatch(queued, may_fetch, downloader)
+            answer = self._dispatch(queued, may_fetch, fetcher)
             if answer:
                 yield answer
 
@@ -219,9 +219,9 @@ class Crawl:
             else:
                 yield queued
 
-    def _dispatch(self, queued: QueuedUrl, may_fetch: bool, downloader: Downloader) -> Answer | None:
+    def _dispatch(self, queued: QueuedUrl, may_fetch: bool, fetcher: Fetcher) -> Answer | None:
         """Send a URL's request, put it off, or return the answer that robots.txt gives in its place."""
-        loading = self._robots_for(queued.url, downloader)
+        loading = self._robots_for(queued.url, fetcher)
         if not loading.done():
             if not self._awaiting_robots:
                 loading.add_done_callback(lambda _: self.frontier.wake())
@@ -238,29 +238,29 @@ class Crawl:
             return None
         self._in_flight[queued.key] = queued
         if not answer:
-            downloader.send(queued)
+            fetcher.send(queued)
         return answer
 
-    async def robots_refusal(self, url: str, downloader: Downloader) -> str | None:
+    async def robots_refusal(self, url: str, fetcher: Fetcher) -> str | None:
         """Why robots.txt keeps a request from being sent, if it does."""
-        robots = await asyncio.shield(self._robots_for(url, downloader))
+        robots = await asyncio.shield(self._robots_for(url, fetcher))
         answer = self._robots_gate.apply(QueuedUrl(url), robots)
         return answer.visit.error if answer else None
 
-    def _robots_for(self, url: str, downloader: Downloader) -> "asyncio.Task[Robots]":
-        return self._robots.of(split(url).origin, partial(downloader.fetch, kind=Kind.PAGE))
+    def _robots_for(self, url: str, fetcher: Fetcher) -> "asyncio.Task[Robots]":
+        return self._robots.of(split(url).origin, partial(fetcher.fetch, kind=Kind.PAGE))
 
-    async def _check_for_outage(self, downloader: Downloader) -> bool:
+    async def _check_for_outage(self, fetcher: Fetcher) -> bool:
         """Ask again for a page that used to answer, which tells a dead network from many dead links."""
         self._failures_in_a_row = 0
         self.outage_check = QueuedUrl(self._last_answered, Kind.PROBE, depth=1)
-        visit = (await downloader.ask(self.outage_check)).visit
+        visit = (await fetcher.ask(self.outage_check)).visit
         if visit.is_unanswered:
             reason = f"The crawl stopped because the site no longer answers ({visit.error}); resume=1 goes on with it."
             self.frontier.batch.notes.append(Note(Topic.STOP, reason))
         return visit.is_unanswered
 
-    async def _probe(self, downloader: Downloader) -> list[Answer]:
+    async def _probe(self, fetcher: Fetcher) -> list[Answer]:
         """Try the unlinked variants of a few URLs and a few pages again, except what an earlier run has tried."""
         store, in_thread = self._stored.pages, self.frontier.in_thread
         probes = await in_thread(self._plan_probes)
@@ -274,13 +274,13 @@ class Crawl:
             requests_by_site[site_of(url)] += 1
             if requests_by_site[site_of(url)] > limits.PROBES_PER_SITE:
                 return Fetched(None, error="the probes' budget is spent")
-            return await downloader.fetch(url, Kind.PROBE)
+            return await fetcher.fetch(url, Kind.PROBE)
 
         async def try_variant(queued: QueuedUrl) -> Answer:
             if planned[queued].variant == AGAIN:
                 await self._clocks.until_ticked()
             robots = await self._robots.of(split(queued.url).origin, fetch_robots)
-            answer = self._robots_gate.apply(queued, robots) or await downloader.ask(queued)
+            answer = self._robots_gate.apply(queued, robots) or await fetcher.ask(queued)
             answer.visit.probe = planned[queued][1:]
             return answer
 

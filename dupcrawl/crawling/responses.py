@@ -50,7 +50,7 @@ class Content(NamedTuple):
 
 @dataclass
 class Answer:
-    """What came of one URL, on its way from the downloader to the store."""
+    """What came of one URL, on its way from the fetcher to the store."""
 
     queued: QueuedUrl
     visit: Visit

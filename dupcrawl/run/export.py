@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dupcrawl.closing.outputs import read_lines, staged
+from dupcrawl.closing.outputs import read_lines, replacing
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.report.exports.tickets import write_tickets
 from dupcrawl.report.exports.workbook import write_workbook
@@ -31,7 +31,7 @@ def export(folder: Path, summary: Summary, target: Path) -> None:
         if is_workbook and not _has_every_url(folder, summary):
             raise cut_short(folder)
         try:
-            with staged(target.parent, target.name) as paths, TemporaryDirectory(prefix="dupcrawl-") as scratch:
+            with replacing(target.parent, target.name) as paths, TemporaryDirectory(prefix="dupcrawl-") as scratch:
                 if is_workbook:
                     write_workbook(paths[target.name], summary, read_lines(folder / TASK_URLS), Path(scratch))
                 else:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import orjson
 from filelock import FileLock, Timeout
 
-from dupcrawl.closing.outputs import json_document, staged
+from dupcrawl.closing.outputs import json_document, replacing
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.parsers import database_url, without_password
 from dupcrawl.report.file_names import FILES, PAGES
@@ -125,7 +125,7 @@ class OutputFolder:
 
     def write(self, name: str, content: bytes) -> None:
         self.check_held()
-        with staged(self.path, name) as paths:
+        with replacing(self.path, name) as paths:
             paths[name].write_bytes(content)
 
     def open_audit(self, db: str | None, to_read: bool = False) -> tuple[CrawlData, AuditRecord]:

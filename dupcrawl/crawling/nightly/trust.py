@@ -11,7 +11,7 @@ import zstandard
 
 from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
-from dupcrawl.crawling.loop import Crawl, Downloader
+from dupcrawl.crawling.loop import Crawl, Fetcher
 from dupcrawl.crawling.nightly.earlier_audit import UNREADABLE, Candidate, EarlierAudit
 from dupcrawl.crawling.nightly.sample import draw_sample
 from dupcrawl.crawling.nightly.stored_pages import agree_beside_text, conditions, read_again, updated
@@ -51,10 +51,10 @@ class _Check(Enum):
 
 class Trust:
     def __init__(
-        self, earlier: EarlierAudit, tonight: CrawlData, crawl: Crawl, downloader: Downloader, options: Options
+        self, earlier: EarlierAudit, tonight: CrawlData, crawl: Crawl, fetcher: Fetcher, options: Options
     ) -> None:
         self._earlier, self._tonight, self._options = earlier, tonight, options
-        self._crawl, self._frontier, self._downloader = crawl, crawl.frontier, downloader
+        self._crawl, self._frontier, self._fetcher = crawl, crawl.frontier, fetcher
         self._stages = Stages.of(options)
         self._verdicts: dict[Reuse, asyncio.Task[bool]] = {}
         self._explained: set[InFull] = set()
@@ -73,7 +73,7 @@ class Trust:
         if isinstance(found, Exception):
             self.note_damage(url)
             return None
-        if found and found.page.response.client != self._downloader.client.key:
+        if found and found.page.response.client != self._fetcher.client.key:
             self.explain(InFull.OTHER_CLIENT)
             return None
         return found
@@ -131,7 +131,7 @@ class Trust:
         goes_by_sitemap = self._options.trust_sitemap
         if goes_by_sitemap and reuse == Reuse.NOT_MODIFIED:
             goes_by_sitemap = await self.holds(Reuse.SAME_LASTMOD)
-        tonight, client = self._tonight if goes_by_sitemap else None, self._downloader.client.key
+        tonight, client = self._tonight if goes_by_sitemap else None, self._fetcher.client.key
         layouts = await self._frontier.in_thread(lambda: self._earlier.reusable_pages(reuse, client, tonight))
         scope = self._frontier.scope
         return {
@@ -142,10 +142,10 @@ class Trust:
 
     async def _check(self, url: str, reuse: Reuse) -> _Check:
         candidate = await self.candidate(url)
-        if not candidate or await self._crawl.robots_refusal(url, self._downloader):
+        if not candidate or await self._crawl.robots_refusal(url, self._fetcher):
             return _Check.SHOWED_NOTHING
         queued, page = QueuedUrl(url, Kind.PROBE, depth=1), candidate.page
-        fresh = await self._downloader.ask(queued)
+        fresh = await self._fetcher.ask(queued)
         if fresh.visit.is_unanswered:
             return _Check.SHOWED_NOTHING
         try:
@@ -160,7 +160,7 @@ class Trust:
 
     async def _check_conditionally(self, fresh: Answer, page: StoredPage) -> _Check:
         """See whether the server owns up to a change, as by a 200, or by a new canonical in a 304's `Link`."""
-        asked = await self._downloader.ask(fresh.queued, conditions(page.response.headers))
+        asked = await self._fetcher.ask(fresh.queued, conditions(page.response.headers))
         headers = updated(page.visit.url, page.response.headers, asked.headers)
         if asked.visit.status != HTTPStatus.NOT_MODIFIED or headers is None:
             return _Check.SHOWED_NOTHING

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from scrapy.settings import Settings
 
-from dupcrawl.closing.outputs import staged
+from dupcrawl.closing.outputs import replacing
 from dupcrawl.driver.setting_checks import check_process_settings, check_settings, check_typed_objects
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
@@ -137,7 +137,7 @@ def test_no_file_is_replaced_unless_all_can_be(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "rename", rename_as_on_windows)
     for name in ("first", "open-in-excel"):
         (tmp_path / name).write_text("old")
-    with pytest.raises(AuditError, match="close any program"), staged(tmp_path, "first", "open-in-excel") as paths:
+    with pytest.raises(AuditError, match="close any program"), replacing(tmp_path, "first", "open-in-excel") as paths:
         for path in paths.values():
             path.write_text("new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
