@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c requirements.txt -c requirements-dev.txt
 
-.PHONY: install audit demo test lint scrapyd deploy bench bench-million bench-nightly bench-peers bench-release bench-rewrites bench-scaling bench-workers pins
+.PHONY: install audit demo test quick lint scrapyd deploy bench bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers pins
 
 install: $(VENV)/.base
 
@@ -20,6 +20,10 @@ test: $(VENV)/.dev
 	"$(BIN)/python" -m compileall -q dupcrawl
 	"$(BIN)/pytest" -q -rs -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
+# The tests that start no process.
+quick: $(VENV)/.dev
+	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile --ignore tests/end_to_end $(ARGS)
+
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
@@ -33,9 +37,9 @@ scrapyd: $(VENV)/.scrapyd
 deploy: $(VENV)/.scrapyd
 	"$(BIN)/scrapyd-deploy" $(TARGET)
 
-bench: bench-million bench-nightly bench-peers bench-release bench-rewrites bench-scaling bench-workers
+bench: bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers
 
-bench-million bench-nightly bench-peers bench-release bench-rewrites bench-scaling bench-workers: bench-%: $(VENV)/.bench
+bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers: bench-%: $(VENV)/.bench
 	"$(BIN)/python" -m compileall -q dupcrawl
 	"$(BIN)/python" -m benchmarks.$* $(ARGS)
 

@@ -5,6 +5,7 @@ from tests.support.audits import FAST, crawl
 from tests.support.forking import stop_parents
 from tests.support.programs import postgres_cluster
 from tests.support.shop import Shop
+from tests.support.varied_site import varied_audit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -49,3 +50,18 @@ def shop(shop_and_rows):
     shop, shop.rows = shop_and_rows
     shop.server.requested.clear()
     return shop
+
+
+@pytest.fixture
+def config(tmp_path):
+    def save(text, codec="utf-8"):
+        (tmp_path / "project").mkdir(exist_ok=True)
+        (path := tmp_path / "project" / "dupcrawl.toml").write_bytes(text.encode(codec))
+        return str(path)
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def varied(tmp_path_factory):
+    return varied_audit(tmp_path_factory.mktemp("varied"))

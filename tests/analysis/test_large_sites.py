@@ -11,9 +11,9 @@ from dupcrawl.analysis.references.links import FEWEST_SOURCES, TracedLinks
 from dupcrawl.analysis.same_body.stock_phrases import SENTENCE, find_stock_phrases
 from dupcrawl.analysis.similarity.shuffle import column_count_for
 from dupcrawl.crawling.traps.bloom_filter import BloomFilter
-from tests.end_to_end.report.synthetic import audit_offline
 from tests.support.audits import with_home
 from tests.support.sites import article, canonical, links, page
+from tests.support.synthetic import audit_offline
 
 
 def test_a_bloom_filter_far_past_its_first_size_forgets_nothing_and_seldom_takes_new_for_seen():

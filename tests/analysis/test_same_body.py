@@ -6,23 +6,10 @@ from dupcrawl.content.blocks import measure_blocks, split_blocks
 from dupcrawl.content.normalization import normalize
 from tests.support.offline import ORIGIN, judged
 from tests.support.pages import alternates, in_language, words
-from tests.support.sites import NOINDEX, NOUNS, canonical, page, prose
+from tests.support.products import SHARED, product, shop
+from tests.support.sites import NOINDEX, canonical, prose
 
 NOTE = prose("delivery", 6)
-SHARED = prose("range", 3)
-
-
-def product(n, *paragraphs, head="", labels=("Barcode", "Net price", "On the shelf")):
-    name = f"{NOUNS[n].title()} Kettle"
-    rows = "".join(
-        f"<tr><th>{label}<td>{n}{at}7 {NOUNS[n + at]} {NOUNS[n + 9]} {n}" for at, label in enumerate(labels * 2)
-    )
-    text = "".join(f"<p>{paragraph.format(name=name, n=n)}</p>" for paragraph in paragraphs)
-    return page(f"<h1>{name}</h1><p>${20 + n}.00</p><p>In stock ({n} left)</p>{text}<table>{rows}</table>", head)
-
-
-def shop(*more, sentences=5, count=10):
-    return {f"/p{n}": product(n, prose(n, sentences), *more) for n in range(count)}
 
 
 def groups(site, **how):

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from datasketch import MinHash
@@ -11,7 +8,6 @@ from dupcrawl import normalize, similarity
 from dupcrawl.content.shingles import shingle
 from dupcrawl.content.signatures import minhash
 from tests.support import reference
-from tests.support.audits import ROOT
 from tests.support.sites import prose
 
 
@@ -64,8 +60,3 @@ def test_whole_arrays_give_the_signature_that_datasketch_gives_one_by_one():
     one_by_one = MinHash(num_perm=128, seed=1, scheme="affine32", hashfunc=lambda value: int(value) >> 16 & 0xFFFFFFFF)
     one_by_one.update_batch(shingles)
     assert minhash(shingles).tolist() == one_by_one.hashvalues.tolist()
-
-
-def test_the_api_imports_neither_scrapy_nor_datasketch():
-    script = "import sys, dupcrawl; print(dupcrawl.extract_text('<p>Hi'), {'scrapy', 'datasketch'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "Hi set()\n"

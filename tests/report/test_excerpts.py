@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from dupcrawl.report.excerpts import diff_pieces
 from dupcrawl.report.word_alignment import split_words, stretches
 from dupcrawl.shortening import short_url
-from tests.end_to_end.report.synthetic import ORIGIN
 from tests.support.sites import prose
+from tests.support.synthetic import ORIGIN
 
 word_lists = st.lists(st.sampled_from("abcdefgh"), max_size=150)
 

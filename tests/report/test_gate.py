@@ -3,7 +3,7 @@ import pytest
 from dupcrawl.options.table import Options
 from dupcrawl.report.gate import exit_status
 from dupcrawl.report.summary import Tally
-from tests.end_to_end.report.synthetic import finding, summary_of
+from tests.support.synthetic import finding, summary_of
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """A folder or a staging server, audited as the live site."""
 
-import gzip
 import os
 import re
 import subprocess
@@ -9,30 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from dupcrawl.crawling.builds.staging import Staging, folder_of
-from dupcrawl.errors import ArgumentError
-from dupcrawl.options.table import Options
-from dupcrawl.run.build import read_build
-from dupcrawl.run.job import Job
 from tests.support.audits import FAST, ROOT, Audit, crawl, dupcrawl, environment
+from tests.support.builds import LIVE, build
 from tests.support.sites import NOINDEX, Reply, article, links, page, redirect, serving, sitemap
-
-LIVE = "https://example.org"
 
 
 def canonical(url):
     return f'<link rel="canonical" href="{url}">'
-
-
-def build(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, "utf-8")
-    return folder
-
-
-def opened(folder, **given):
-    return read_build(Options().updated({"folder": folder, "live": LIVE, **given}), is_start_typed=True)
 
 
 @pytest.fixture
@@ -88,15 +70,6 @@ def test_a_folder_is_served_as_static_hosts_do(tmp_path, out, live_host):
     assert audit.warns(f"outside the live address that the build stands for: {live_host.origin}/above.")
 
 
-@pytest.mark.parametrize(
-    "path", ["..%2Fsecret.html", "%2E%2E/secret.html", "%2F{tmp}%2Fsecret.html", "a%00", "a" * 999]
-)
-def test_no_url_leads_out_of_the_folder(tmp_path, path):
-    build(tmp_path, {"secret.html": "secret", "site/index.html": "home"})
-    url = f"{LIVE}/{path.format(tmp=str(tmp_path).replace('/', '%2F'))}"
-    assert opened(tmp_path / "site").built_site.serve(url).status == 404
-
-
 def test_a_folder_that_would_ship_closed_or_names_another_address_is_partial(tmp_path, out):
     def closed(name):
         return page(article(name), NOINDEX + canonical(f"https://www.example.org/{name}"))
@@ -125,49 +98,11 @@ def test_a_build_without_a_root_page_and_with_old_links_is_whole(tmp_path, out):
     assert audit.warns("which hosts answer differently: /en/about, /en/about.html.")
 
 
-def test_a_folders_typed_start_is_used(tmp_path):
-    build(tmp_path, dict.fromkeys(("de/index.html", "en/index.html"), "<p>Home"))
-    assert opened(tmp_path, start=f"{LIVE}/en/").options.start == (f"{LIVE}/en/",)
-
-
 @pytest.mark.parametrize(("own_links", "status"), [(("/a", "/b"), "complete"), ((), "partial")])
 def test_old_links_on_a_staging_server_are_a_gap_only_if_they_hide_pages(out, own_links, status):
     home = page(article("home"), around=links("http://example.org/a", "http://example.org/b", *own_links))
     with serving({"/": home, "/a": page(article("a")), "/b": page(article("b"))}) as staging:
         assert crawl(out, FAST, start=staging.origin, live=LIVE).summary["status"] == status
-
-
-def test_linked_folders_are_searched_but_not_without_end(tmp_path):
-    site = build(tmp_path / "site", dict.fromkeys(("index.html", "1.2/index.html", "1.3/index.html"), "<p>Text"))
-    targets = {"stable": "1.2", "1.2/next": "../1.3", "1.3/last": "../1.2", "1.3/up": "..", "self": "self", "out": ".."}
-    for name, target in targets.items():
-        (site / name).symlink_to(target)
-    folder = opened(site)
-    paths = [url.removeprefix(LIVE) for url in folder.built_site.unreached([f"{LIVE}/", f"{LIVE}/1.2/"])]
-    assert paths == ["/1.2/next/", "/1.3/", "/1.3/last/", "/stable/"]
-    assert [note.subject.partition(": ")[2] for note in folder.notes] == [
-        "out.",
-        "1.2/next/last, 1.2/next/up, 1.3/last/next and 2 more.",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("name", "start", "is_read"),
-    [
-        ("release.tar.gz", "", False),
-        ("installer", "", False),
-        ("dump.xml", "<rows>", False),
-        ("map.xml", "<urlset>", True),
-        ("sitemap.txt", LIVE, True),
-        ("robots.txt", "#", True),
-        ("about", "<html>", True),
-        ("about.html", "", True),
-    ],
-)
-def test_only_the_start_of_a_download_is_read(tmp_path, name, start, is_read):
-    site = opened(build(tmp_path, {"index.html": "<p>Home", name: start.ljust(100_000)})).built_site
-    assert (len(site.serve(f"{LIVE}/{name}").body) == 100_000) == is_read
-    assert len(site.serve(f"{LIVE}/{name}", is_needed_whole=True).body) == 100_000
 
 
 def test_a_closed_staging_server_gives_the_live_sites_rows_also_when_resumed(tmp_path):
@@ -208,53 +143,6 @@ def test_a_staging_server_that_is_down_is_named(out, live_host):
     with serving({"/": Reply(status=404)}) as staging:
         audit = crawl(out, expect=1, start=staging.origin, live=live_host.origin)
     assert f"the staging server {staging.origin}/" in audit.last_line
-
-
-@pytest.mark.parametrize(
-    ("typed", "folder"),
-    [("/", "/"), ("/docs/sitemap.xml", "/docs/"), ("/docs/index.html", "/docs/")]
-    + [(path, f"{path}/") for path in ("/docs", "/v1.2", "/three.js", "/Plots.jl", "/example.org")],
-)
-def test_the_folder_that_an_address_means(typed, folder):
-    assert folder_of(LIVE + typed) == LIVE + folder
-
-
-def test_a_preview_in_a_folder_of_its_own():
-    staging = Staging("http://stage.test:81/pr-7/", f"{LIVE}/docs/")
-    assert staging.staging_url(f"{LIVE}/docs/a?b") == "http://stage.test:81/pr-7/a?b"
-    assert staging.staging_url(f"{LIVE}/robots.txt") is None
-    html = b'<a href="/pr-7/a"> //stage.test:81/pr-7/b http://stage.test:81/pr-7 http://stage.test:81/pr-70/'
-    expected = f'<a href="/docs/a"> {LIVE}/docs/b {LIVE}/docs http://stage.test:81/pr-70/'.encode()
-    assert staging.as_live(html) == staging.as_live(gzip.compress(html)) == expected
-    assert staging.live_location(b"/pr-7/a/", f"{LIVE}/docs/a") == f"{LIVE}/docs/a/".encode()
-    assert staging.live_location(b"https://stage.test:81/pr-7/", f"{LIVE}/docs/") == b"https://stage.test:81/pr-7/"
-
-
-@pytest.mark.parametrize(
-    ("given", "words"),
-    [
-        ({"folder": "site"}, "folder needs live"),
-        ({"live": LIVE}, "give a staging server's start, or folder"),
-        ({"live": LIVE, "urls": "list.txt"}, "give a staging server's start, or folder"),
-        ({"live": LIVE, "folder": "gone"}, "There is no folder"),
-        ({"live": LIVE, "folder": "empty"}, "holds no HTML page"),
-        ({"live": LIVE, "folder": "site", "start": "http://stage.test/"}, "either start or folder"),
-        ({"live": LIVE, "folder": "site", "out": "site/audit"}, "would ship with the site"),
-        ({"live": LIVE, "folder": "."}, "would ship with the site"),
-        ({"live": LIVE, "folder": "site", "out": "caf\udce9"}, "out must be written in UTF-8"),
-        ({"live": LIVE, "folder": "site", "host": "geocities"}, "host must be one of github-pages, netlify"),
-        ({"start": LIVE, "host": "netlify"}, "host says how a folder is served"),
-        ({"live": LIVE, "start": LIVE}, "the live address itself"),
-        ({"live": LIVE, "start": "http://stage.test/ http://other.test/"}, "must lie under http://stage.test/"),
-        ({"live": f"{LIVE} {LIVE}/b", "folder": "site"}, "live must be one http"),
-    ],
-)
-def test_a_refusal_changes_nothing_on_disk(tmp_path, monkeypatch, given, words):
-    monkeypatch.chdir(build(tmp_path, {"site/index.html": "<p>Home", "empty/404.html": "<p>Missing"}))
-    before = sorted(tmp_path.rglob("*"))
-    with pytest.raises(ArgumentError, match=words):
-        Job().open(given, None)
-    assert sorted(tmp_path.rglob("*")) == before
 
 
 def test_the_manuals_ci_job_fails_on_a_copy_and_passes_without(tmp_path):

@@ -1,57 +1,21 @@
 """A second night asks only for what changed, and gives the rows of a full crawl."""
 
 import shutil
-from datetime import UTC, datetime
 
 import pytest
 
-from dupcrawl.crawling.nightly.lastmods import is_unchanged
-from dupcrawl.crawling.nightly.sample import draw_sample
-from dupcrawl.crawling.nightly.stored_pages import updated
-from dupcrawl.errors import ArgumentError
-from dupcrawl.run.job import Job
 from dupcrawl.store.audits import find_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.responses import StoredResponses
-from dupcrawl.urls import key_of
-from tests.end_to_end.store.test_released_stores import restore, unpack
-from tests.fixtures.write_stores import ORIGIN
 from tests.support.audits import FAST, crawl, finish, start_crawl
-from tests.support.sites import Handler, Reply, article, links, page, serving
-
-PATHS = [f"/{number}" for number in range(30)]
-
-
-class _Conditional(Handler):
-    def do_GET(self):
-        reply = self.server.site.get(self.path)
-        if not reply or self.headers["If-None-Match"] != reply.headers.get("ETag", ""):
-            return super().do_GET()
-        self.server.requested.append(f"304 {self.path}")
-        self.send_response(304)
-        for name, value in reply.headers.items():
-            self.send_header(name, value)
-        return self.end_headers()
-
-
-def publish(server, path, html, lastmod="2020-01-01", **headers):
-    server.site[path] = Reply(html, headers={"ETag": f'W/"{key_of(repr(html))}"', **headers})
-    server.lastmods[path] = lastmod
-    entries = (
-        f"<url><loc>{server.origin}{p}</loc><lastmod>{day}</lastmod></url>" for p, day in server.lastmods.items()
-    )
-    server.site["/sitemap.xml"] = Reply(f"<urlset>{''.join(entries)}</urlset>", type="text/xml")
+from tests.support.nightly_site import PATHS, publish, serving_with_etags
+from tests.support.released_stores import restore, unpack
+from tests.support.sites import article, links, page
 
 
 @pytest.fixture
 def server():
-    with serving({}) as server:
-        server.RequestHandlerClass, server.lastmods = _Conditional, {}
-        publish(server, "/", page(article("home"), around=links(*PATHS, "/latin")))
-        publish(server, "/latin", page(article("café"), around=links("/0?q=é")).encode("latin-1"))
-        server.site["/latin"].type = "text/html; charset=iso-8859-1"
-        for path in PATHS:
-            publish(server, path, page(article(path)))
+    with serving_with_etags() as server:
         yield server
 
 
@@ -111,31 +75,6 @@ def test_a_sample_that_gets_no_answer_gives_no_trust(server, tmp_path):
     assert second.warns("no page of the sample could be checked")
 
 
-def test_the_sample_has_a_page_of_each_layout_and_folder():
-    layouts = {f"{ORIGIN}/blog/{n}": "post" for n in range(2_000)}
-    rare = {f"{ORIGIN}/shop/a": "post", f"{ORIGIN}/blog/gallery": "gallery"}
-    urls, size = draw_sample(layouts | rare, max_pages=10_000, seed=1)
-    assert size == 23
-    assert set(urls[:size]) > set(rare)
-
-
-@pytest.mark.parametrize(
-    ("name", "value", "is_reusable"),
-    [
-        ("X-Robots-Tag", "noindex", False),
-        ("X-Robots-Tag", "max-image-preview:large", True),
-        ("Link", "</b>; rel=canonical", False),
-        ("Link", "</de>; rel=alternate; hreflang=de", False),
-        ("Link", "</a.css>; rel=preload", True),
-        ("Refresh", "0; url=/b", False),
-    ],
-)
-def test_a_304_must_repeat_the_headers_that_a_row_rests_on(name, value, is_reusable):
-    stored = {name: [value]}
-    assert updated(f"{ORIGIN}/a", stored, {}) == (stored if is_reusable else None)
-    assert updated(f"{ORIGIN}/a", stored, stored) == stored
-
-
 def test_two_workers_go_by_the_latest_audit_in_postgresql(server, tmp_path, db):
     first = night(server, tmp_path / "first", db=db)
     arguments = {"start": server.origin, "probe": 0, "since": "latest", "trust_sitemap": 1, "rate": 5}
@@ -144,16 +83,6 @@ def test_two_workers_go_by_the_latest_audit_in_postgresql(server, tmp_path, db):
     (closer,) = [audit for audit in audits if (audit.out / "pages.jsonl").exists()]
     assert closer.rows == first.rows
     assert closer.summary["reused"]["same_lastmod"] == 31
-
-
-def test_an_audit_of_the_first_release_gives_a_full_crawl_and_stays_as_it_is(tmp_path, out):
-    earlier = unpack("sqlite-complete", tmp_path).out
-    before = {file: file.read_bytes() for file in earlier.iterdir()}
-    job = Job()
-    job.open({"start": ORIGIN, "since": earlier, "out": out}, None)
-    assert job.earlier is None
-    assert "has no validators" in job.frontier.pages.notes("warning")[0].subject
-    assert {file: file.read_bytes() for file in earlier.iterdir()} == before
 
 
 def test_a_store_of_the_first_release_gains_the_new_tables_and_keeps_its_pages(tmp_path, any_db):
@@ -167,23 +96,3 @@ def test_a_store_of_the_first_release_gains_the_new_tables_and_keeps_its_pages(t
     for lastmod in ("2020-02-02", "2020-01-01"):
         database.run(lambda day=lastmod: store.add_lastmods({1: day}))
     assert StoredResponses(store).lastmods() == {1: "2020-02-02"}
-
-
-@pytest.mark.parametrize(
-    ("since", "words"),
-    [("gone", "no earlier audit"), ("cut", "is damaged"), ("audit", "of another site"), ("", "needs since")],
-)
-def test_a_refusal_changes_nothing_on_disk(tmp_path, monkeypatch, since, words):
-    monkeypatch.chdir(tmp_path)
-    store = shutil.copytree(unpack("sqlite-complete", tmp_path).out, tmp_path / "cut") / "crawl.sqlite"
-    store.write_bytes(store.read_bytes()[:5000])
-    before = sorted(tmp_path.rglob("*"))
-    with pytest.raises(ArgumentError, match=words):
-        Job().open({"start": "https://another.test/", "since": since, "trust_sitemap": 1}, None)
-    assert sorted(tmp_path.rglob("*")) == before
-
-
-def test_a_bare_date_on_the_day_of_the_earlier_audit_says_nothing():
-    audited_at = datetime(2024, 5, 2, 3, tzinfo=UTC)
-    lastmods = ("2024-04-30", "2024-05-01", "2024-05", "2024-05-01T10:00Z")
-    assert [is_unchanged(day, day, audited_at) for day in lastmods] == [True, False, False, True]

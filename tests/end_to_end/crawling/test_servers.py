@@ -1,24 +1,14 @@
 """Busy, failing and guarded servers, and whom credentials go to."""
 
-import asyncio
-import ssl
-import subprocess
-import threading
 import time
-from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
 from itertools import pairwise
 
 import pytest
 
 from dupcrawl import limits
-from dupcrawl.crawling.access import Access
-from dupcrawl.crawling.rate_limit import retry_after
-from dupcrawl.urls import split
 from tests.support.audits import audit_of, audited, crawl, with_home
-from tests.support.programs import require
-from tests.support.sites import Reply, Server, article, links, page, redirect, serving
+from tests.support.sites import Reply, article, links, page, redirect, serving
+from tests.support.tls import serving_tls
 
 NO_RETRIES = ["-s", "RETRY_TIMES=0"]
 
@@ -62,11 +52,6 @@ def test_retry_after_holds_for_the_host_and_a_long_one_stops_the_crawl(out):
         assert "86,400 seconds" in audit.summary["incomplete_because"][0]
         resumed = crawl(out, resume=1)
     assert (resumed.summary["status"], resumed.summary["counts"]["pages"]) == ("complete", 9)
-
-
-def test_retry_after_as_a_date():
-    assert 58 < retry_after(format_datetime(datetime.now(UTC) + timedelta(minutes=1), usegmt=True).encode()) <= 60
-    assert retry_after(b"soon") is None
 
 
 @pytest.mark.parametrize(("robots", "arguments"), [("User-agent: *\nCrawl-delay: 0.3", {}), ("", {"rate": "3.3"})])
@@ -131,21 +116,6 @@ def test_a_site_that_mostly_refuses_is_neither_clean_nor_one_cluster(out, reply,
     assert words in audit.summary["incomplete_because"][0]
 
 
-@contextmanager
-def serving_tls(site, folder):
-    key, certificate = folder / "key.pem", folder / "certificate.pem"
-    request = [require("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
-    request += ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    with Server(site, "") as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
 def test_an_authority_in_ssl_cert_file_is_trusted_without_the_systems(out, tmp_path, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "none"))
@@ -173,37 +143,6 @@ def test_credentials_go_only_to_the_named_host_and_are_kept_nowhere(out):
     assert "auth" in crawl(out, resume=1, expect=2).last_line
 
 
-ADDRESSES = {
-    "shop.test": "93.184.216.34",
-    "cdn.test": "93.184.216.35",
-    "www.shop.test": "192.168.1.9",
-    "lan.test": "10.0.0.5",
-}
-
-
-def trust(*named):
-    async def resolver(host):
-        return ADDRESSES.get(host)
-
-    return Access(named, {split(url).origin: {"Cookie": "hush"} for url in named}, resolver)
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "http://www.shop.test/",
-        "http://lan.test/",
-        "http://127.0.0.1:81/",
-        "http://169.254.0.7/",
-        "http://[::ffff:a00:5]/",
-    ],
-)
-def test_a_public_start_never_leads_to_a_private_address(url):
-    assert not asyncio.run(trust("https://shop.test/").may_reach(url))
-    assert asyncio.run(trust("https://shop.test/").may_reach("https://cdn.test/"))
-    assert asyncio.run(trust("http://lan.test:8000/").may_reach(url))
-
-
 def test_the_guard_stands_in_the_crawl(out):
     """The resolver is a stub and the only connections go to the test's own proxy."""
     with serving({"http://shop.test/": redirect("http://intranet.test/")}) as proxy:
@@ -211,9 +150,3 @@ def test_the_guard_stands_in_the_crawl(out):
         audit = crawl(out, flags, start="http://shop.test/", proxy=proxy.origin, expect=1)
     assert "private address" in audit.last_line
     assert proxy.requested == ["http://shop.test/robots.txt", "http://shop.test/"]
-
-
-def test_credentials_never_step_down_to_http():
-    assert trust("http://shop.test/").credentials_for("https://shop.test/a")
-    assert not trust("https://shop.test/").credentials_for("http://shop.test/a")
-    assert not trust("https://shop.test/").credentials_for("https://www.shop.test/a")

@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.end_to_end.report.browsing import go, rows, url_address, walk
-from tests.end_to_end.report.conftest import HOSTILE_PATH, HOSTILE_TITLE
-from tests.end_to_end.report.synthetic import audit_offline
 from tests.support.audits import Audit, audited, dupcrawl
+from tests.support.hostile_text import HOSTILE_PATH, HOSTILE_TITLE
 from tests.support.offline import ORIGIN
 from tests.support.sites import article, page, prose
+from tests.support.synthetic import audit_offline
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark"}
 

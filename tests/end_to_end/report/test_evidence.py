@@ -3,17 +3,14 @@
 import random
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.analysis.test_same_body import SHARED
 from tests.end_to_end.report.browsing import go, rows, url_address
-from tests.end_to_end.report.synthetic import audit_offline
-from tests.support.offline import ORIGIN, judged
-from tests.support.pages import link_to, linking
-from tests.support.sites import Reply, article, links, page, prose, redirect
-
-OTHER = "https://other.test"
+from tests.support.offline import ORIGIN
+from tests.support.pages import link_to
+from tests.support.products import SHARED
+from tests.support.sites import article, page, prose
+from tests.support.synthetic import audit_offline
 
 
 def group_of(audit, path):
@@ -101,26 +98,3 @@ def test_copies_on_another_site_show_how_much_the_credit_and_the_passages(view, 
         assert in_common.startswith(f"{share} of the original")
     tab.get_by_role("link", name="49% of the original").click()
     expect(tab.locator("mark").first).to_have_text(re.compile(f"^{prose('linked', 1).lower()}"))
-
-
-@pytest.mark.parametrize(
-    ("head", "href", "fetched", "credit"),
-    [
-        ("", f"{ORIGIN}/moved", {"/moved": redirect("/post")}, "link"),
-        ("", "/out?to=1", {f"{OTHER}/out?to=1": redirect(f"{ORIGIN}/post")}, "link"),
-        ("", f"{ORIGIN}/post/", {}, "link"),
-        ("", "http://www.shop.test/post", {}, "link"),
-        ("", f"{ORIGIN}/post?utm_source=x", {"/post?utm_source=x": page(article("post"))}, "link"),
-        ("", f"{ORIGIN}/post?id=2", {"/post?id=2": page(article("another"))}, None),
-        ("", f"{ORIGIN}/post/", {"/post/": Reply(status=404)}, None),
-        ("", f"{ORIGIN}/", {}, None),
-        (link_to(f"{ORIGIN}/moved"), "/", {"/moved": redirect("/post")}, "canonical"),
-        (link_to(f"{ORIGIN}/post/?utm_source=x"), "/", {}, "canonical"),
-        (link_to(f"{ORIGIN}/post/"), "/", {"/post/": Reply(status=404)}, None),
-    ],
-)
-def test_a_copy_credits_its_source_under_any_address_that_leads_there(head, href, fetched, credit):
-    site = {"/": linking("/post"), "/post": page(article("post")), **fetched}
-    site[f"{OTHER}/copy"] = page(article("post"), head, around=links(href))
-    (copy,) = judged(site, sites=(ORIGIN, OTHER)).rows[f"{OTHER}/copy"]["copies"]
-    assert copy["credits"] == credit

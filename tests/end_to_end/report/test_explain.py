@@ -3,8 +3,6 @@ import re
 import pytest
 
 from dupcrawl.cli.main import main
-from dupcrawl.run.lookup import find_url
-from tests.end_to_end.report.synthetic import ORIGIN
 from tests.support.audits import audit_of
 from tests.support.sites import article, page, redirect
 
@@ -59,11 +57,3 @@ def test_what_cannot_be_explained_gets_one_sentence(explain, demo):
     assert explain(demo, "/tea/asam", expect=2).startswith("The audit has no URL /tea/asam; did you mean /tea/assam/")
     assert explain(demo, "http://[", expect=2) == "The audit has no URL http://[.\n"
     assert explain(demo, "/", "/trade/", expect=2).startswith("/trade/ has no text to compare;")
-
-
-@pytest.mark.parametrize(
-    "typed", ["HTTPS://Example.org:443/x/../café#top", "example.org/caf%c3%a9", "/café", "café", " //example.org/café"]
-)
-def test_any_spelling_finds_the_url(typed):
-    wanted = f"{ORIGIN}/caf%C3%A9"
-    assert find_url(typed, ["https://a.example/caf%C3%A9", wanted], [f"{ORIGIN}/"]) == wanted

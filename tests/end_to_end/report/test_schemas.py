@@ -4,25 +4,9 @@ from importlib.resources import files
 import pytest
 from jsonschema import Draft202012Validator
 
-from dupcrawl.report.summary import failure_summary
-from tests.analysis.test_same_body import SHARED, product, shop
 from tests.support.audits import Audit, audit_of
-from tests.support.offline import judged
+from tests.support.schemas import errors
 from tests.support.sites import Reply, article, links, page, redirect, sitemap
-
-
-def errors(name, values):
-    """Users may add fields, but the product may not without describing them, so here none may be added."""
-    text = files("dupcrawl.report").joinpath(f"schemas/{name}.schema.json").read_text("utf-8")
-    Draft202012Validator.check_schema(json.loads(text))
-    closed = json.loads(
-        text, object_hook=lambda part: part | {"additionalProperties": False} if "required" in part else part
-    )
-    return [
-        f"{error.json_path}: {error.message}"
-        for value in values
-        for error in Draft202012Validator(closed).iter_errors(value)
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -51,19 +35,9 @@ def test_outputs_follow_their_schemas(request, name):
     assert errors("summary", [audit.summary]) == []
 
 
-def test_groups_follow_their_schema():
-    audit = judged(shop() | {"/a": product(20, SHARED), "/b": product(30, SHARED)})
-    assert audit.groups
-    assert errors("group", audit.groups) == []
-
-
 def test_the_untidy_site_tries_the_rarer_shapes(untidy):
     assert {row["outcome"] for row in untidy.rows.values()} >= {"redirect", "not_html", "blocked", "failed"}
     assert untidy.summary["traps"]
-
-
-def test_a_failed_audits_summary_follows_the_schema():
-    assert errors("summary", [failure_summary("The host does not exist.", None, {})]) == []
 
 
 def test_a_row_may_gain_fields_but_not_lose_or_change_them(demo):

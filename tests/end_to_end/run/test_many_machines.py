@@ -4,10 +4,6 @@ import signal
 import sys
 import time
 
-import pytest
-
-from dupcrawl.analysis.similarity.executor import DaskExecutor
-from dupcrawl.errors import AuditError
 from tests.support.audits import FAST, Audit, audit_of, crawl, dupcrawl, environment, finish, start_crawl, with_home
 from tests.support.programs import Postgres, free_port, query, running, wait_until
 from tests.support.sites import article, page, serving
@@ -98,9 +94,3 @@ def test_without_a_scheduler_nothing_is_crawled(out):
     audit = audit_of({}, out, dask=f"tcp://127.0.0.1:{free_port()}", expect=1)
     assert "Cannot reach a Dask scheduler" in audit.last_line
     assert audit.server.requested == []
-
-
-def test_without_dask_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(AuditError, match="dask extra"):
-        DaskExecutor("tcp://127.0.0.1:9")

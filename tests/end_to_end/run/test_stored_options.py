@@ -18,9 +18,9 @@ from dupcrawl.run.output_folder import OutputFolder
 from dupcrawl.run.resume import resumed_options
 from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.audits import ensure_audit, open_database
-from tests.end_to_end.store.test_released_stores import STORES
 from tests.support.audits import ROOT, Audit, audit_of, environment
 from tests.support.programs import IS_ROOT, Postgres, require
+from tests.support.released_stores import STORES
 from tests.support.sites import article, page
 
 PLUGIN = """

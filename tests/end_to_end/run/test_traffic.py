@@ -5,14 +5,9 @@ import shutil
 import pytest
 
 from dupcrawl.cli.main import main
-from dupcrawl.errors import ArgumentError
-from dupcrawl.run.job import Job
-from dupcrawl.store.frontier import unfetched
-from dupcrawl.store.traffic import load_traffic
 from tests.support.audits import FAST, Audit, crawl, with_home
+from tests.support.jobs import START, joined
 from tests.support.sites import article, page, redirect, serving
-
-START = "https://a.test/"
 
 
 def export(path, clicks):
@@ -92,17 +87,6 @@ def test_a_copy_gets_the_new_figures_and_a_bad_file_changes_nothing(audit, analy
     assert clicks_in(analyzed()) == clicks_in(audit)
 
 
-def joined(**given):
-    """The figures and the queue that a job finds once it has joined its audit."""
-    job = Job()
-    job.open({"start": START, **given}, None)
-    store = job.frontier.pages
-    found = load_traffic(store, job.options), {queued.url for queued, _, _ in unfetched(store)}
-    store.database.close()
-    job.release_folder()
-    return found
-
-
 def test_a_resumed_crawl_needs_no_file_but_takes_a_new_one(any_db, out, tmp_path):
     first = export(tmp_path / "pages.csv", {f"{START}a": 1})
     begun = joined(out=out, db=any_db, traffic=first)
@@ -121,10 +105,3 @@ def test_other_jobs_need_no_file(db, tmp_path):
     (tmp_path / "pages.csv").unlink()
     assert joined(out=tmp_path / "2", db=db, audit="shared", traffic=traffic) == begun
     assert joined(out=tmp_path / "3", db=db, audit="shared") == begun
-
-
-def test_a_file_that_is_no_export_is_refused_before_anything_is_written(out, tmp_path):
-    (tmp_path / "list.txt").write_text(START)
-    with pytest.raises(ArgumentError, match="no clicks"):
-        joined(out=out, traffic=tmp_path / "list.txt")
-    assert not out.exists()

@@ -13,9 +13,9 @@ from dupcrawl.store import postgresql
 from dupcrawl.store.audits import ensure_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import StoredFrontier
-from tests.end_to_end.store.test_released_stores import restore, unpack
 from tests.support.audits import FAST, ROOT, audited, crawl, dupcrawl, finish, start_crawl
 from tests.support.programs import Postgres, free_port, query, require, wait_until
+from tests.support.released_stores import restore, unpack
 from tests.support.sites import Reply, article, canonical, page
 
 

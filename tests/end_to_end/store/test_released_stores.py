@@ -1,22 +1,18 @@
 """What the first release stored can be explained, analyzed, compared and resumed, and nothing of it is lost."""
 
 import json
-import re
 import shutil
-import subprocess
-import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from dupcrawl.cli.main import main
 from tests.fixtures.write_stores import FLAGS, ORIGIN, stored_site
 from tests.support.audits import Audit, crawl
-from tests.support.programs import query, require
+from tests.support.programs import query
+from tests.support.released_stores import STORES, restore, unpack
 from tests.support.sites import serving
 
-STORES = Path(__file__).parents[2] / "fixtures/format_1"
 # Findings and advice may improve; these may not change. `headings` was added by a user's pipeline.
 KEPT_FIELDS = (
     "final_url",
@@ -48,19 +44,6 @@ class Store:
         return ["--db", self.db] if self.db else []
 
 
-def unpack(name, folder):
-    with tarfile.open(STORES / f"{name}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return Audit(folder / "audit", ORIGIN)
-
-
-def restore(dump, db):
-    # Older versions of psql do not know these two commands.
-    statements = re.sub(r"(?m)^\\(un)?restrict .*", "", dump.read_text("utf-8"))
-    command = [require("psql"), "-X", "--set=ON_ERROR_STOP=1", db]
-    subprocess.run(command, input=statements.encode(), stdout=subprocess.DEVNULL, check=True)
-
-
 @pytest.fixture(params=["complete", "partial"])
 def store(request, any_db, tmp_path):
     driver = "postgresql" if any_db else "sqlite"
@@ -72,19 +55,6 @@ def store(request, any_db, tmp_path):
         pointer = folder / "audit.json"
         pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"db": any_db}))  # the server has moved
     return Store(released, folder, any_db)
-
-
-@pytest.fixture
-def command(capsys):
-    """Runs `dupcrawl WORDS...` in this process, and gives what it printed."""
-
-    def run(*words):
-        status = main(list(map(str, words)))
-        printed = capsys.readouterr()
-        assert status == 0, printed.err
-        return printed.out
-
-    return run
 
 
 def assert_keeps(released, store):
