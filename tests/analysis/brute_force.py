@@ -1,4 +1,4 @@
-"""The rewrite score as docs/rewrites.md words it, with sets and loops. Texts are lists of words."""
+"""The rewrite score as docs/internals/similarity.md words it, with sets and loops. Texts are lists of words."""
 
 from collections import Counter, defaultdict
 from itertools import accumulate, combinations, pairwise

@@ -1,6 +1,6 @@
-"""Rewritten copies: texts of which one is the other with words swapped or inserted. docs/rewrites.md has the method.
+"""Rewritten copies: texts of which one is the other with words swapped or inserted.
 
-`search` runs the steps:
+docs/internals/similarity.md has the method. `search` runs the steps:
 
 1. Propose (`candidates`): texts that share many sampled word triples are candidates.
 2. Align (`compared_text`, `alignment`): word pairs that both texts have are chained into passages.

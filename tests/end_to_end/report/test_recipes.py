@@ -15,7 +15,7 @@ RECIPES = re.findall(
 EXPECTED = {
     "URLs with a critical finding to fix": r"\A/about\n/about/\n(/.*\n){10}\Z",
     "Each copy and the URL to keep, as CSV": r'\A"/about","/about/"\n(.*\n){5}\Z',
-    "The causes and their actions": r"4\tThe parameter ref\tref never changed",
+    "The tasks and their actions": r"(?m)^4\t[^\t]*\bref\b[^\t]*\t.*canonical",
     "Findings by code": r"CRITICAL +exact_duplicate +12\n",
     "Pages just under the threshold": r"\A +page_url.*\n.*/blog/perfect-cup/ +/guides/steeping/ +0\.2",
     "Duplicates by section": r"\('delivery', 8, 8\), \('tea', 9, 8\)",
