@@ -14,8 +14,7 @@ from typing import cast
 
 from dupcrawl.cli.flags import add_log_level_flag, add_option_flags, given_flags
 from dupcrawl.closing.close_audit import close_audit
-from dupcrawl.closing.outputs import replacing
-from dupcrawl.closing.replacing import check_replaceable
+from dupcrawl.closing.replacing import check_replaceable, replacing
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.config import with_config
 from dupcrawl.options.input_files import read_traffic

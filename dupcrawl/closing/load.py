@@ -41,17 +41,17 @@ def load_site(store: CrawlData, options: Options) -> tuple[Site, list[Visit]]:
         sitemap_hreflangs=dict(sitemap_hreflangs),
         closed_to_googlebot=set(),
     )
-    listings = [visit for visit in visits if visit.kind in (Kind.SITEMAP, Kind.FEED)]
-    site.closed_to_googlebot = _closed_to_googlebot(site, listings, store)
-    return site, listings
+    sitemaps_and_feeds = [visit for visit in visits if visit.kind in (Kind.SITEMAP, Kind.FEED)]
+    site.closed_to_googlebot = _closed_to_googlebot(site, sitemaps_and_feeds, store)
+    return site, sitemaps_and_feeds
 
 
-def _closed_to_googlebot(site: Site, listings: list[Visit], store: CrawlData) -> set[str]:
+def _closed_to_googlebot(site: Site, sitemaps_and_feeds: list[Visit], store: CrawlData) -> set[str]:
     """The URLs that robots.txt forbids to Googlebot, among those that were found or that a page or sitemap names."""
     # A resumed crawl fetched the file again, and the newest counts.
     texts = {origin: text for _, origin, (_, text) in sorted(store.notes(Topic.ROBOTS), key=lambda note: note.detail)}
     rules = {origin: RobotsTxt(text).rules_for(GOOGLEBOT) for origin, text in texts.items()}
-    visits = [*site.visits.values(), *site.probes, *listings]
+    visits = [*site.visits.values(), *site.probes, *sitemaps_and_feeds]
     # Format 1 kept no robots.txt, so there only what was forbidden to dupcrawl is known.
     blocked = {visit.url for visit in visits if visit.outcome == Outcome.BLOCKED}
     named = {declared.url for page in site.pages for declared in page.declarations if declared.url}

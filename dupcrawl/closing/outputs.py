@@ -1,9 +1,7 @@
 """Writes the output folder, each file whole or not at all, and then the store's results."""
 
-import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +9,7 @@ import orjson
 
 from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS, GROUP_KINDS
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.closing.replacing import check_replaceable, remove_leftovers
+from dupcrawl.closing.replacing import replacing
 from dupcrawl.report.exports.fixes_csv import write_fixes
 from dupcrawl.report.exports.server_rules import apache_rules, nginx_rules
 from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, NGINX, PAGES, REPORT, SUMMARY, TASK_URLS
@@ -70,24 +68,6 @@ def summary_of(results: Results, tally: Tally, clusters: list[ClusterRow]) -> Su
     facts, findings, plan, coverage, run = results
     tally.add_findings([finding_row(finding) for finding in findings.of_sites])
     return summarize(facts, findings, plan, tally.counts(clusters), coverage, run)
-
-
-@contextmanager
-def replacing(folder: Path, *names: str) -> Iterator[dict[str, Path]]:
-    """Paths to write to, which take the files' places only if all went well."""
-    paths = {name: folder / f".{name}.part" for name in names}
-    remove_leftovers(paths.values())
-    try:
-        yield paths
-        for path in paths.values():
-            with path.open("r+b") as file:
-                os.fsync(file.fileno())
-        check_replaceable(folder, names)
-        for name, path in paths.items():
-            path.replace(folder / name)
-    finally:
-        for path in paths.values():
-            path.unlink(missing_ok=True)
 
 
 def json_line(value: object) -> bytes:

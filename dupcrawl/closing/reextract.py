@@ -14,7 +14,7 @@ from dupcrawl.model import Reading, Topic, Visit
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
 
-_PAGES_PER_TASK = 50
+_PAGES_PER_CALL = 50
 
 
 def settle_texts(site: Site, store: CrawlData, stages: Stages, executor: Executor) -> Learned:
@@ -55,9 +55,9 @@ def learn_template(site: Site, store: CrawlData, stages: Stages) -> Learned:
 
 
 def _reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Executor) -> None:
-    batches = list(batched(visits, _PAGES_PER_TASK))
-    tasks = ((store, stages, {visit.key: visit.url for visit in batch}) for batch in batches)
-    for batch, readings in zip(batches, executor.map(_read_pages, tasks), strict=True):
+    batches = list(batched(visits, _PAGES_PER_CALL))
+    calls = ((store, stages, {visit.key: visit.url for visit in batch}) for batch in batches)
+    for batch, readings in zip(batches, executor.map(_read_pages, calls), strict=True):
         for visit, reading in zip(batch, readings, strict=True):
             visit.reading = reading
 

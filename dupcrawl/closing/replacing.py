@@ -1,9 +1,29 @@
-"""What must hold before new files are written beside old ones, and before they take their places."""
+"""Writes files whole or not at all: new ones are written beside the old, and then take their places together."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dupcrawl.errors import AuditError
+
+
+@contextmanager
+def replacing(folder: Path, *names: str) -> Iterator[dict[str, Path]]:
+    """Paths to write to, which take the files' places only if all went well."""
+    paths = {name: folder / f".{name}.part" for name in names}
+    remove_leftovers(paths.values())
+    try:
+        yield paths
+        for path in paths.values():
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+        check_replaceable(folder, names)
+        for name, path in paths.items():
+            path.replace(folder / name)
+    finally:
+        for path in paths.values():
+            path.unlink(missing_ok=True)
 
 
 def remove_leftovers(paths: Iterable[Path]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, RobotsTxt, Rules, product_token, robots_text
+from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, Permissions, RobotsTxt, product_token, robots_text
 from dupcrawl.options.table import Options
 from dupcrawl.urls import resolve
 
@@ -25,7 +25,7 @@ class Fetched(NamedTuple):
 class Robots:
     """With nothing set, everything is allowed."""
 
-    rules: Rules = field(default_factory=Rules)
+    rules: Permissions = field(default_factory=Permissions)
     text: str | None = None  # as it is stored; empty if the origin has no robots.txt
     unreachable: str | None = None
     warning: str | None = None
@@ -78,10 +78,10 @@ class RobotsByOrigin:
             self._open_build(robots, parsed.rules_for(GOOGLEBOT), self._options.live)
         return robots
 
-    def _open_build(self, robots: Robots, for_googlebot: Rules, live: str) -> None:
+    def _open_build(self, robots: Robots, for_googlebot: Permissions, live: str) -> None:
         """Set aside the rules of a build that forbid everything, since they would hide every page from the audit."""
         if _forbids_everything(robots.rules, live):
-            robots.rules = Rules()
+            robots.rules = Permissions()
             robots.warning = _STAGING_IS_CLOSED if self._options.is_staged else robots.warning
         if _forbids_everything(for_googlebot, live):
             robots.text = ""
@@ -93,5 +93,5 @@ class RobotsByOrigin:
             robots.rules.delay = 0
 
 
-def _forbids_everything(rules: Rules, live: str) -> bool:
+def _forbids_everything(rules: Permissions, live: str) -> bool:
     return not rules.allows(live) and not rules.allows(f"{live}any-page")

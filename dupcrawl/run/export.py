@@ -4,7 +4,8 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dupcrawl.closing.outputs import read_lines, replacing
+from dupcrawl.closing.outputs import read_lines
+from dupcrawl.closing.replacing import replacing
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.report.exports.tickets import write_tickets
 from dupcrawl.report.exports.workbook import write_workbook

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import orjson
 from filelock import FileLock, Timeout
 
-from dupcrawl.closing.outputs import json_document, replacing
+from dupcrawl.closing.outputs import json_document
+from dupcrawl.closing.replacing import replacing
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.parsers import database_url, without_password
 from dupcrawl.report.file_names import FILES, PAGES

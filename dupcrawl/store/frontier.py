@@ -10,10 +10,12 @@ from dupcrawl.model import Batch, Json, Kind, Outcome, QueuedUrl, Topic, Visit
 from dupcrawl.store.audits import RUNNING, new_id
 from dupcrawl.store.crawl_data import CrawlData, scan
 from dupcrawl.store.database import CLOSER, Row, numbers
-from dupcrawl.store.lease_policy import OpenDepths, count_to_lease, deepest_to_lease, is_drained
 
 _URL_COLUMNS = "url, kind, depth, hops, listed, stale, root"
 IN_DOUBT = " in_doubt"  # ends the reason for a cut, if the trap's pages may be content
+
+_ANY_DEPTH = 2**31 - 1
+_SCREENED_AT_ONCE = 1_000
 
 
 class State(IntEnum):
@@ -114,15 +116,15 @@ class StoredFrontier:
             refund = self._requeue_lost_leases(workers, is_idle)
             pages_left = max_pages - spent + refund
             open_depths = OpenDepths(leased=self._least_depth(_LEASED), queued=self._least_depth(_QUEUED))
-            deepest = deepest_to_lease(open_depths, max_depth)
+            deepest = _deepest_to_lease(open_depths, max_depth)
             awaits_sitemaps = sitemaps_first and deepest > 0 and self._has_open_sitemaps()
             is_due = _IS_SITEMAP if awaits_sitemaps else f"depth <= {deepest}"
-            queued_urls = self._take_queued(count_to_lease(count, pages_left, open_depths), is_due)
+            queued_urls = self._take_queued(_count_to_lease(count, pages_left, open_depths), is_due)
             self._spend(len(queued_urls) - refund)
             return Lease(
                 queued_urls=queued_urls,
                 may_fetch=pages_left > 0,
-                is_drained=is_drained(open_depths, deepest),
+                is_drained=_is_drained(open_depths, deepest),
                 workers=max(1, len(workers)),
             )
 
@@ -255,3 +257,37 @@ def _url_columns(queued: QueuedUrl) -> Row:
 
 def _queued_url(url: str, kind: int, depth: int, hops: int, listed: int, stale: int, root: int) -> QueuedUrl:
     return QueuedUrl(url=url, kind=Kind(kind), depth=depth, hops=hops, listed=bool(listed), stale=stale, root=root)
+
+
+class OpenDepths(NamedTuple):
+    """The least depth of the URLs that are leased, and of those that are queued. None where there are none."""
+
+    leased: int | None
+    queued: int | None
+
+    @property
+    def least(self) -> int:
+        return min((depth for depth in self if depth is not None), default=_ANY_DEPTH)
+
+
+def _deepest_to_lease(open_depths: OpenDepths, max_depth: int | None) -> int:
+    if open_depths.least == 0:  # start URLs settle the scope first
+        return 0
+    if max_depth is None:
+        return _ANY_DEPTH
+    return min(open_depths.least, max_depth)  # one level at a time, so that each URL is found at its true depth
+
+
+def _count_to_lease(wanted: int, pages_left: int, open_depths: OpenDepths) -> int:
+    if pages_left > 0:
+        return min(wanted, pages_left)
+    if open_depths.leased is not None:  # a lease that gives no row is refunded, so wait for them all
+        return 0
+    return _SCREENED_AT_ONCE  # max_pages is spent: the rest is only sorted into skipped and postponed
+
+
+def _is_drained(open_depths: OpenDepths, deepest: int) -> bool:
+    """Whether nothing is being fetched, and nothing is left that may be."""
+    if open_depths.leased is not None:
+        return False
+    return open_depths.queued is None or open_depths.queued > deepest

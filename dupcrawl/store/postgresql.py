@@ -59,7 +59,7 @@ class PostgreSQL(Database):
         self._locks: set[tuple[int, int]] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Without the password, since Dask sends its tasks in the clear. A worker brings its own."""
+        """Without the password, since Dask sends its work in the clear. A worker brings its own."""
         address = without_password(self.address)
         return type(self), (withholding_passwords(address) if _WITHHELD in self.address else address, self._was_reached)
 

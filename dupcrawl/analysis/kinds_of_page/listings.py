@@ -7,7 +7,7 @@ from dupcrawl.model import LISTING_SHARE, Outcome, Teaser, Visit
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
 
-_QUOTES_PER_TASK = 200
+_QUOTES_PER_CALL = 200
 
 # The id of a text, and some words that it may hold.
 Quote = tuple[int, str]
@@ -20,8 +20,8 @@ def find_listings(site: Site, store: CrawlData, executor: Executor) -> set[Visit
     }
     doubtful = (teaser for found in teasers.values() for teaser in found if teaser.quote)
     quotes = sorted({quote for teaser in doubtful if (quote := _quote(site, teaser))})
-    tasks = ((store, batch) for batch in batched(quotes, _QUOTES_PER_TASK))
-    proven = {quote for found in executor.map(_find_quotes, tasks) for quote in found}
+    calls = ((store, batch) for batch in batched(quotes, _QUOTES_PER_CALL))
+    proven = {quote for found in executor.map(_find_quotes, calls) for quote in found}
 
     def is_borne_out(teaser: Teaser) -> bool:
         return not teaser.quote or _quote(site, teaser) in proven or _quotes_description(site, teaser)

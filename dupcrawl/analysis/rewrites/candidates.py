@@ -28,7 +28,7 @@ _TEXT_BITS, _WEIGHT_BITS, _WEIGHT_STEPS = 27, 8, 8
 
 
 class TextReader(Protocol):
-    """Where a task reads normalized texts from, in whatever process it runs."""
+    """Where a call reads normalized texts from, in whatever process it runs."""
 
     def texts(self, ids: Iterable[int]) -> dict[int, str]: ...
 

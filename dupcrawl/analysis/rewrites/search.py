@@ -10,8 +10,7 @@ import numpy as np
 
 from dupcrawl.analysis.rewrites.candidates import Candidates, SearchedTexts, TextReader, propose
 from dupcrawl.analysis.rewrites.compared_text import MOST_WORDS, ComparedText, Flags
-from dupcrawl.analysis.rewrites.score import measure
-from dupcrawl.analysis.rewrites.verdicts import ALIKE_PAIR, are_copies, find_templated
+from dupcrawl.analysis.rewrites.score import ALIKE_PAIR, are_copies, find_templated, measure
 from dupcrawl.analysis.similarity.arrays import pack, run_starts
 from dupcrawl.analysis.similarity.components import components
 from dupcrawl.analysis.similarity.corpus import Floats, Ints, slices
@@ -123,8 +122,8 @@ class _Search:
         order = np.lexsort((a, b))  # many texts have one candidate, which is then indexed once
         a, b = a[order], b[order]
         parts = slices(texts.lengths[a] + texts.lengths[b])
-        tasks = ((texts.reader, a[part], b[part], texts.ids[a[part]], texts.ids[b[part]]) for part in parts)
-        self._alike = np.concatenate([self._alike, *texts.executor.map(_find_alike, tasks)])
+        calls = ((texts.reader, a[part], b[part], texts.ids[a[part]], texts.ids[b[part]]) for part in parts)
+        self._alike = np.concatenate([self._alike, *texts.executor.map(_find_alike, calls)])
         self._copies = self._alike[are_copies(self._alike, self._is_in_near_group)]
         self.group_of = components(len(texts), self._copies["a"], self._copies["b"])
 

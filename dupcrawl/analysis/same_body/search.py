@@ -47,8 +47,8 @@ class BodySearch:
         suspects = {text: sources[text] for text in self._suspects(sources, body_lengths)}
 
         texts_by_body: dict[TextFacts, list[int]] = defaultdict(list)
-        tasks = ((*task, self.stages, stock) for task in self._tasks(suspects))
-        for bodies in self.corpus.executor.map(_store_bodies, tasks):
+        calls = ((*call, self.stages, stock) for call in self._calls(suspects))
+        for bodies in self.corpus.executor.map(_store_bodies, calls):
             for text, body in bodies.items():
                 texts_by_body[body].append(text)
         bodies_corpus = Corpus.of(list(texts_by_body), self.store, self.corpus.executor)
@@ -66,7 +66,7 @@ class BodySearch:
 
     def _stock_and_body_lengths(self, sources: dict[int, Source]) -> tuple[Ints, Ints]:
         """The keys of the site's stock phrases, and how much other prose each text has."""
-        parts = list(self.corpus.executor.map(_list_sentences, self._tasks(sources)))
+        parts = list(self.corpus.executor.map(_list_sentences, self._calls(sources)))
         stock = find_stock_phrases(parts, self._layout_sizes(sources))
         body_lengths = np.zeros(len(self.corpus), np.int64)
         for sentences in parts:
@@ -87,7 +87,7 @@ class BodySearch:
         sizes = Counter(layouts[text] for text in sources)
         return np.array([sizes[layout] for layout in layouts])
 
-    def _tasks(self, sources: dict[int, Source]) -> Iterator[tuple[CrawlData, dict[int, Source]]]:
+    def _calls(self, sources: dict[int, Source]) -> Iterator[tuple[CrawlData, dict[int, Source]]]:
         texts = list(sources)
         for part in slices(self.corpus.sizes[texts]):
             yield self.store, {text: sources[text] for text in texts[part]}

@@ -8,8 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dupcrawl.analysis.similarity.corpus import Corpus, Ints
-from dupcrawl.analysis.similarity.likely_sources import likely_sources
-from dupcrawl.analysis.similarity.shingle_counts import Partition, distinct_hashes, partition_texts, shingle_totals
+from dupcrawl.analysis.similarity.shingle_counts import (
+    Partition,
+    distinct_hashes,
+    likely_sources,
+    partition_texts,
+    shingle_totals,
+)
 
 
 class Borrowed(NamedTuple):
@@ -38,14 +43,14 @@ def count_borrowed(
     family_at = family_of[text_at]
     with shingle_totals(corpus, partitions, scratch) as by_partition:
 
-        def tasks() -> Iterator[tuple[object, ...]]:
+        def calls() -> Iterator[tuple[object, ...]]:
             for number, partition in enumerate(partitions):
                 if is_asked[text_at[partition.positions]].any():
                     totals, _ = by_partition.column(number)
                     ends = {end: family_at.take(totals[end], mode="clip") for end in ("first", "last")}
                     yield partition, totals, family_at[partition.positions], ends
 
-        for found in corpus.executor.map(_count_in_partition, tasks()):
+        for found in corpus.executor.map(_count_in_partition, calls()):
             yield found._replace(
                 texts=text_at[found.texts], borrowers=text_at[found.borrowers], sources=text_at[found.sources]
             )

@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dupcrawl.analysis.similarity.closest import closest_partners
 from dupcrawl.analysis.similarity.corpus import Corpus, Floats, Ints, joined
-from dupcrawl.analysis.similarity.minhash_buckets import candidate_pairs
-from dupcrawl.analysis.similarity.near_groups import NearGroups
+from dupcrawl.analysis.similarity.near_groups import NearGroups, closest_partners
 from dupcrawl.analysis.similarity.prefix_join import join_by_prefixes
 from dupcrawl.analysis.similarity.profiles import PREFIX_ENTRY, profile_texts
 from dupcrawl.analysis.similarity.rare_join import RareJoin
 from dupcrawl.analysis.similarity.shingle_counts import hash_range_count
 from dupcrawl.analysis.similarity.shuffle import hash_bounds, open_shuffle
-from dupcrawl.analysis.similarity.sketches import sketch_texts
+from dupcrawl.analysis.similarity.sketches import candidate_pairs, sketch_texts
 
 CLOSEST_KNOWN_UP_TO = 200  # texts in a group
 

@@ -22,7 +22,7 @@ _LEAST_WEIGHT = 100  # so that tiny texts do not make a partition of very many
 
 
 class TextSource(Protocol):
-    """Where a task reads its partition from, in whatever process it runs."""
+    """Where a call reads its partition from, in whatever process it runs."""
 
     def shingles(self, ids: Sequence[int]) -> list[Shingles]: ...
 
@@ -48,21 +48,21 @@ class Corpus:
         return len(self.ids)
 
     def partitions(self, texts: Ints) -> list[Ints]:
-        """The texts, cut into runs whose shingles one task can hold in memory."""
+        """The texts, cut into runs whose shingles one call can hold in memory."""
         return [texts[part] for part in slices(self.sizes[texts])]
 
     def overlaps(self, a: Ints, b: Ints) -> Ints:
         """How many shingles each pair `a[i]`, `b[i]` has in common."""
         parts = slices(self.sizes[a] + self.sizes[b])
-        tasks = ((self.source, self.ids[a[part]], self.ids[b[part]]) for part in parts)
-        return joined(list(self.executor.map(_count_overlaps, tasks)))
+        calls = ((self.source, self.ids[a[part]], self.ids[b[part]]) for part in parts)
+        return joined(list(self.executor.map(_count_overlaps, calls)))
 
     def jaccard(self, a: Ints, b: Ints, common: Ints) -> Floats:
         return np.asarray(common / (self.sizes[a] + self.sizes[b] - common), np.float64)
 
 
 def partition_size(total: int) -> int:
-    """How many of so many shingles or words one task takes."""
+    """How many of so many shingles or words one call takes."""
     return min(max(total // _USUAL_PARTITIONS, _SMALLEST_PARTITION), PARTITION_SHINGLES)
 
 

@@ -12,15 +12,15 @@ from dupcrawl.errors import AuditError, describe
 from dupcrawl.processes import Processes
 
 T = TypeVar("T")
-Task = tuple[Any, ...]
+Call = tuple[Any, ...]  # its arguments
 
 _SECONDS_WORTH_A_POOL = 4.0
 _DASK_PATIENCE_SECONDS = 120
 
 
 class Executor(Protocol):
-    def map(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
-        """`function(*task)` for each task, in order, with only a few tasks and results in memory at a time."""
+    def map(self, function: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
+        """`function(*call)` for each call, in order, with only a few calls and results in memory at a time."""
 
 
 class LocalExecutor:
@@ -30,17 +30,17 @@ class LocalExecutor:
         self._processes = processes
         self._seconds_alone = 0.0
 
-    def map(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
-        processes, remaining = self._processes, iter(tasks)
-        for task in remaining:
+    def map(self, function: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
+        processes, remaining = self._processes, iter(calls)
+        for call in remaining:
             if processes.is_started or (self._seconds_alone > _SECONDS_WORTH_A_POOL and processes.start()):
                 try:
-                    yield from _in_order(processes.submit, function, chain([task], remaining), 2 * processes.count)
+                    yield from _in_order(processes.submit, function, chain([call], remaining), 2 * processes.count)
                 except BrokenProcessPool:
                     raise AuditError("A process of the closing stage died, perhaps for lack of memory.") from None
                 return
             started = time.monotonic()
-            result = function(*task)
+            result = function(*call)
             self._seconds_alone += time.monotonic() - started
             yield result
 
@@ -61,15 +61,15 @@ class DaskExecutor:
             raise AuditError(f"Cannot reach a Dask scheduler at {address} ({describe(error)}).") from None
         self._await_worker(10)
 
-    def map(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
-        return _in_order(self._submit, function, tasks, 2 * max(1, sum(self._client.nthreads().values())))
+    def map(self, function: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
+        return _in_order(self._submit, function, calls, 2 * max(1, sum(self._client.nthreads().values())))
 
     def ask_every_worker(self, function: Callable[..., T], *arguments: Any) -> dict[str, T | BaseException]:
         """By each worker's address, what the function returned or raised there."""
         return dict(self._client.run(function, *arguments, on_error="return"))
 
-    def _submit(self, function: Callable[..., T], *task: Any) -> "_DaskResult":
-        return _DaskResult(self._client.submit(function, *task, pure=False), self._await_worker)
+    def _submit(self, function: Callable[..., T], *call: Any) -> "_DaskResult":
+        return _DaskResult(self._client.submit(function, *call, pure=False), self._await_worker)
 
     def _await_worker(self, seconds: float = _DASK_PATIENCE_SECONDS) -> None:
         try:
@@ -108,10 +108,10 @@ def open_executor(dask_address: str | None, processes: Processes | None = None) 
         executor.close()
 
 
-def _in_order(submit: Callable[..., Any], function: Callable[..., T], tasks: Iterable[Task], ahead: int) -> Iterator[T]:
+def _in_order(submit: Callable[..., Any], function: Callable[..., T], calls: Iterable[Call], ahead: int) -> Iterator[T]:
     running: deque[Any] = deque()
-    for task in tasks:
-        running.append(submit(function, *task))
+    for call in calls:
+        running.append(submit(function, *call))
         if len(running) >= ahead:
             yield running.popleft().result()
     while running:

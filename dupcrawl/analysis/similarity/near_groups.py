@@ -1,17 +1,22 @@
-"""The Cluster step: a union-find of texts, in which only an exact Jaccard index at the threshold joins two."""
+"""The Cluster and Measure steps: groups of texts, joined only at an exact Jaccard index, and each one's closest."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, run_starts, unpack
-from dupcrawl.analysis.similarity.corpus import Corpus, Ints, joined
+from dupcrawl.analysis.similarity.corpus import Corpus, Floats, Ints, TextSource, joined, slices
+from dupcrawl.content.shingles import Shingles
 
 ROUNDING = 1e-9  # widens each bound, so that floating point never loses a pair that is exactly at the threshold
 _LEAST_COMPARISONS = 2_000_000
 _COMPARISONS_PER_TEXT = 30
 _BITMAP_WORDS_AT_ONCE = 1 << 17
+
+_COLUMNS_AT_ONCE = 50_000
 
 
 class NearGroups:
@@ -105,3 +110,42 @@ class NearGroups:
             if np.array_equal(grandparents, self.group_of):
                 return
             self.group_of = grandparents
+
+
+def closest_partners(corpus: Corpus, groups: list[Ints]) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """For each group: its texts, the closest to each, and their similarities. All its pairs are measured."""
+    shingles_per_group = np.array([corpus.sizes[group].sum() for group in groups])
+    batches = [groups[part] for part in slices(shingles_per_group)]
+    calls = ((corpus.source, [corpus.ids[group] for group in batch]) for batch in batches)
+    for batch, found in zip(batches, corpus.executor.map(_closest_within, calls), strict=True):
+        for group, (closest, similarities) in zip(batch, found, strict=True):
+            yield group, group[closest], similarities
+
+
+def _closest_within(source: TextSource, groups: list[Ints]) -> list[tuple[Ints, Floats]]:
+    loaded = iter(source.shingles(joined(groups).tolist()))
+    found = []
+    for group in groups:
+        jaccard = _jaccard_of_all_pairs(list(islice(loaded, len(group))))
+        np.fill_diagonal(jaccard, -1)  # no text is its own partner
+        found.append((jaccard.argmax(axis=1), jaccard.max(axis=1)))
+    return found
+
+
+def _jaccard_of_all_pairs(sets: list[Shingles]) -> Floats:
+    """The common shingles of all pairs are the product of the text-by-shingle matrix with itself."""
+    sizes = np.array(list(map(len, sets)))
+    hashes = np.concatenate(sets)
+    by_hash = np.argsort(hashes)
+    holders = np.repeat(np.arange(len(sets)), sizes)[by_hash]
+    shingle_bounds = np.append(run_starts(hashes[by_hash]), len(hashes))
+    common = np.zeros((len(sets), len(sets)))
+    for first in range(0, len(shingle_bounds) - 1, _COLUMNS_AT_ONCE):
+        bounds = shingle_bounds[first : first + _COLUMNS_AT_ONCE + 1]
+        column_count = len(bounds) - 1
+        rows = holders[bounds[0] : bounds[-1]]
+        columns = np.repeat(np.arange(column_count), np.diff(bounds))
+        matrix = np.zeros((len(sets), column_count), np.float32)
+        matrix[rows, columns] = 1
+        common += matrix @ matrix.T
+    return np.asarray(common / (sizes[:, None] + sizes - common))

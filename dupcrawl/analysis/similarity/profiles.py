@@ -11,9 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dupcrawl.analysis.similarity.corpus import Ints, joined
-from dupcrawl.analysis.similarity.likely_sources import likely_sources
 from dupcrawl.analysis.similarity.near_groups import ROUNDING, NearGroups
-from dupcrawl.analysis.similarity.shingle_counts import Partition, distinct_hashes, partition_texts, shingle_totals
+from dupcrawl.analysis.similarity.shingle_counts import (
+    Partition,
+    distinct_hashes,
+    likely_sources,
+    partition_texts,
+    shingle_totals,
+)
 from dupcrawl.analysis.similarity.sketches import parity_bitmap
 
 RARE_UP_TO = 128  # holders; a shingle with more is frequent
@@ -46,11 +51,11 @@ def profile_texts(near_groups: NearGroups, scratch: Path) -> Iterator[Profiles]:
     group_at = near_groups.group_of[text_at]
     partitions = partition_texts(corpus, text_at)
     with shingle_totals(corpus, partitions, scratch) as by_partition:
-        tasks = (
+        calls = (
             (partition, totals, group_at[totals["first"]] != group_at[totals["last"]], near_groups.threshold)
             for partition, totals in zip(partitions, by_partition.columns(), strict=True)
         )
-        for profiles in corpus.executor.map(_profile_partition, tasks):
+        for profiles in corpus.executor.map(_profile_partition, calls):
             yield _with_texts_for_positions(profiles, text_at)
 
 

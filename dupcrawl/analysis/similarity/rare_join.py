@@ -74,7 +74,7 @@ class RareJoin:
         return pack(first_texts, 0)
 
     def _take_rare_entries(self, prefixes_by_hash_range: Iterable[Ints]) -> Iterator[tuple[Ints, Ints]]:
-        """Yield the tasks for `_pair_up`, cut between shingles, and strike their entries off the unpaired ones."""
+        """Yield the calls for `_pair_up`, cut between shingles, and strike their entries off the unpaired ones."""
         most_holders = self.most_holders()
         for entries in prefixes_by_hash_range:
             rare = entries[entries["count"] <= most_holders]
@@ -83,8 +83,8 @@ class RareJoin:
             texts = rare["text"][by_hash]
             earlier_holders = places_in_runs(rare["hash"][by_hash])
             shingle_starts = np.flatnonzero(earlier_holders == 0)
-            task_numbers = np.cumsum(earlier_holders)[shingle_starts] // _PAIRS_AT_ONCE
-            cuts = shingle_starts[run_starts(task_numbers)][1:]
+            call_numbers = np.cumsum(earlier_holders)[shingle_starts] // _PAIRS_AT_ONCE
+            cuts = shingle_starts[run_starts(call_numbers)][1:]
             yield from zip(np.split(texts, cuts), np.split(earlier_holders, cuts), strict=True)
 
     def _possible_pairs(self, sorted_pairs: Ints) -> tuple[Ints, Ints]:

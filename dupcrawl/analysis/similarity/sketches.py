@@ -1,10 +1,21 @@
-"""The Signature step: two small stand-ins for each text, which fit in memory for all texts at once."""
+"""The Signature and Buckets steps: two small stand-ins for each text, and the candidate pairs that they give.
 
+The stand-ins of all texts fit in memory at once. Texts that agree on a band of their MinHash signatures are candidates.
+Two texts with Jaccard index s agree on each value of a signature with probability s. With b bands of r values they
+share at least one bucket with probability
+
+    1 - (1 - s^r)^b
+
+The 128 values make b = 32 bands of r = 4, which gives 99.98% at s = 0.7, 87% at 0.5 and 23% at 0.3.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dupcrawl.analysis.similarity.arrays import places_in_runs
 from dupcrawl.analysis.similarity.corpus import Corpus, Ints, TextSource
 
 BANDS = 32
@@ -28,11 +39,27 @@ def sketch_texts(corpus: Corpus) -> Sketches:
     bands = np.zeros((len(corpus), BANDS), np.uint32)
     bitmaps = np.zeros((len(corpus), words), np.uint64)
     parts = corpus.partitions(np.arange(len(corpus)))
-    tasks = ((corpus.source, corpus.ids[part], words * _WORD_BITS) for part in parts)
-    for part, sketches in zip(parts, corpus.executor.map(_sketch_partition, tasks), strict=True):
+    calls = ((corpus.source, corpus.ids[part], words * _WORD_BITS) for part in parts)
+    for part, sketches in zip(parts, corpus.executor.map(_sketch_partition, calls), strict=True):
         bands[part] = sketches.bands
         bitmaps[part] = sketches.bitmaps
     return Sketches(bands, bitmaps)
+
+
+def candidate_pairs(corpus: Corpus, bands: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Each text with the smallest text of its bucket, and with the next smaller one.
+
+    All pairs of a bucket would be too many on a page farm. The joins that follow find what this leaves out.
+    """
+    long = np.flatnonzero(corpus.is_long)
+    by_size = long[np.argsort(corpus.sizes[long], kind="stable")]
+    for band in bands.T:
+        texts = by_size[np.argsort(band[by_size], kind="stable")]
+        place_in_bucket = places_in_runs(band[texts])
+        from_second = np.flatnonzero(place_in_bucket > 0)
+        yield texts[from_second], texts[from_second - place_in_bucket[from_second]]
+        from_third = np.flatnonzero(place_in_bucket > 1)
+        yield texts[from_third], texts[from_third - 1]
 
 
 def parity_bitmap(bits: Ints, length: int) -> NDArray[np.uint64]:

@@ -15,8 +15,7 @@ from dupcrawl.content.extraction.template.labels import find_labels
 from dupcrawl.content.extraction.template.regions import find_regions
 from dupcrawl.content.extraction.template.site_template import Learned, LearnedSelector, Template
 from dupcrawl.content.learning.feed_summaries import FeedContainer, find_feed_container
-from dupcrawl.content.learning.induction import group_by_first_line, induce
-from dupcrawl.content.learning.link_bars import induce_link_bars
+from dupcrawl.content.learning.induction import group_by_first_line, induce, induce_link_bars
 from dupcrawl.content.learning.recurring_labels import recurring_labels
 from dupcrawl.content.learning.sample_page import SamplePage
 from dupcrawl.content.learning.second_fetches import find_changes

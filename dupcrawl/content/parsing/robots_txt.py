@@ -30,7 +30,9 @@ _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _KEPT_IN_URLS = "!$&'()*+,;=:@/?[]%"
 
 
-class Rule(NamedTuple):
+class _Directive(NamedTuple):
+    """An Allow or Disallow line."""
+
     length: int
     allows: bool
     start: str  # up to the first wildcard
@@ -54,10 +56,10 @@ class Rule(NamedTuple):
         return at == len(path)
 
 
-class Rules:
+class Permissions:
     """What one crawler may fetch."""
 
-    def __init__(self, rules: Iterable[Rule] = (), delay: float = 0.0) -> None:
+    def __init__(self, rules: Iterable[_Directive] = (), delay: float = 0.0) -> None:
         self._rules = sorted(set(rules), reverse=True)  # the longest wins, and among equals one that allows
         self.delay = delay
 
@@ -75,7 +77,7 @@ class Rules:
 @dataclass
 class _Group:
     agents: set[str] = field(default_factory=set)
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[_Directive] = field(default_factory=list)
     has_rule_lines: bool = False  # an empty Disallow is one, though it is no rule
 
 
@@ -102,13 +104,13 @@ class RobotsTxt:
                 self.sitemaps.append(value)
             previous = name
 
-    def rules_for(self, token: str) -> Rules:
+    def rules_for(self, token: str) -> Permissions:
         """The rules of all groups that name a crawler or, if none does, of those for anyone."""
         if not any(token in group.agents for group in self._groups):
             token = _ANYONE
         rules = [rule for group in self._groups if token in group.agents for rule in group.rules]
         delays = [seconds for agents, seconds in self._delays if token in agents]
-        return Rules(rules, max(delays, default=0.0))
+        return Permissions(rules, max(delays, default=0.0))
 
     def _add_agent(self, token: str) -> None:
         if self._groups[-1].has_rule_lines:
@@ -148,11 +150,13 @@ def _records(text: str) -> Iterator[tuple[str, str]]:
             yield _MISSPELLINGS.get(name, name), record[2].strip()
 
 
-def _rule(pattern: str, allows: bool) -> Rule:
+def _rule(pattern: str, allows: bool) -> _Directive:
     """A rule, spelled as `urls.resolve` spells the URLs that it is held against."""
     pattern = _ESCAPE_OR_PERCENT.sub(_normal_escape, quote(pattern, safe=_KEPT_IN_URLS))
     start, *rest = pattern.removesuffix("$").replace("$", "%24").split("*")
-    return Rule(length=len(pattern), allows=allows, start=start, rest=tuple(rest), is_anchored=pattern.endswith("$"))
+    return _Directive(
+        length=len(pattern), allows=allows, start=start, rest=tuple(rest), is_anchored=pattern.endswith("$")
+    )
 
 
 def _normal_escape(escape: re.Match[str]) -> str:

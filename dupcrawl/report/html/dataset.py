@@ -14,8 +14,7 @@ from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Finding, Json, Visit
 from dupcrawl.report import wording
 from dupcrawl.report.html.breakdown import Breakdown
-from dupcrawl.report.html.copy_pairs import CopyPair
-from dupcrawl.report.html.digest import Digest
+from dupcrawl.report.html.digest import CopyPair, Digest
 from dupcrawl.report.rows import task_row
 from dupcrawl.report.steps import Step, Steps
 from dupcrawl.report.verdict import DUPLICATED_CLASSES

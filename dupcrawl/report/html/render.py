@@ -17,9 +17,8 @@ from dupcrawl.options.static_hosts import HOSTS
 from dupcrawl.report import wording
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.html.breakdown import Breakdown
-from dupcrawl.report.html.copy_pairs import pair_copies
 from dupcrawl.report.html.dataset import Contents, Dataset
-from dupcrawl.report.html.digest import BANDS, Digest
+from dupcrawl.report.html.digest import BANDS, Digest, pair_copies
 from dupcrawl.report.html.packing import Block, pack
 from dupcrawl.report.html.selection import by_importance
 from dupcrawl.report.html.texts import TextReader, pack_texts

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from scrapy.settings import Settings
 
-from dupcrawl.closing.outputs import replacing
+from dupcrawl.closing.replacing import replacing
 from dupcrawl.driver.setting_checks import check_process_settings, check_settings, check_typed_objects
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options

@@ -1,7 +1,7 @@
-"""Find reader comments, and tell them from a forum's replies and from an article about comments."""
+"""What readers add: comments, told from a forum's replies and from an article about comments, and reviews."""
 
 import re
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from dupcrawl.content.extraction.page import names
@@ -9,6 +9,7 @@ from dupcrawl.content.extraction.page.outline import HEADINGS, Box, Outline
 from dupcrawl.content.extraction.page.positions import step
 from dupcrawl.content.extraction.rules import phrases
 from dupcrawl.content.extraction.rules.genre import is_forum
+from dupcrawl.content.extraction.rules.key_details import count_prices
 from dupcrawl.content.extraction.rules.telltale_lines import section_end
 
 # Sizes in characters.
@@ -32,6 +33,10 @@ _MOST_COMMENT_LINES = 5
 _ITEMS_COMPARED = 8
 _WRAPPERS_COMPARED = 2
 _NUMBERED_SECTION = re.compile(r"\d+\.")
+
+_DECLARED_PRODUCT = 'meta[property="og:type"][content$="product"],meta[property$="price:amount"]'
+_LINES_BEFORE_PRICE = 25
+_DESCRIPTION = 100  # characters of prose
 
 
 class _Span(NamedTuple):
@@ -226,3 +231,31 @@ def _wrappers(box: Box, other_line: int) -> list[str]:
         if outer.tag != "p":
             steps.append(step(outer))
     return steps
+
+
+def drop_reviews(page: Outline, scope: Box) -> None:
+    """Drop a product's reviews, which come and go, unless the heading announces them or they are all the text."""
+    heading = page.heading
+    if heading is None or phrases.REVIEW_WORD.search(page.lines[heading.start]):
+        return
+    reviews: list[Box] = []
+    for box in page.named:
+        if box.kinds & names.REVIEWS and box.start >= heading.end and scope.holds(box):
+            is_nested = reviews and reviews[-1].holds(box)
+            if not is_nested:
+                reviews.append(box)
+    if not reviews or not _is_product(page, heading):
+        return
+    page.measure()
+    if page.prose(scope) - sum(map(page.prose, reviews)) >= _DESCRIPTION:
+        for box in reviews:
+            page.drop(box.start, box.end, "customers' reviews")
+
+
+def _is_product(page: Outline, heading: Box) -> bool:
+    """Whether a price follows the heading, or the page says that it is a product."""
+    kept = (at for at in range(heading.start, len(page.lines)) if not page.reasons[at])
+    if any(count_prices(page, at, at + 1) for at in islice(kept, _LINES_BEFORE_PRICE)):
+        return True
+    head = page.tree.head
+    return head is not None and head.css_first(_DECLARED_PRODUCT) is not None

@@ -10,12 +10,11 @@ from dupcrawl.content.extraction.page.element_kinds import HIDDEN, LARGE_MENU
 from dupcrawl.content.extraction.page.outline import Box, Outline
 from dupcrawl.content.extraction.page.visible_text import body_of, read
 from dupcrawl.content.extraction.rules.boilerplate import drop_boilerplate
-from dupcrawl.content.extraction.rules.comments import drop_comments
+from dupcrawl.content.extraction.rules.comments import drop_comments, drop_reviews
 from dupcrawl.content.extraction.rules.forums import drop_post_frames
 from dupcrawl.content.extraction.rules.heading import drop_site_name, find_heading
 from dupcrawl.content.extraction.rules.main_content import drop_surroundings, find_main, narrow_to_main
 from dupcrawl.content.extraction.rules.passing_details import drop_passing_details
-from dupcrawl.content.extraction.rules.reviews import drop_reviews
 from dupcrawl.content.extraction.rules.telltale_lines import drop_repeated_links, drop_telltale_lines
 from dupcrawl.content.parsing.html import Tree
 
