@@ -1,1 +1,1 @@
-"""The `dupcrawl` command. Each module is one subcommand, with `add_arguments` and `run`."""
+"""The `dupcrawl` command. Besides `main` and `flags`, each module is one subcommand, with `add_arguments` and `run`."""

@@ -22,9 +22,8 @@ from dupcrawl.options.table import Options, Use, given_options, options_for
 from dupcrawl.report.file_names import FILES
 from dupcrawl.report.gate import exit_status
 from dupcrawl.report.text.terminal import say, summary_lines
-from dupcrawl.run.dask_workers import check_dask
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
-from dupcrawl.run.preflight import check_analysis
+from dupcrawl.run.preflight import check_analysis, check_dask
 from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.audits import AuditRecord, copy_audit, new_name
 from dupcrawl.store.crawl_data import CrawlData

@@ -12,9 +12,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dupcrawl.cli.flags import add_config_flag, given_flags
-from dupcrawl.cli.reading import add_store_flags, opened
+from dupcrawl.cli.flags import add_config_flag, add_store_flags, given_flags, opened
 from dupcrawl.closing.outputs import read_lines
+from dupcrawl.finished_audits.lookup import cut_short, reading_files
 from dupcrawl.model import Json, Severity
 from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options
@@ -22,7 +22,6 @@ from dupcrawl.report.audit_diff import Changes, Key, Snapshot, TaskChange, cauti
 from dupcrawl.report.file_names import CLUSTERS, GROUPS, PAGES
 from dupcrawl.report.gate import diff_exit_status
 from dupcrawl.report.text.terminal import say
-from dupcrawl.run.lookup import cut_short, reading_files
 from dupcrawl.run.preflight import check_fail_on
 
 _LABELS = {"fixed": "fixed", "new": "new", "open": "still open", "not_rechecked": "not rechecked"}

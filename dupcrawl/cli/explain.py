@@ -12,16 +12,15 @@ import sys
 from collections.abc import Iterator
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.cli.flags import add_config_flag
-from dupcrawl.cli.reading import add_store_flags, opened
+from dupcrawl.cli.flags import add_config_flag, add_store_flags, opened
 from dupcrawl.closing.load import load_site
+from dupcrawl.finished_audits.lookup import blocks_of, find_url, read_row
 from dupcrawl.model import Outcome
 from dupcrawl.options.table import Options
 from dupcrawl.report.formats import PageRow
 from dupcrawl.report.text.one_page import block_lines, verdict_lines
 from dupcrawl.report.text.terminal import say
 from dupcrawl.report.text.two_pages import comparison_lines
-from dupcrawl.run.lookup import blocks_of, find_url, read_row
 from dupcrawl.run.stored_options import restore
 from dupcrawl.store.crawl_data import CrawlData
 

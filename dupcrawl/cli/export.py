@@ -11,11 +11,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from dupcrawl.cli.flags import add_config_flag
-from dupcrawl.cli.reading import add_store_flags, opened
+from dupcrawl.cli.flags import add_config_flag, add_store_flags, opened
+from dupcrawl.finished_audits.export import check_target, export
 from dupcrawl.report.text.terminal import say
 from dupcrawl.report.wording import counted
-from dupcrawl.run.export import check_target, export
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,18 @@
-"""The audit's options as command-line flags."""
+"""The flags that subcommands share: the audit's options, and those that reach a finished audit's store."""
 
 import argparse
 import logging
 import os
+import sys
 from collections.abc import Container
+from contextlib import AbstractContextManager
 from typing import Any
 
-from dupcrawl.options.table import ANY_USE, Use, options_for
+from dupcrawl.content.stages import FUNCTION_OPTIONS
+from dupcrawl.finished_audits.opening import FinishedAudit, open_finished
+from dupcrawl.options.config import with_config
+from dupcrawl.options.table import ANY_USE, Use, given_options, options_for
+from dupcrawl.report.text.terminal import say
 
 _PREFIX = "option_"
 _STRAY_ADDRESSES = "addresses_after_switches"
@@ -63,3 +69,15 @@ def given_flags(parsed: argparse.Namespace) -> dict[str, Any]:
     if addresses := [*getattr(parsed, "addresses", ()), *getattr(parsed, _STRAY_ADDRESSES, ())]:
         given["start"] = " ".join([*addresses, given.get("start", "")])
     return given
+
+
+def add_store_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="URL", help="the PostgreSQL URL, if it needs a password (or set DUPCRAWL_DB)")
+    for option in FUNCTION_OPTIONS:
+        parser.add_argument(f"--{option}", metavar="FUNCTION", help="as for analyze, for an earlier version's audit")
+
+
+def opened(folder: str, parsed: argparse.Namespace) -> AbstractContextManager[FinishedAudit]:
+    db = parsed.db or (with_config(given_flags(parsed)) | given_options({}, {})).get("db")
+    functions = {option: name for option in FUNCTION_OPTIONS if (name := getattr(parsed, option)) is not None}
+    return open_finished(folder, db, functions, lambda step: say([step], sys.stderr))

@@ -25,8 +25,7 @@ from dupcrawl.extensions.log_formatter import quiet_certificate_errors
 from dupcrawl.processes import STOP_SIGNALS, collect_garbage_seldom
 from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.report.text.terminal import make_log_printable, printable, say, summary_lines
-from dupcrawl.run.job import Job
-from dupcrawl.run.result import Result
+from dupcrawl.run.job import Job, Result
 from dupcrawl.signals import closing_step
 from dupcrawl.spiders.site import SiteSpider
 

@@ -9,7 +9,8 @@ from dupcrawl.content.parsing.sitemaps import SitemapOrFeed
 from dupcrawl.crawling.frontier import Frontier
 from dupcrawl.crawling.nightly.stored_pages import response_to_store
 from dupcrawl.crawling.responses import Answer
-from dupcrawl.crawling.traps.detector import Harvest, Traps
+from dupcrawl.crawling.traps.detector import Traps
+from dupcrawl.crawling.traps.freshness import Harvest
 from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, VisitRecord
 from dupcrawl.options.table import Options
 from dupcrawl.store.database import batched

@@ -13,8 +13,7 @@ from dupcrawl.crawling.builds.folder import BuiltSite
 from dupcrawl.crawling.discovery import Discovery
 from dupcrawl.crawling.frontier import Frontier, Work
 from dupcrawl.crawling.responses import Answer
-from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin
-from dupcrawl.crawling.robots_gate import RobotsGate
+from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin, RobotsGate
 from dupcrawl.crawling.second_fetches import Clocks, choose_pages
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.url_filter import refusal

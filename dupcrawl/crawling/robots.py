@@ -1,17 +1,25 @@
-"""robots.txt by RFC 9309, fetched once an origin and always before anything else there."""
+"""robots.txt by RFC 9309: fetched once an origin, before anything else there, and applied to each URL."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dupcrawl import limits
 from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, Permissions, RobotsTxt, product_token, robots_text
+from dupcrawl.crawling.frontier import Frontier
+from dupcrawl.crawling.responses import Answer, unread
+from dupcrawl.model import Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.table import Options
-from dupcrawl.urls import resolve
+from dupcrawl.urls import resolve, split
 
 _STAGING_IS_CLOSED = "robots.txt forbids everything, which was taken as the staging server's own and ignored"
 _FOLDER_IS_CLOSED = "robots.txt forbids everything, which would ship and take the site out of search; build it without"
+logger = logging.getLogger(__name__)
+
+_NOTICEABLE_DELAY = 5
 
 
 class Fetched(NamedTuple):
@@ -95,3 +103,43 @@ class RobotsByOrigin:
 
 def _forbids_everything(rules: Permissions, live: str) -> bool:
     return not rules.allows(live) and not rules.allows(f"{live}any-page")
+
+
+class RobotsGate:
+    """Refuses URLs, keeps each host's crawl delay, and puts the file on record."""
+
+    def __init__(self, frontier: Frontier) -> None:
+        self._frontier = frontier
+        self._crawl_delays: dict[str, float] = {}
+        self._noted_origins: set[str] = set()
+
+    def crawl_delay(self, host: str) -> float:
+        return self._crawl_delays.get(host, 0)
+
+    def apply(self, queued: QueuedUrl, robots: Robots) -> Answer | None:
+        """Take note of the file and its crawl delay. Returns an answer if the URL must not be fetched."""
+        parts = split(queued.url)
+        if parts.origin not in self._noted_origins:
+            self._note(parts.origin, robots)
+        if robots.unreachable:
+            return unread(queued, Outcome.FAILED, robots.unreachable)
+        self._adopt_crawl_delay(parts.host, robots.rules.delay)
+        if robots.rules.allows(queued.url):
+            return None
+        return unread(queued, Outcome.BLOCKED, "forbidden by robots.txt")
+
+    def _note(self, origin: str, robots: Robots) -> None:
+        self._noted_origins.add(origin)
+        if robots.warning:
+            self._frontier.warn(robots.warning, f"{origin}/robots.txt")
+        if robots.gap:
+            self._frontier.batch.notes.append(Note(Topic.GAP, robots.gap, f"{origin}/robots.txt"))
+        if robots.text is not None:
+            self._frontier.batch.notes.append(Note(Topic.ROBOTS, origin, [time.time(), robots.text]))
+
+    def _adopt_crawl_delay(self, host: str, seconds: float) -> None:
+        if seconds <= self.crawl_delay(host):
+            return
+        self._crawl_delays[host] = seconds
+        if seconds >= _NOTICEABLE_DELAY:
+            logger.warning("%s asks for %g seconds between requests, so this will be slow.", host, seconds)

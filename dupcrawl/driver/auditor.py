@@ -22,8 +22,7 @@ from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import given_options
 from dupcrawl.report.file_names import PAGES
 from dupcrawl.report.summary import EXIT_FAILED
-from dupcrawl.run.job import Job
-from dupcrawl.run.result import Result, result_of
+from dupcrawl.run.job import Job, Result, result_of
 from dupcrawl.signals import closing_step, rows_finished
 
 logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from dupcrawl.closing.close_audit import close_audit
 from dupcrawl.closing.outputs import json_document
@@ -15,16 +15,17 @@ from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.model import Batch, Note, Outcome, QueuedUrl, Topic
 from dupcrawl.options.config import with_config
 from dupcrawl.options.input_files import TrafficExport, UrlList, read_traffic, read_url_list
+from dupcrawl.options.parsers import NEVER
 from dupcrawl.options.table import Options, Use
 from dupcrawl.processes import Processes
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import Summary
-from dupcrawl.report.summary import failure_summary
+from dupcrawl.report.gate import exit_status
+from dupcrawl.report.summary import EXIT_PARTIAL, failure_summary
 from dupcrawl.run.build import Build, read_build, stored_staging
-from dupcrawl.run.dask_workers import check_dask
 from dupcrawl.run.logins import share_out_logins
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
-from dupcrawl.run.preflight import check_analysis
+from dupcrawl.run.preflight import check_analysis, check_dask
 from dupcrawl.run.resume import begun_audit, resumed_options
 from dupcrawl.run.since import open_since, settled_since
 from dupcrawl.run.traffic_seeds import FrontierWithTraffic
@@ -262,3 +263,20 @@ def _read_new_traffic(options: Options, folder: OutputFolder | None) -> TrafficE
         if record and record.options.get("traffic") == options.traffic:
             return None
     return read_traffic(options.traffic)
+
+
+class Result(NamedTuple):
+    exit_status: int
+    message: str | None  # the last word; always there if the status is not 0
+    summary: Summary | None = None
+
+
+def result_of(job: Job) -> Result:
+    """The result of a job that ended without an error."""
+    if not job.summary:
+        needs_verdict = job.options.fail_on != NEVER
+        return Result(EXIT_PARTIAL if needs_verdict else 0, f"Left the audit {job.name!r} to its other jobs.")
+    status, reason = exit_status(job.summary, job.options.fail_on)
+    if not reason and not job.wrote_outputs:
+        reason = f"Another job closed the audit {job.name!r}; its verdict is {job.summary['verdict']}."
+    return Result(status, reason, job.summary)

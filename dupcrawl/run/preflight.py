@@ -2,13 +2,18 @@
 
 import difflib
 from collections.abc import Iterable
+from contextlib import closing
 
+from dupcrawl.analysis.similarity.executor import DaskExecutor
 from dupcrawl.content.stages import Stages
-from dupcrawl.errors import ArgumentError
+from dupcrawl.errors import ArgumentError, AuditError, describe
+from dupcrawl.model import Json
 from dupcrawl.options.parsers import NEVER
 from dupcrawl.options.table import Options
 from dupcrawl.report.gate import SEVERITIES
 from dupcrawl.rules.judging import RULES
+from dupcrawl.store.database import Database
+from dupcrawl.version import VERSION
 
 
 def check_analysis(options: Options) -> None:
@@ -33,3 +38,32 @@ def _hint(word: str, known: Iterable[str]) -> str:
     """The end of a sentence about a word that may be misspelled."""
     close = difflib.get_close_matches(word, known, 1)
     return f"; did you mean {close[0]}?" if close else "."
+
+
+def check_dask(options: Options, database: Database) -> None:
+    """Every worker must be able to take part in closing the audit."""
+    if not options.dask:
+        return
+    from dupcrawl.store.postgresql import NO_PASSWORD  # only audits that may need it load the driver
+
+    with closing(DaskExecutor(options.dask)) as executor:
+        answers = executor.ask_every_worker(_version_that_reads, database, options.shown())
+    for worker, answer in sorted(answers.items()):
+        if isinstance(answer, AuditError) and NO_PASSWORD in str(answer):
+            raise AuditError(
+                f"The Dask worker {worker} needs the password of db, which no task carries; "
+                "start it with PGPASSWORD, or give it a ~/.pgpass."
+            )
+        if isinstance(answer, BaseException):
+            raise AuditError(
+                f"The Dask worker {worker} needs dupcrawl, the stage functions and access to the store, "
+                f"but got {describe(answer)}."
+            )
+        if answer != VERSION:
+            raise AuditError(f"The Dask worker {worker} has dupcrawl {answer}, and this job has {VERSION}.")
+
+
+def _version_that_reads(database: Database, shown: Json) -> str:
+    Stages.of(Options.restored(shown))
+    database.query("SELECT count(*) FROM audits")
+    return VERSION

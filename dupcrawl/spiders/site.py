@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings
 from dupcrawl.addon import apply_project_defaults, install_components
 from dupcrawl.driver.arguments import OPTION_NAMES, split_arguments
 from dupcrawl.driver.auditor import Auditor
-from dupcrawl.run.result import Result
+from dupcrawl.run.job import Result
 
 
 class SiteSpider(Spider):

@@ -10,7 +10,7 @@ from dupcrawl.analysis.references import links as traced_links
 from dupcrawl.analysis.references.links import FEWEST_SOURCES, TracedLinks
 from dupcrawl.analysis.same_body.stock_phrases import SENTENCE, find_stock_phrases
 from dupcrawl.analysis.similarity.shuffle import column_count_for
-from dupcrawl.crawling.traps.bloom_filter import BloomFilter
+from dupcrawl.crawling.traps.memory import BloomFilter
 from tests.support.audits import with_home
 from tests.support.sites import article, canonical, links, page
 from tests.support.synthetic import audit_offline

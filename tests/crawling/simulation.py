@@ -4,7 +4,8 @@ import heapq
 from collections import Counter
 from dataclasses import dataclass, field
 
-from dupcrawl.crawling.traps.detector import Harvest, Traps, counters_needed
+from dupcrawl.crawling.traps.detector import Traps, counters_needed
+from dupcrawl.crawling.traps.freshness import Harvest
 from dupcrawl.model import Batch, QueuedUrl
 from dupcrawl.store.frontier import IN_DOUBT
 from dupcrawl.urls import resolve

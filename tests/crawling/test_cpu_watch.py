@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dupcrawl.crawling import cpu_watch
+from dupcrawl.crawling import parallel_reading
 
 
 @pytest.mark.parametrize(
@@ -16,12 +16,12 @@ from dupcrawl.crawling import cpu_watch
 )
 def test_when_a_crawl_is_short_of_cpu(monkeypatch, cpu_per_page, seconds_per_page, pages, pages_left, is_short):
     imports = 2.0
-    watch = cpu_watch.CpuWatch()
+    watch = parallel_reading.CpuWatch()
     for count in range(pages):
         clocks = SimpleNamespace(
             monotonic=lambda count=count: imports + count * seconds_per_page,
             process_time=lambda count=count: imports + count * cpu_per_page,
         )
-        monkeypatch.setattr(cpu_watch, "time", clocks)
+        monkeypatch.setattr(parallel_reading, "time", clocks)
         watch.note_page(pages_left)
     assert watch.is_short_of_cpu == is_short

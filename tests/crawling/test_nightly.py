@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from dupcrawl.crawling.nightly.lastmods import is_unchanged
-from dupcrawl.crawling.nightly.sample import draw_sample
 from dupcrawl.crawling.nightly.stored_pages import updated
+from dupcrawl.crawling.nightly.trust import draw_sample
 from dupcrawl.errors import ArgumentError
 from dupcrawl.run.job import Job
 from tests.fixtures.write_stores import ORIGIN

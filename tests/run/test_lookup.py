@@ -1,6 +1,6 @@
 import pytest
 
-from dupcrawl.run.lookup import find_url
+from dupcrawl.finished_audits.lookup import find_url
 from tests.support.synthetic import ORIGIN
 
 

@@ -24,8 +24,7 @@ class NeedsTheTree:
 if __name__ == "__main__":
     from scrapy.cmdline import execute
 
-    from dupcrawl.crawling.cpu_watch import CpuWatch
-    from dupcrawl.crawling.parallel_reading import ParallelReader
+    from dupcrawl.crawling.parallel_reading import CpuWatch, ParallelReader
 
     os.sched_getaffinity = lambda _: {0, 1}
     CpuWatch.note_page = lambda self, _: setattr(self, "is_short_of_cpu", True)

@@ -4,8 +4,11 @@ No page is reused before the verdict, since a stale page could lead the crawl to
 """
 
 import asyncio
+import math
+from collections import defaultdict
 from enum import Enum, StrEnum, auto
 from http import HTTPStatus
+from typing import NamedTuple
 
 import zstandard
 
@@ -13,7 +16,6 @@ from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, Fetcher
 from dupcrawl.crawling.nightly.earlier_audit import UNREADABLE, Candidate, EarlierAudit
-from dupcrawl.crawling.nightly.sample import draw_sample
 from dupcrawl.crawling.nightly.stored_pages import agree_beside_text, conditions, read_again, updated
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.url_filter import refusal
@@ -21,6 +23,7 @@ from dupcrawl.model import Kind, Note, QueuedUrl, Reading, Reuse, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.responses import StoredPage
+from dupcrawl.urls import key_of, split
 
 _CHECKS_AT_ONCE = 16
 _LIES = {
@@ -28,6 +31,34 @@ _LIES = {
     Reuse.SAME_LASTMOD: "The sitemap was not trusted, since a page has changed and its lastmod has not",
 }
 _DAMAGED = "Pages were fetched in full, since the earlier audit's store could not be read for them"
+_SHARE, _SMALLEST = 0.01, 10
+_MOST_SECTIONS_PER_SAMPLED_PAGE = 5
+_TRIES_PER_SAMPLED_PAGE = 5  # a page that has changed, and says so, shows nothing
+
+
+class Sample(NamedTuple):
+    urls: list[str]  # in the order to try them
+    size: int  # how many must show something
+
+
+def draw_sample(layout_by_url: dict[str, str], max_pages: int, seed: int) -> Sample:
+    """Pages at random, after one of each section: a template or a server's rule often holds for one section alone."""
+    size = max(_SMALLEST, math.ceil(_SHARE * min(len(layout_by_url), max_pages)))
+    shuffled = sorted(layout_by_url, key=lambda url: key_of(f"{seed} {url}"))
+    sections: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for url in shuffled:
+        sections[layout_by_url[url], _top_folder(url)].append(url)
+    # The random pages stand for the largest.
+    smaller = sorted(sections.values(), key=len, reverse=True)[1 : 1 + _MOST_SECTIONS_PER_SAMPLED_PAGE * size]
+    firsts = [urls[0] for urls in smaller]
+    urls = list(dict.fromkeys([*firsts, *shuffled[: _TRIES_PER_SAMPLED_PAGE * size]]))
+    return Sample(urls, size + len(firsts))
+
+
+def _top_folder(url: str) -> str:
+    """Empty for `/about/`, which is a page rather than a folder."""
+    first, _, rest = split(url).path[1:].partition("/")
+    return first if rest else ""
 
 
 class InFull(StrEnum):

@@ -7,6 +7,6 @@
 - A stale page is a *repeat* if it is plainly a near copy, empty, noindex, or a list of items already seen. Otherwise it
   is *doubtful*, and a cut that rests on such pages makes the audit partial.
 
-`counting` turns each fetched page into counts, and `verdicts` holds each queued URL against them. The counts are
-stored, so that limits hold across workers and resumes; the `novelty.Memory` of what was seen belongs to one process.
+`detector` turns each fetched page into counts, and `verdicts` holds each queued URL against them. The counts are
+stored, so that limits hold across workers and resumes; the `Memory` of what was seen belongs to one process.
 """

@@ -1,12 +1,14 @@
 """Reads a fetched page into the memory, and says what was new about it."""
 
 import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from dupcrawl import limits
-from dupcrawl.crawling.traps.figures import Figures, record_figures
-from dupcrawl.crawling.traps.novelty import Memory, clauses_of, digest
+from dupcrawl.crawling.traps.memory import Memory, clauses_of, digest
 from dupcrawl.crawling.traps.url_pieces import Piece, UrlPieces, without_numbers
 from dupcrawl.model import THIN_LENGTH
 
@@ -14,6 +16,15 @@ _ITEM_PARAMETER = re.compile(r"\?(?!sid=|\w*sess)\w*(?:id|sku|item|product)=[0-9
 _ITEM_PATH = re.compile(r"(?!.*(?:page|day|date|week|month|year))[^0-9]*[0-9]{1,7}[^0-9]*", re.IGNORECASE)
 _SUBSTANTIAL_SHARE = 0.25
 _NUMBERED_NAMES = 8  # like p1 and p2, that one script may honestly take
+_LINE_END = re.compile(r"\n|[.!?;|]\s|。")
+_LETTER = re.compile(r"[^\W\d_]")
+_FIGURE = re.compile(r"(?<![0-9a-zA-Z])[0-9]{1,11}(?![0-9])")
+_DATE = re.compile(r"\b(?:[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}|(?:1[89]|2[01])[0-9]{2})\b|[0-9a-zA-Z]{12,}+")
+_SOME, _MANY = 4, 10
+# Each changed word is in five shingles, so a page with this share of them is no near copy at the usual threshold.
+_LEAST_SHARE = 0.035
+_COUNTING_REACH = 8  # a grid of quarter hours repeats a figure after so many
+_STRETCH = 5
 
 
 class Harvest(NamedTuple):
@@ -58,7 +69,7 @@ def record_page(url: UrlPieces, page: Harvest, memory: Memory) -> Novelty:
         has_new_text = True
     is_repeat = not is_distinct or not is_largely_new or len(page.text) < THIN_LENGTH
     if is_distinct and not has_new_text:
-        figures = record_figures(page.text, f"{url.path}?{url.query}", memory)
+        figures = _record_figures(page.text, f"{url.path}?{url.query}", memory)
         has_new_text = figures == Figures.NEW
         is_repeat = is_repeat and figures == Figures.KNOWN
     if url.ends_in_words:
@@ -139,3 +150,63 @@ def _free_copies_left(text_key: int, memory: Memory) -> list[str]:
         return []
     marks = (f"copy {number} {text_key}" for number in range(limits.FREE_COPIES))
     return [mark for mark in marks if not memory.has(mark)]
+
+
+class Figures(Enum):
+    """Tells a table of new figures from a page whose numbers are only its date, a counter or a pager."""
+
+    KNOWN = auto()
+    DOUBTFUL = auto()
+    NEW = auto()
+
+
+def _record_figures(text: str, url: str, memory: Memory) -> Figures:
+    """Remember the figures of a page whose words are known, and say whether they make it another page."""
+    if len(_FIGURE.findall(text)) < _SOME:
+        return Figures.KNOWN
+    own = set(map(int, _FIGURE.findall(url)))
+    undated = _FIGURE.sub(lambda figure: "" if int(figure[0]) in own else figure[0], _DATE.sub("", text))
+    least = _LEAST_SHARE * len(text.split())
+    new = len(_data_in(" ".join(_new_rows(undated, memory))))
+    if new >= max(_MANY, least):
+        return Figures.NEW
+    if new >= max(_SOME, least) or (len(_data_in(undated)) >= _SOME and _is_rearranged(undated, memory)):
+        return Figures.DOUBTFUL
+    return Figures.KNOWN
+
+
+def _new_rows(text: str, memory: Memory) -> Iterator[str]:
+    """Each cell is a line. Cells of figures alone are known if they stood beside either neighbour, as a price does."""
+    rows = [""]
+    for has_words, group in groupby(filter(None, map(str.strip, _LINE_END.split(text))), _has_words):
+        lines = list(group)
+        rows += lines if has_words else [" ".join(lines)]
+    for before, row, after in zip(rows, rows[1:], [*rows[2:], ""], strict=False):
+        if _FIGURE.search(row):
+            places = [f"row {row}"] if _has_words(row) else [f"row {before}\n{row}", f"row {row}\n{after}"]
+            if memory.add(*places) == places:
+                yield row
+
+
+def _is_rearranged(text: str, memory: Memory) -> bool:
+    """Whether a known wording has its figures in another order. A table of small scores soon has no new row."""
+    wording = digest(" ".join(_FIGURE.sub("", text).split()))
+    is_known = not memory.add(f"wording {wording}")
+    figures = _FIGURE.findall(text)
+    stretches = [" ".join(figures[start : start + _STRETCH]) for start in range(len(figures) - _STRETCH + 1)]
+    new = memory.add(*(f"stretch {wording} {stretch}" for stretch in stretches))
+    return is_known and len(new) >= max(_MANY, _STRETCH * _LEAST_SHARE * len(text.split()))
+
+
+def _has_words(line: str) -> bool:
+    return bool(_LETTER.search(line))
+
+
+def _data_in(text: str) -> list[int]:
+    """The figures that neither repeat nor count on from a recent one, as those of pagers and calendars do."""
+    figures = list(map(int, _FIGURE.findall(text)))
+    return [
+        figure
+        for at, figure in enumerate(figures)
+        if {figure, figure - 1}.isdisjoint(figures[max(0, at - _COUNTING_REACH) : at])
+    ]

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
+from urllib.parse import unquote
 
 from dupcrawl import limits
 from dupcrawl.crawling.traps.counter_keys import USEFUL_PAGE_EXCUSES, Balance, CounterKeys, is_suspect, long_run_for
-from dupcrawl.crawling.traps.novelty import Memory
-from dupcrawl.crawling.traps.self_feeding import feeds_on_itself
+from dupcrawl.crawling.traps.memory import Memory
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import UrlPieces, without_numbers
 from dupcrawl.model import Kind, QueuedUrl
@@ -18,6 +18,9 @@ _SLASHES_IN_ORIGIN = 2
 _STALE_PAGES_FOR_FEWER_REPEATS = 3
 _TRIAL_PAGES = 20  # wasted pages that a path or a parameter is granted once the site's budget is spent
 _DOUBTFUL_PAGES = 10  # fewer turn up by chance in any large trap
+# A character that was escaped three times over, for a URL or for HTML.
+_ESCAPED_AGAIN = re.compile(r"%2525[0-9A-Fa-f]{2}|(?:amp(?:;|%(?:25)?3B)){3}")
+_ESCAPINGS_UNDONE = 2
 
 
 def trap_of(queued: QueuedUrl, counts: Counter[int], memory: Memory) -> str | None:
@@ -43,7 +46,7 @@ def endless_address(queued: QueuedUrl) -> str | None:
     segment = _repeated_segment(queued)
     if segment is not None:
         return f"growing_path {split(queued.url).origin}/*{segment}/*{segment}/*"
-    if feeds_on_itself(queued.url):
+    if _feeds_on_itself(queued.url):
         return f"endless_chain {without_query(queued.url)}?*"
     return None
 
@@ -158,3 +161,20 @@ class _StaleUrl:
         if url.parameter_names:
             pattern += "?" + "&".join(dict.fromkeys(f"{without_numbers(name)}=*" for name in url.parameter_names))
         return f"endless_chain {pattern}"
+
+
+def _feeds_on_itself(url: str) -> bool:
+    """Whether the site built the query from the address before, so that it grows without end."""
+    query = url.partition("?")[2]
+    if not query:
+        return False
+    return bool(_ESCAPED_AGAIN.search(query)) or any(map(_nests_itself, split(url).parameters))
+
+
+def _nests_itself(parameter: str) -> bool:
+    """Whether the value is an address with this very parameter, as in `next=/signin?next=/a`."""
+    name, _, value = parameter.partition("=")
+    for _ in range(_ESCAPINGS_UNDONE):
+        name, value = unquote(name), unquote(value)
+    inner_query = value.partition("?")[2]
+    return f"&{name}=" in "&" + inner_query.replace("?", "&")

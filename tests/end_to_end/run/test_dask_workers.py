@@ -10,7 +10,7 @@ from dupcrawl.cli.main import main
 from dupcrawl.errors import AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.processes import Processes
-from dupcrawl.run.dask_workers import check_dask
+from dupcrawl.run.preflight import check_dask
 from dupcrawl.store.audits import open_database
 from dupcrawl.store.postgresql import PostgreSQL, withholding_passwords
 from tests.support.audits import audit_of, environment

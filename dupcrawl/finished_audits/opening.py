@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from dupcrawl.analysis.gather_facts import Announce
 from dupcrawl.closing.close_audit import close_audit
+from dupcrawl.finished_audits.lookup import read_summary
 from dupcrawl.options.table import Options
-from dupcrawl.run.lookup import read_summary
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis
 from dupcrawl.run.stored_options import restore_to_run

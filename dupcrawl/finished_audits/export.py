@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 from dupcrawl.closing.outputs import read_lines
 from dupcrawl.closing.replacing import replacing
 from dupcrawl.errors import ArgumentError, AuditError
+from dupcrawl.finished_audits.lookup import cut_short, reading_files
 from dupcrawl.report.exports.tickets import write_tickets
 from dupcrawl.report.exports.workbook import write_workbook
 from dupcrawl.report.file_names import TASK_URLS
 from dupcrawl.report.formats import Summary
-from dupcrawl.run.lookup import cut_short, reading_files
 
 WORKBOOK, TICKETS = ".xlsx", ".md"
 

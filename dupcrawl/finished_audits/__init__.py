@@ -1,0 +1,1 @@
+"""Reads a finished audit for `explain`, `export` and `diff`, and changes nothing in it."""
