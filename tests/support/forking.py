@@ -1,6 +1,6 @@
-"""Runs `python -m MODULE` in the fork of a process that has imported the libraries, which spares most of a start.
+"""Runs `python -m MODULE` in the fork of a process that has done the imports, which are most of a small crawl.
 
-Nothing of dupcrawl's is imported beforehand, so each run has its own state and finds its own import faults.
+That process runs nothing, so each fork has a fresh state. `test_imports` finds the faults that a cold start would.
 """
 
 import gc
@@ -11,12 +11,15 @@ import signal
 import subprocess
 import sys
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
+from pkgutil import walk_packages
 from tempfile import TemporaryDirectory
 
+PACKAGES = ("dupcrawl", "scrapy.commands", "scrapy.downloadermiddlewares", "scrapy.spidermiddlewares")
 LIBRARIES = (
-    *("datasketch", "filelock", "jinja2", "parsel", "psycopg2", "selectolax.lexbor"),
-    *("scrapy.cmdline", "scrapy.core.engine", "scrapy.core.downloader.handlers.http11", "scrapy.extensions.feedexport"),
+    *("datasketch", "psycopg2", "scrapy.cmdline", "scrapy.core.engine", "scrapy.core.downloader.handlers.http11"),
+    *("scrapy.exporters", "scrapy.extensions.feedexport", "scrapy.extensions.throttle", "scrapy.utils.request"),
 )
 _idle_parents = []
 
@@ -48,9 +51,14 @@ def _start_parent(env):
     return subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
+def modules_of(package):
+    found = walk_packages(import_module(package).__path__, f"{package}.")
+    return [module.name for module in found if not module.name.endswith(".__main__")]
+
+
 def _serve():
-    for library in LIBRARIES:
-        import_module(library)
+    for name in chain(LIBRARIES, *map(modules_of, PACKAGES)):
+        import_module(name)
     gc.freeze()  # or each child would copy every page of memory to look at it
     for line in sys.stdin:
         child = os.fork()

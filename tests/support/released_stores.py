@@ -5,18 +5,16 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-import pytest
-
-from dupcrawl.cli.main import main
 from tests.fixtures.write_stores import ORIGIN
 from tests.support.audits import Audit
 from tests.support.programs import require
 
-STORES = Path(__file__).parents[1] / "fixtures/format_1"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+STORES = FIXTURES / "format_1"
 
 
-def unpack(name, folder):
-    with tarfile.open(STORES / f"{name}.tar.xz") as archive:
+def unpack(name, folder, stores=STORES):
+    with tarfile.open(stores / f"{name}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return Audit(folder / "audit", ORIGIN)
 
@@ -26,16 +24,3 @@ def restore(dump, db):
     statements = re.sub(r"(?m)^\\(un)?restrict .*", "", dump.read_text("utf-8"))
     command = [require("psql"), "-X", "--set=ON_ERROR_STOP=1", db]
     subprocess.run(command, input=statements.encode(), stdout=subprocess.DEVNULL, check=True)
-
-
-@pytest.fixture
-def command(capsys):
-    """Runs `dupcrawl WORDS...` in this process, and gives what it printed."""
-
-    def run(*words):
-        status = main(list(map(str, words)))
-        printed = capsys.readouterr()
-        assert status == 0, printed.err
-        return printed.out
-
-    return run

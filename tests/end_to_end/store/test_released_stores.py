@@ -1,4 +1,4 @@
-"""What the first release stored can be explained, analyzed, compared and resumed, and nothing of it is lost."""
+"""What a release stored can be explained, exported, analyzed, compared and resumed, and nothing of it is lost."""
 
 import json
 import shutil
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from python_calamine import CalamineWorkbook
 
+from dupcrawl.cli.main import main
 from tests.fixtures.write_stores import FLAGS, ORIGIN, stored_site
 from tests.support.audits import Audit, crawl
 from tests.support.programs import query
-from tests.support.released_stores import STORES, restore, unpack
+from tests.support.released_stores import FIXTURES, restore, unpack
 from tests.support.sites import serving
 
 # Findings and advice may improve; these may not change. `headings` was added by a user's pipeline.
@@ -35,6 +37,7 @@ KEPT_FIELDS = (
 
 @dataclass
 class Store:
+    archives: Path
     released: Audit  # the files as the release wrote them
     folder: Path  # a copy to work on
     db: str | None
@@ -44,17 +47,35 @@ class Store:
         return ["--db", self.db] if self.db else []
 
 
+@pytest.fixture(params=["format_1", "format_3"])
+def archives(request):
+    return FIXTURES / request.param
+
+
 @pytest.fixture(params=["complete", "partial"])
-def store(request, any_db, tmp_path):
+def store(request, archives, any_db, tmp_path):
     driver = "postgresql" if any_db else "sqlite"
-    released = unpack(f"{driver}-{request.param}", tmp_path / "released")
+    released = unpack(f"{driver}-{request.param}", tmp_path / "released", archives)
     assert released.summary["status"] == request.param
     folder = shutil.copytree(released.out, tmp_path / "audit")
     if any_db:
         restore(tmp_path / "released/dump.sql", any_db)
         pointer = folder / "audit.json"
         pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"db": any_db}))  # the server has moved
-    return Store(released, folder, any_db)
+    return Store(archives, released, folder, any_db)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `dupcrawl WORDS...` in this process, and gives what it printed."""
+
+    def run(*words):
+        status = main(list(map(str, words)))
+        printed = capsys.readouterr()
+        assert status == 0, printed.err
+        return printed.out
+
+    return run
 
 
 def assert_keeps(released, store):
@@ -112,6 +133,13 @@ def test_explain(store, command):
     assert "canvas" in two
 
 
+def test_export(store, command, tmp_path):
+    command("export", store.folder, tmp_path / "audit.xlsx", *store.db_flags)
+    book = CalamineWorkbook.from_path(tmp_path / "audit.xlsx")
+    cells = {cell for name in book.sheet_names for row in book.get_sheet_by_name(name).to_python() for cell in row}
+    assert cells >= {ORIGIN + url for cluster in store.released.clusters for url in cluster["urls"]} != set()
+
+
 def test_analyze_and_diff(store, command):
     for name in ("pages.jsonl", "clusters.jsonl"):
         (store.folder / name).unlink()
@@ -133,8 +161,8 @@ def test_analyze_reads_the_stored_pages_again(store, command):
 
 
 def test_resume_fetches_only_what_is_missing(store, tmp_path):
-    whole = unpack("sqlite-complete", tmp_path / "whole")
-    with serving(stored_site(STORES)) as proxy:
+    whole = unpack("sqlite-complete", tmp_path / "whole", store.archives)
+    with serving(stored_site(store.archives)) as proxy:
         crawl(store.folder, FLAGS, resume=1, db=store.db, proxy=proxy.origin)
     assert_keeps(whole, store)
     fetched = {url.removeprefix(ORIGIN) for url in proxy.requested} & whole.rows.keys()
