@@ -16,10 +16,11 @@ TAGS = 1_000_000
 NAMES = 50_000
 COPIED_BYTES = 256 * MIB
 LINKS_ON_PAGE = 100_000
-BASE_CHARACTERS = 20_000_000  # that one document's relative references take from their bases
+BASE_LENGTH = 2_048  # what a relative reference may take from its base; a sitemap's URLs must be shorter
 URL_LENGTH = 16_000
 PARAMETERS_COMPARED = 50
 TITLE_LENGTH = 1_000
+WORDS_ALIGNED = 100_000  # at once, since the time grows with their square
 
 REDIRECT_HOPS = 20
 ROBOTS_HOPS = 5

@@ -16,14 +16,14 @@ from scrapy.settings import Settings
 
 from dupcrawl import limits
 from dupcrawl.content.normalization import nfc, normalize
-from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.cost import TooCostly, excess_of
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.url_filter import refusal
 from dupcrawl.downloadermiddlewares.decompression import DecompressionMiddleware
-from dupcrawl.model import QueuedUrl
+from dupcrawl.model import Kind, QueuedUrl
 from dupcrawl.options.table import Options
 from dupcrawl.urls import Scope, resolve
 from dupcrawl.urls.differences import DIFFERENT_PATH, differences
@@ -93,27 +93,32 @@ def test_four_times_the_input_costs_about_four_times_as_much(name):
     assert cost_of(lambda: work(400)) < 6 * cost_of(lambda: work(100))
 
 
-@pytest.fixture
-def short_bases(monkeypatch):
-    monkeypatch.setattr(limits, "BASE_CHARACTERS", 10_000)
-    return "/" + "b" * 985 + "/"  # a thousand characters with its origin
+def base_of(length):
+    return "http://a.test/".ljust(length - 1, "b") + "/"
 
 
-def test_links_on_a_long_base_are_left_out_and_counted(short_bases):
-    html = (
-        f"<base href={short_bases}><link rel=canonical href=c>" + each("<a href=p{}>", 50) + "<a href=http://a.test/z>"
-    )
-    metadata = read_metadata(parse(html), URL, "utf-8")
-    assert (len(metadata.links), metadata.links_left_out) == (11, 40)
-    assert "http://a.test/z" in metadata.links.values()
-    assert metadata.declarations[0].url.endswith("b/c")
+@pytest.mark.parametrize("markup", ["<a href=p>", "<link rel=canonical href=p>", "<link rel=next href=#p>"])
+def test_a_page_may_use_a_base_up_to_the_limit(markup):
+    base = base_of(limits.BASE_LENGTH)
+    metadata = read_metadata(parse(f"<base href={base}>{markup}"), URL, "utf-8")
+    [target] = [*metadata.links.values(), *(declared.url for declared in metadata.declarations)]
+    assert target.removesuffix("p") == base
+    with pytest.raises(TooCostly, match="base of over 2,048 characters"):
+        read_metadata(parse(f"<base href={base_of(limits.BASE_LENGTH + 1)}>{markup}"), URL, "utf-8")
 
 
-def test_a_feed_with_a_long_base_is_read_in_part_and_says_so(short_bases):
-    xml = f"<feed xml:base='{short_bases}'>" + each("<entry><link href='{}'/></entry>", 50) + "</feed>"
+def test_a_long_query_is_no_part_of_the_base():
+    url = f"http://a.test/shop/list?q={'a' * 5_000}"
+    html = "<a href=p><a href=' /p'><a href=?page=2><a href=#top><a href=' '><link rel=canonical href=''>"
+    links = read_metadata(parse(html), url, "utf-8").links.values()
+    assert list(links) == ["http://a.test/shop/p", "http://a.test/p", "http://a.test/shop/list?page=2", url]
+
+
+def test_a_feed_on_too_long_a_base_is_not_read_and_says_so():
+    xml = f"<feed xml:base='{base_of(limits.BASE_LENGTH + 1)}'><entry><link href='a'/></entry></feed>"
     feed = read_sitemap_or_feed(xml.encode(), URL)
-    assert (len(feed.entries), feed.is_whole) == (9, False)
-    assert feed.problems == ["has too many relative URLs for the length of their base; the rest were not read"]
+    assert (feed.kind, feed.entries, feed.is_whole) == (Kind.FEED, [], False)
+    assert feed.problems == ["has relative URLs on a base of over 2,048 characters and was not read"]
 
 
 def test_a_long_namespace_changes_no_entry():

@@ -6,6 +6,7 @@ from typing import Any
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.structure.probes import is_second_fetch
 from dupcrawl.closing.coverage.builds import lift_staging_noindex
+from dupcrawl.content.parsing.cost import TooCostly
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, RobotsTxt
@@ -72,7 +73,10 @@ def load_texts(site: Site, store: CrawlData) -> None:
 
 def _recover_hreflangs(visit: Visit, store: CrawlData) -> None:
     """Format 1 kept only the links' URLs. The stored page has their codes, unless they came in a header."""
-    in_page = read_metadata(parse(store.html(visit.key)), visit.url, "utf-8").hreflangs
+    try:
+        in_page = read_metadata(parse(store.html(visit.key)), visit.url, "utf-8").hreflangs
+    except TooCostly:  # by a limit that came later
+        in_page = []
     in_headers = set(visit.alternates).difference(link.url for link in in_page)
     visit.hreflangs = (*in_page, *(Hreflang(None, url) for url in sorted(in_headers)))
 

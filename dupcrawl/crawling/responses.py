@@ -10,14 +10,12 @@ from urllib.parse import quote, urljoin, urlsplit
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.cost import excess_of
-from dupcrawl.content.parsing.hidden_markup import TooCostly
+from dupcrawl.content.parsing.cost import TooCostly, excess_of
 from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.parsing.http_headers import parse_content_type
 from dupcrawl.content.parsing.metadata import Metadata, ignore_late_canonicals, is_challenge, read_metadata
 from dupcrawl.content.parsing.robots_tags import says_noindex
 from dupcrawl.content.parsing.sitemaps import SitemapOrFeed, read_sitemap_or_feed, starts_as_sitemap_or_feed
-from dupcrawl.crawling.nightly.lastmods import read_lastmods
 from dupcrawl.model import Client, KeptHeaders, Kind, Outcome, QueuedUrl, Reuse, Text, Visit
 from dupcrawl.urls import resolve, site_of, split
 
@@ -102,8 +100,8 @@ def read_answer(queued: QueuedUrl, status: int, headers: Headers, body: bytes) -
     """Tell what a response is, and read it."""
     answer = _read_response(queued, status, headers, body)
     answer.headers = kept_headers(headers) | answer.headers
-    if answer.sitemap_or_feed and answer.sitemap_or_feed.kind == Kind.SITEMAP and answer.sitemap_or_feed.entries:
-        answer.lastmods = read_lastmods(body, queued.url)
+    if answer.sitemap_or_feed:
+        answer.lastmods = answer.sitemap_or_feed.lastmods
     return answer
 
 

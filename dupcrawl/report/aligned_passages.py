@@ -13,7 +13,7 @@ from dupcrawl.analysis.rewrites.alignment import align
 from dupcrawl.analysis.rewrites.compared_text import ComparedText
 from dupcrawl.analysis.rewrites.score import measure
 from dupcrawl.analysis.similarity.arrays import run_starts
-from dupcrawl.report.word_alignment import match_words
+from dupcrawl.report.word_diff import match_words
 from dupcrawl.shortening import clipped
 
 Side = list[str | list[str]]

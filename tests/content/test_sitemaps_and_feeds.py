@@ -4,6 +4,7 @@ import pytest
 
 from dupcrawl import limits
 from dupcrawl.content.parsing.sitemaps import Entry, read_sitemap_or_feed
+from dupcrawl.urls import key_of
 
 A, B = "http://a.test/a?x=1&y=2", "http://a.test/th%C3%A9"
 ENTRIES = "<url><loc>\n http://a.test/a?x=1&amp;y=2 </loc></url><url><loc>http://a.test/thé</loc></url>"
@@ -87,3 +88,12 @@ def test_a_sitemap_over_a_limit_is_reported():
 @pytest.mark.parametrize("body", ["", "<html><body><feed>", "Not found", b"\x1f\x8bxxxxxxxxxx"])
 def test_anything_else_is_no_sitemap_or_feed(body):
     assert read(body) is None
+
+
+def test_dates_are_read_after_a_bare_ampersand_and_the_latest_counts():
+    dated = [(f"{A}?x=1&y=2", "2024-01-02"), (B, "2024-03-04"), (B, "2023-01-01"), (A, "yesterday")]
+    entries = "".join(f"<url><loc>{url}</loc><lastmod>{day}</lastmod></url>" for url, day in dated)
+    assert read(f"<urlset>{entries}</urlset>").lastmods == {
+        key_of(f"{A}?x=1&y=2"): "2024-01-02",
+        key_of(B): "2024-03-04",
+    }

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from dupcrawl.crawling.nightly.lastmods import is_unchanged
+from dupcrawl.crawling.nightly.earlier_audit import is_unchanged
 from dupcrawl.crawling.nightly.stored_pages import updated
 from dupcrawl.crawling.nightly.trust import draw_sample
 from dupcrawl.errors import ArgumentError

@@ -4,6 +4,7 @@ import io
 from zipfile import ZipFile
 
 import pytest
+from xlsxwriter import Workbook
 
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.input_files import files, read_url_list
@@ -125,6 +126,28 @@ def test_of_several_sheets_the_longest_is_read_unless_url_column_is_on_another(s
     assert listed.urls == [A, B]
     assert "'Many'" in listed.warnings[0]
     assert read_url_list(path, "old").urls == [X]
+
+
+def with_far_cell(cell, value):
+    """A table that begins in B3."""
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("B3", ["URL", A, "no address"])
+        sheet.write(cell, value, book.add_format({"bold": True}))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(("cell", "value"), [("XFD1048576", None), ("C100000", "note"), ("XFD9", 1)])
+def test_a_far_cell_within_the_limit_or_without_a_value_changes_no_url(saved, cell, value):
+    urls, [warning] = read_url_list(saved(with_far_cell(cell, value)), url_column="B")
+    assert urls == [A]
+    assert "lines 5" in warning
+
+
+def test_a_stray_cell_past_the_limit_is_refused_with_its_place(saved):
+    with pytest.raises(ArgumentError, match="reaches row 1,048,576 and column XFD"):
+        read_url_list(saved(with_far_cell("XFD1048576", "x")))
 
 
 def with_broken_sheet():

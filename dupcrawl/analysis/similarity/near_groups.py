@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dupcrawl.analysis.similarity.arrays import pack, places_in_runs, run_starts, unpack
+from dupcrawl.analysis.similarity.components import components
 from dupcrawl.analysis.similarity.corpus import Corpus, Floats, Ints, TextSource, joined, slices
 from dupcrawl.content.shingles import Shingles
 
@@ -88,28 +89,12 @@ class NearGroups:
         for one, other, similarity in zip(a[near].tolist(), b[near].tolist(), similarities[near].tolist(), strict=True):
             self._offer_partner(one, other, similarity)
             self._offer_partner(other, one, similarity)
-            first, second = sorted((self._root(one), self._root(other)))
-            self.group_of[second] = first
-        self._point_all_to_roots()
+        self.group_of = components(len(self.corpus), self.group_of[a[near]], self.group_of[b[near]])[self.group_of]
 
     def _offer_partner(self, text: int, partner: int, similarity: float) -> None:
         if similarity > self.similarities[text]:
             self.partners[text] = partner
             self.similarities[text] = similarity
-
-    def _root(self, text: int) -> int:
-        parents = self.group_of
-        while parents[text] != text:
-            parents[text] = parents[parents[text]]  # halves the path for the next search
-            text = parents[text]
-        return int(text)
-
-    def _point_all_to_roots(self) -> None:
-        while True:
-            grandparents = self.group_of[self.group_of]
-            if np.array_equal(grandparents, self.group_of):
-                return
-            self.group_of = grandparents
 
 
 def closest_partners(corpus: Corpus, groups: list[Ints]) -> Iterator[tuple[Ints, Ints, Floats]]:

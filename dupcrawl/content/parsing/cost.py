@@ -7,8 +7,7 @@ so a few kilobytes can cost gigabytes. The parser cannot be interrupted, so its 
 import re
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.nesting import proper_depth
-from dupcrawl.content.parsing.open_elements import ELEMENT_BYTES, IDENTICAL_COPIES, VOID, OpenElements
+from dupcrawl.content.parsing.open_elements import ELEMENT_BYTES, IDENTICAL_COPIES, OpenElements
 
 _COMMENT = rb"!--(?:-?>|.*?(?:--!?>|\Z))|(?:[!?]|/(?![a-z]))[^>]*+"  # or what else the parser takes for one
 _VALUE = rb"""=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+)"""
@@ -34,11 +33,14 @@ _FORMATTING_TAG = re.compile(
 )
 _HEAVY_LINK = re.compile(rb"<[aA]\s[^<>]{8000}")
 _QUICK_BYTES = 3 * limits.MIB
-_USUAL_DEPTH = 64
 _LEAST_BYTES_PER_NAME = 4
 _NAME_ENDS_AS_SPACES = bytes.maketrans(b"<>/=", b"    ")
 _HARMLESS_TAG_BYTES = 40_000
 _MOST_STACK_STEPS = 300_000_000
+
+
+class TooCostly(Exception):
+    """The markup breaks the limit that the message names."""
 
 
 def excess_of(html: bytes) -> str | None:
@@ -92,10 +94,8 @@ def _is_plainly_affordable(html: bytes, tags: int) -> bool:
         return False
     if _may_have_too_many_names(html):
         return False
-    if tags <= limits.NESTING and _most_bytes_copied(html, tags) <= limits.COPIED_BYTES:
-        return True
-    depth = proper_depth(html, VOID)
-    return depth is not None and depth <= _USUAL_DEPTH
+    end_tags = html.count(b"</")
+    return max(tags - end_tags, end_tags) <= limits.NESTING and _most_bytes_copied(html, tags) <= limits.COPIED_BYTES
 
 
 def _may_have_crowded_tag(html: bytes) -> bool:

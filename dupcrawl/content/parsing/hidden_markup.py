@@ -5,15 +5,11 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
-from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.cost import TooCostly, excess_of
 from dupcrawl.content.parsing.html import Tree, parse
 
 _LINK_OR_META = re.compile(r"<(?:a|area|i?frame|meta)\s", re.IGNORECASE)
 _WRAPPER = re.compile(r"<(?:noscript|template(?=[^<>]*\sshadowroot(?:mode)?=))", re.IGNORECASE)
-
-
-class TooCostly(Exception):
-    """The markup breaks the limit that the message names."""
 
 
 def parse_hidden(nodes: Iterable[LexborNode]) -> Tree | None:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.hidden_markup import TooCostly, parse_hidden
+from dupcrawl.content.parsing.hidden_markup import parse_hidden
 from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.parsing.http_headers import parse_links, parse_refresh
-from dupcrawl.content.parsing.references import Base, Resolver
+from dupcrawl.content.parsing.references import SPACES, Base
 from dupcrawl.content.parsing.robots_tags import SEARCH_ROBOTS, says_noindex
 from dupcrawl.model import Declaration, Hreflang
 from dupcrawl.urls import is_relative, key_of, resolve
@@ -76,29 +77,29 @@ def read_metadata(
         hidden_by_tag = _elements(hidden)
         hrefs |= _hrefs(hidden_by_tag)
         metadata.noindex |= any(_is_noindex(node.attributes) for node in hidden_by_tag["meta"])
-    _read_hrefs(metadata, list(hrefs), base, encoding)
+    metadata.links = dict(filter(None, (base.link(href, encoding) for href in islice(hrefs, limits.LINKS_ON_PAGE))))
+    metadata.links_left_out = max(0, len(hrefs) - limits.LINKS_ON_PAGE)
 
-    resolver = Resolver()
     refreshes = [(header, own_url) for header in refresh_headers]
     for node in by_tag["meta"]:
         attributes = node.attributes
         _read_meta(metadata, attributes)
         if (attributes.get("http-equiv") or "").lower() == "refresh":
             refreshes.append((attributes.get("content") or "", base))
-    _read_refreshes(metadata, refreshes, url, resolver, encoding)
+    _read_refreshes(metadata, refreshes, url, encoding)
 
     for node in by_tag["link"]:
         attributes = node.attributes
         if _RELATION_OF_INTEREST.search((attributes.get("rel") or "").lower()):
             misplaced = None if _inside(node, "head") else "it is outside the head"
             href = attributes.get("href") or ""
-            _read_link(metadata, href, resolver.resolve(href, base, encoding), attributes, "tag", misplaced)
+            target = base.resolve(href, encoding) if href.strip() else None
+            _read_link(metadata, href, target, attributes, "tag", misplaced)
     for header in link_headers:
         for href, parameters in parse_links(header):
             if "anchor" not in parameters:
-                _read_link(metadata, href, resolver.resolve(href, own_url), parameters, "header", None)
-    if resolver.left_out:  # without all its canonicals, the page would be misjudged
-        raise TooCostly("too many link or refresh tags for the length of their base URL")
+                target = own_url.resolve(href) if href.strip() else None
+                _read_link(metadata, href, target, parameters, "header", None)
     return metadata
 
 
@@ -119,7 +120,7 @@ def _hrefs(by_tag: dict[str, list[LexborNode]]) -> dict[str, None]:
     """The distinct targets of links and frames, without fragments, as an ordered set."""
     hrefs = [node.attrs.get("href") for node in by_tag["a"] + by_tag["area"]]
     hrefs += [node.attrs.get("src") for node in by_tag["frame"] + by_tag["iframe"]]
-    return {href.partition("#")[0]: None for href in hrefs if href}
+    return {href.lstrip(SPACES).partition("#")[0]: None for href in hrefs if href}
 
 
 def is_challenge(tree: Tree, metadata: Metadata) -> bool:
@@ -150,15 +151,13 @@ def _read_meta(metadata: Metadata, attributes: Mapping[str, str | None]) -> None
         metadata.description = metadata.description or _tidy(content)
 
 
-def _read_refreshes(
-    metadata: Metadata, refreshes: list[tuple[str, Base]], url: str, resolver: Resolver, encoding: str
-) -> None:
+def _read_refreshes(metadata: Metadata, refreshes: list[tuple[str, Base]], url: str, encoding: str) -> None:
     """Each is a content and its base. The first that leaves at once is a redirect, and one that waits is a link."""
     for content, base in refreshes:
         refresh = parse_refresh(content)
         if not refresh or not refresh.href:
             continue
-        target = resolver.resolve(refresh.href, base, encoding)
+        target = base.resolve(refresh.href, encoding)
         if not target or target == url:
             continue
         if refresh.is_instant:
@@ -176,8 +175,6 @@ def _read_link(
     ignored_because: str | None,
 ) -> None:
     relations = (attributes.get("rel") or "").lower().split()
-    if not href.strip():
-        target = None
     if "canonical" in relations:
         if qualifier := next((name for name in _QUALIFIERS if name in attributes), None):
             ignored_because = ignored_because or f"it carries {qualifier}"
@@ -195,12 +192,6 @@ def _read_link(
             metadata.feeds.append(target)
         elif (code := attributes.get("hreflang")) and not ignored_because:
             metadata.hreflangs.append(Hreflang(code.strip().lower(), target, is_relative(href)))
-
-
-def _read_hrefs(metadata: Metadata, hrefs: list[str], base: Base, encoding: str) -> None:
-    resolver = Resolver()
-    metadata.links = resolver.resolve_all(hrefs[: limits.LINKS_ON_PAGE], base, encoding)
-    metadata.links_left_out = resolver.left_out + max(0, len(hrefs) - limits.LINKS_ON_PAGE)
 
 
 def _inside(node: LexborNode, tag: str) -> bool:

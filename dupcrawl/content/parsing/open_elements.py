@@ -11,7 +11,7 @@ def _names(names: bytes) -> frozenset[bytes]:
 
 
 _FORMATTING = _names(b"a b i u s em tt big code font nobr small strike strong")
-VOID = _names(b"area base body br col embed head hr html image img input link meta param source track wbr")
+_VOID = _names(b"area base body br col embed head hr html image img input link meta param source track wbr")
 _TABLE_PARTS = _names(b"caption colgroup tbody td tfoot th thead tr")
 _SCOPES = _names(b"applet caption marquee object table td template th")
 _BLOCKS = _names(
@@ -73,7 +73,7 @@ class OpenElements:
         elif self.unclosed and name not in _SPECIAL:
             self.reopen()
         is_foreign = name in (b"svg", b"math")
-        if name not in VOID and not (is_foreign and attributes.endswith(b"/")):
+        if name not in _VOID and not (is_foreign and attributes.endswith(b"/")):
             self._push(name, attributes)
 
     def close(self, name: bytes) -> None:

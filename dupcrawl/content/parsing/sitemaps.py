@@ -10,12 +10,12 @@ from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.cost import excess_of
+from dupcrawl.content.parsing.cost import TooCostly, excess_of
 from dupcrawl.content.parsing.gzip_streams import GZIP_START, gunzip
 from dupcrawl.content.parsing.html import parse
-from dupcrawl.content.parsing.references import Base, Resolver
+from dupcrawl.content.parsing.references import Base
 from dupcrawl.model import Hreflang, Kind
-from dupcrawl.urls import is_relative, resolve
+from dupcrawl.urls import is_relative, key_of, resolve
 
 _ROOT = re.compile(
     r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html|head|body)[\s>/]", re.I | re.DOTALL
@@ -30,6 +30,7 @@ _LOOSE_AMPERSAND = re.compile(
 _CHARACTER_REFERENCES = re.compile(r"(?:&#(?:[0-9]{1,7}|x[0-9a-fA-F]{1,6});)++")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENTITY = re.compile(r"&\w+;")
+_DATE = re.compile(r"[0-9]{4}[0-9TZ:.+ -]{0,36}", re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"(?=</?(?:p|div|br|li|h[1-6])\b)", re.I)
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 # The parser spells a namespace out in the name of every element. None is looked at here.
@@ -57,6 +58,7 @@ class SitemapOrFeed:
     kind: Kind
     entries: list[Entry] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
+    lastmods: dict[int, str] = field(default_factory=dict)  # by each page's key
     problems: list[str] = field(default_factory=list)
     is_whole: bool = True
 
@@ -85,7 +87,10 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
         )
     root = next((found for found in _ROOT.finditer(text, 0, _PROLOG_LENGTH) if found[1]), None)
     if root and root[1].lower() not in ("html", "head", "body"):
-        parsed = _read_xml(text, root, url)
+        try:
+            parsed = _read_xml(text, root, url)
+        except TooCostly as excess:
+            return SitemapOrFeed(_kind_of(root), problems=[f"has {excess} and was not read"], is_whole=False)
     elif text.lstrip()[: len("https://")].lower().startswith(("http://", "https://")):
         parsed = SitemapOrFeed(Kind.SITEMAP)
         targets = [resolve(line) for line in text.splitlines() if line.strip()]
@@ -100,11 +105,15 @@ def read_sitemap_or_feed(body: bytes, url: str) -> SitemapOrFeed | None:
     return parsed
 
 
+def _kind_of(root: re.Match[str]) -> Kind:
+    return Kind.SITEMAP if root[1].lower() in ("urlset", "sitemapindex") else Kind.FEED
+
+
 def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     """Read what can be read of a sitemap or feed in XML, and note its problems."""
     root_name = root[1].lower()
-    is_sitemap = root_name in ("urlset", "sitemapindex")
-    parsed = SitemapOrFeed(Kind.SITEMAP if is_sitemap else Kind.FEED)
+    parsed = SitemapOrFeed(_kind_of(root))
+    is_sitemap = parsed.kind == Kind.SITEMAP
     # Starting at the root element leaves every entity undefined, and each "&name;" then becomes plain text.
     markup = _LOOSE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[root.start() :])
     markup = _CHARACTER_REFERENCES.sub(_as_valid_references, markup)
@@ -120,25 +129,21 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
 
     entry_names = ("url", "sitemap") if is_sitemap else ("item", "entry")
     invalid = 0
-    resolver = Resolver()
-    for element, base in _elements(Selector(text=markup, type="xml").root, Base(url), resolver, parsed.kind):
+    for element, base in _elements(Selector(text=markup, type="xml").root, Base(url), parsed.kind):
         if _name(element) not in entry_names:
             continue
         href, holder = _address(element, parsed.kind)
         if holder is not None:
-            base = _base_of(holder, base, resolver)
+            base = _base_of(holder, base)
         needs_entity = has_entities and _ENTITY.search(href)
-        target = resolver.resolve(href, base) if href and not needs_entity else None
-        if resolver.left_out:
-            parsed.problems.append("has too many relative URLs for the length of their base; the rest were not read")
-            parsed.is_whole = False
-            break
+        target = base.resolve(href) if href and not needs_entity else None
         if not target:
             invalid += 1
         elif _name(element) == "sitemap":
             parsed.sitemaps.append(target)
         elif is_sitemap:
-            parsed.entries.append(Entry(target, _hreflangs(element, base, resolver, parsed)))
+            parsed.entries.append(Entry(target, _hreflangs(element, base, parsed)))
+            _note_lastmod(element, target, parsed.lastmods)
         else:
             # An item that points into a page is a reader's comment, not the page's own text.
             parsed.entries.append(Entry(target, excerpt=None if "#" in href else _excerpt(element)))
@@ -148,7 +153,7 @@ def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     return parsed
 
 
-def _elements(root: Any, own_url: Base, resolver: Resolver, kind: Kind) -> Iterator[tuple[Any, Base]]:
+def _elements(root: Any, own_url: Base, kind: Kind) -> Iterator[tuple[Any, Base]]:
     """Each element in the document's order, with its base. What a feed's summary holds is only text."""
     waiting = [(root, own_url)]
     while waiting:
@@ -156,7 +161,7 @@ def _elements(root: Any, own_url: Base, resolver: Resolver, kind: Kind) -> Itera
         if kind == Kind.FEED:
             if _name(element) in ("", *_SUMMARY_NAMES):
                 continue
-            base = _base_of(element, base, resolver)
+            base = _base_of(element, base)
         yield element, base
         waiting += [(child, base) for child in reversed(element)]
 
@@ -170,17 +175,24 @@ def _as_valid_references(references: re.Match[str]) -> str:
     return "".join(f"&#{ord(char)};" for char in _NOT_IN_XML.sub(" ", text))
 
 
-def _hreflangs(entry: Any, base: Base, resolver: Resolver, parsed: SitemapOrFeed) -> tuple[Hreflang, ...]:
+def _hreflangs(entry: Any, base: Base, parsed: SitemapOrFeed) -> tuple[Hreflang, ...]:
     found = []
     for link in _children(entry, "link"):
         code, href = link.get("hreflang", "").strip().lower(), link.get("href", "")
         if not code or not href.strip():
             continue
-        if url := resolver.resolve(href, base):
+        if url := base.resolve(href):
             found.append(Hreflang(code, url, is_relative(href)))
         else:
             parsed.problems.append(_INVALID_URLS)
     return tuple(found)
+
+
+def _note_lastmod(entry: Any, url: str, lastmods: dict[int, str]) -> None:
+    """Of a page's several dates, the latest counts."""
+    for child in _children(entry, "lastmod"):
+        if _DATE.fullmatch(lastmod := (child.text or "").strip()):
+            lastmods[key_of(url)] = max(lastmod, lastmods.get(key_of(url), ""))
 
 
 def _is_closed(markup: str, root_name: str) -> bool:
@@ -202,9 +214,9 @@ def _address(entry: Any, kind: Kind) -> tuple[str, Any]:
     return "", None
 
 
-def _base_of(element: Any, outer: Base, resolver: Resolver) -> Base:
+def _base_of(element: Any, outer: Base) -> Base:
     href = element.get(_XML_BASE)
-    url = resolver.resolve(href, outer) if href else None
+    url = outer.resolve(href) if href else None
     return Base(url) if url else outer
 
 

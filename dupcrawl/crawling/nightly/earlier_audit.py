@@ -1,11 +1,10 @@
 """The earlier audit, as tonight's crawl looks pages up in it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import zstandard
 
-from dupcrawl.crawling.nightly.lastmods import is_unchanged
 from dupcrawl.crawling.nightly.stored_pages import bear_on_row, conditions
 from dupcrawl.errors import AuditError
 from dupcrawl.model import KeptHeaders, Kind, Outcome, Reuse
@@ -15,6 +14,7 @@ from dupcrawl.urls import key_of
 
 # Its store, a blob or the JSON in one may be damaged.
 UNREADABLE = (AuditError, zstandard.ZstdError, ValueError, TypeError, KeyError)
+_WESTERNMOST_ZONE = timedelta(hours=12)
 
 
 class Candidate(NamedTuple):
@@ -63,3 +63,12 @@ class EarlierAudit:
     def _sitemap_vouches(self, url: str, headers: KeptHeaders, then: str | None, now: str | None) -> bool:
         """A lastmod says nothing of headers."""
         return is_unchanged(then, now, self._started_at) and not bear_on_row(url, headers)
+
+
+def is_unchanged(then: str | None, now: str | None, audited_at: datetime) -> bool:
+    """A bare date cannot tell of a change later on the day of the earlier audit, in whatever time zone."""
+    if not then or then != now:
+        return False
+    has_time = ":" in then
+    day_of_audit = (audited_at - _WESTERNMOST_ZONE).date().isoformat()
+    return has_time or then < day_of_audit[: len(then)]

@@ -19,8 +19,10 @@ _OPENING = 16
 _ZIP_START = b"PK\x03\x04"
 # Not the "._Pages.csv" that macOS packs beside each file.
 _TEXT_MEMBER = re.compile(r"(?:.*/)?[^./][^/]*\.(?:csv|tsv|txt)", re.IGNORECASE)
+_FILLED_CELL = re.compile(rb"""<(?:\w++:)?c\s(?>[^<>]*?\br=["'])([A-Z]{1,7}+)([0-9]{1,10}+)[^<>]*+(?<!/)>\s*+<(?!/)""")
+_CELL_BYTES = 32  # calamine holds this much for each cell up to the last filled one, even if it is empty
 
-Sheet = list[list[str]]
+Sheet = dict[int, list[str]]  # the rows that hold something, by their numbers
 
 
 def read_parts(path: str) -> dict[str, bytes | Sheet]:
@@ -32,6 +34,7 @@ def read_parts(path: str) -> dict[str, bytes | Sheet]:
         with ZipFile(io.BytesIO(data)) as archive:
             _require_within_limit(path, sum(member.file_size for member in archive.infolist()))
             if "xl/workbook.xml" in archive.namelist():
+                _require_no_stray_cell(path, archive)
                 return {f"the sheet {name!r} of {path}": sheet for name, sheet in _visible_sheets(data)}
             if members := list(filter(_TEXT_MEMBER.fullmatch, archive.namelist())):
                 return {f"{name} in {path}": archive.read(name) for name in members}
@@ -66,12 +69,33 @@ def _require_within_limit(path: str, size: int) -> None:
         raise ArgumentError(f"{path} is over {limit} unpacked: keep only the columns and rows that count.")
 
 
+def _require_no_stray_cell(path: str, archive: ZipFile) -> None:
+    for name in archive.namelist():
+        rows, columns = 0, set()
+        for cell in _FILLED_CELL.finditer(archive.read(name)):
+            rows = max(rows, int(cell[2]))
+            columns.add(cell[1].decode())
+        last = max(columns, key=column_number, default="")
+        if rows * column_number(last) * _CELL_BYTES > UNPACKED_BYTES:
+            raise ArgumentError(
+                f"A sheet of {path} reaches row {rows:,} and column {last}, which is over "
+                f"{UNPACKED_BYTES // _CELL_BYTES:,} cells: delete the stray cells beyond its table."
+            )
+
+
+def column_number(letters: str) -> int:
+    """1 for A, 27 for AA."""
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
 def _visible_sheets(data: bytes) -> Iterator[tuple[str, Sheet]]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for sheet in workbook.sheets_metadata:
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            yield sheet.name, [list(map(_as_text, row)) for row in rows]
+            cells = workbook.get_sheet_by_name(sheet.name)
+            _, first_column = cells.start or (0, 0)
+            rows = ((line, row) for line, row in enumerate(cells.iter_rows(), 1) if row.count("") < len(row))
+            yield sheet.name, {line: [""] * first_column + list(map(_as_text, row)) for line, row in rows}
 
 
 def _as_text(value: object) -> str:

@@ -20,7 +20,7 @@ URL_HEADING = re.compile(
 _LINES_SEARCHED = 500
 _XML_OR_JSON_STARTS = ("<?xml", "<urlset", "[{", '{"', '["')
 # Not "#N/A,…" or "#1;…", which are rows.
-_COMMENT = re.compile(r"sep=|```|#(?![\w/!?#]*[,;\t|])")
+_COMMENT = re.compile(r"sep=|#(?![\w/!?#]*[,;\t|])")
 _URL_OR_PATH = re.compile(r"://|(?:^|[\t;,|])/\S")
 # As in /hammer,12.html or ;jsessionid=1.
 _REST_OF_URL = re.compile(r"[=?]|\.[a-z]{3,4}$|/$")
@@ -58,7 +58,7 @@ def read_tables(path: str) -> list[Table]:
 
 
 def _sheet_table(name: str, sheet: Sheet) -> Table:
-    return Table(name, _filled(Row(line, cells) for line, cells in enumerate(sheet, 1)))
+    return Table(name, _filled(Row(line, cells) for line, cells in sheet.items()))
 
 
 def _text_table(name: str, data: bytes) -> Table:

@@ -1,10 +1,10 @@
 """Read a list of URLs: one a line, or a column of another tool's export."""
 
 import re
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from dupcrawl.errors import ArgumentError
+from dupcrawl.options.input_files.files import column_number
 from dupcrawl.options.input_files.tables import SCHEME, Row, read_tables
 from dupcrawl.options.input_files.url_tables import UrlColumn, UrlTable, name_lines, url_tables
 from dupcrawl.urls import resolve, site_of
@@ -57,17 +57,12 @@ def _named_column(candidates: list[UrlTable], name: str) -> tuple[UrlTable, UrlC
     """The column with this heading, or else with this number or letter."""
     columns = [(listed, column) for listed in candidates for column in listed.columns]
     headed = [pair for pair in columns if pair[1].heading.casefold().split() == name.casefold().split()]
-    placed = [pair for pair in columns if name.upper() in (str(pair[1].at + 1), _letters(pair[1].at))]
+    number = str(column_number(name.upper())) if re.fullmatch("[A-Za-z]{1,3}", name) else name
+    placed = [pair for pair in columns if number == str(pair[1].at + 1)]
     if not headed and not placed:
         found = ", ".join(map(str, candidates[0].columns))
         raise ArgumentError(f"url_column names {name!r}, but {candidates[0].table.name} has its URLs in {found}.")
     return (headed or placed)[0]
-
-
-def _letters(column: int) -> str:
-    """A for the first column, AA for the 27th."""
-    before, last = divmod(column, len(ascii_uppercase))
-    return (_letters(before - 1) if before else "") + ascii_uppercase[last]
 
 
 def _default_column(listed: UrlTable) -> tuple[UrlTable, UrlColumn]:

@@ -7,9 +7,9 @@ from dupcrawl.errors import ArgumentError
 from dupcrawl.model import THIN_LENGTH, Outcome
 from dupcrawl.options.table import Options
 from dupcrawl.report.aligned_passages import AlignedPassages, Side, aligned_passages
-from dupcrawl.report.excerpts import diff_pieces
 from dupcrawl.report.formats import PageRow
 from dupcrawl.report.text.one_page import describe_answer
+from dupcrawl.report.word_diff import diff_pieces
 from dupcrawl.report.wording import counted, percent
 
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dupcrawl.report.excerpts import diff_pieces
-from dupcrawl.report.word_alignment import split_words, stretches
+from dupcrawl import limits
+from dupcrawl.report.word_diff import diff_pieces, split_words, stretches
 from dupcrawl.shortening import short_url
 from tests.support.sites import prose
 from tests.support.synthetic import ORIGIN
@@ -26,6 +26,11 @@ def test_a_long_text_without_a_rare_word_shows_only_its_changes():
     changed = [("new " if at % 500 == 250 else word) for at, word in enumerate(words)]
     differences = marked(diff_pieces("".join(words), "".join(changed)))
     assert differences == [[word, "new "] for word in words[250::500]]
+
+
+def test_texts_past_the_limit_are_aligned_part_by_part(monkeypatch):
+    monkeypatch.setattr(limits, "WORDS_ALIGNED", 3)
+    assert marked(diff_pieces("a b c d e f g", "a x c d y f g h")) == [["b ", "x "], ["e ", "y "], ["", "h "]]
 
 
 def test_a_script_without_spaces_is_compared_by_character():
