@@ -41,8 +41,10 @@ KNOWN = {
     "@ in a host": Shape("links", "//", ("@",), 50_000, ":x"),
     "parameters like sessions": Shape("links", "/a?", ("k№=a1b2c3d4&",), 1_000),
     "a long path with many parameters": Shape("links", "/", ("aaaaaaaa", "?k№=1&"), 2_000),
-    "a long base": Shape("pages", "<base href=/", ("bbbbbbbbbb", "/><a href=p№"), 4_000, ">"),
-    "canonicals on a long base": Shape("pages", "<base href=/", ("bbbbb", "/><link rel=canonical href=p№"), 4_000, ">"),
+    "a long base": Shape("pages", "<base href=/", ("bbbbbbbbbb", "/><a href=p№"), 12_000, ">"),
+    "canonicals on a long base": Shape(
+        "pages", "<base href=/", ("bbbbb", "/><link rel=canonical href=p№"), 12_000, ">"
+    ),
     "line breaks in a refresh": Shape("pages", '<meta http-equiv=refresh content="0', ("\n",), 50_000, '">'),
     "nesting hidden in SVG": Shape("pages", "<svg><style>", ("<div>",), 10_000),
     "nesting hidden behind a comment": Shape("pages", "<!-->", ("<div>",), 10_000),
