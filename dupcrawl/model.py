@@ -1,10 +1,12 @@
 """The records that the crawl gathers and the closing stage judges."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
+from dupcrawl.shortening import some_urls
 from dupcrawl.urls import key_of
 
 Json = dict[str, Any]
@@ -18,6 +20,7 @@ GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 DENIED = "they match deny"
 NOT_ALLOWED = "they do not match allow"
 OUTSIDE_LIVE = "they lie outside the live address that the build stands for"
+_IN_DOUBT = " in_doubt"
 
 
 def is_temporary_error(status: int | None) -> bool:
@@ -238,6 +241,50 @@ class VisitRecord:
     response: StoredResponse | None = None
 
 
+class Caveat(NamedTuple):
+    """Something that was skipped, cut off or bounded. Programs go by its fields, and never by its words."""
+
+    sentence: str
+    for_clients: str  # the same without the spider's argument, which means nothing to them
+    is_gap: bool  # the audit is partial for it
+    can_resume: bool
+
+    @classmethod
+    def warning(cls, sentence: str) -> "Caveat":
+        return cls(sentence, sentence, is_gap=False, can_resume=False)
+
+    @classmethod
+    def gap(cls, sentence: str) -> "Caveat":
+        return cls(sentence, sentence, is_gap=True, can_resume=False)
+
+    @classmethod
+    def resumable(cls, before: str, after: str) -> "Caveat":
+        """A gap that going on may close. The way to go on is named between the two parts of its sentence."""
+        return cls(f"{before}resume=1{after}", f"{before}resuming the crawl{after}", is_gap=True, can_resume=True)
+
+    def about(self, urls: Collection[str]) -> "Caveat":
+        """With its sentence ended by a few of the URLs."""
+        ending = f": {some_urls(urls)}." if urls else ""
+        return self._replace(sentence=self.sentence + ending, for_clients=self.for_clients + ending)
+
+
+class Cut(NamedTuple):
+    """The trap that a URL was cut off as part of."""
+
+    kind: str
+    pattern: str
+    is_in_doubt: bool = False  # the trap's pages may be content
+
+    @property
+    def stored(self) -> str:
+        return f"{self.kind} {self.pattern}{_IN_DOUBT if self.is_in_doubt else ''}"
+
+    @classmethod
+    def of_stored(cls, reason: str) -> "Cut":
+        kind, _, pattern = reason.removesuffix(_IN_DOUBT).partition(" ")
+        return cls(kind, pattern, reason.endswith(_IN_DOUBT))
+
+
 class Note(NamedTuple):
     """A fact about the crawl that belongs to no row. Writing one twice changes nothing."""
 
@@ -258,9 +305,11 @@ class Topic(StrEnum):
     SITE_IN_SITEMAP = "site_in_sitemap"  # one outside the scope
     SINCE = "since"  # the name of the earlier audit
     SAMPLE = "sample"  # a way of reusing pages; the detail holds how many pages were checked, and whether it held
-    WARNING = "warning"
+    WARNING = "warning"  # the detail is a URL that it is about, if any
+    SITEMAP_WARNING = "sitemap_warning"  # about a sitemap whose entries may be missing
+    TRAFFIC_WARNING = "traffic_warning"  # goes when the figures are replaced
     GAP = "gap"  # like a warning, but the audit is partial for it
-    STOP = "stop"  # why the crawl ended early; forgotten on resume
+    STOP = "stop"  # why the crawl ended early, as the two parts of a resumable caveat; forgotten on resume
     SECONDS = "seconds"  # one run's crawling time
 
 

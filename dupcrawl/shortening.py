@@ -2,17 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
 CUT = "…"
 _URL_LENGTH = 400
 _NAMES_SHOWN = 3
+_EXAMPLE_LENGTH = 200
 _NON_ASCII_ESCAPES = re.compile(r"(?:%[89A-F][0-9A-F])+")
 
 
 def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length] + CUT
+
+
+def some_urls(urls: Iterable[str]) -> str:
+    return first_few([clipped(url, _EXAMPLE_LENGTH) for url in sorted(urls)])
 
 
 def first_few(names: Sequence[str]) -> str:

@@ -29,7 +29,7 @@ from dupcrawl.store.audits import AuditRecord, copy_audit, new_name
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.sqlite import SQLite
-from dupcrawl.store.traffic import note_traffic_scope, replace_traffic, traffic_source
+from dupcrawl.store.traffic import replace_traffic, traffic_source
 
 _USE = Use.ANALYSIS | Use.OFFLINE
 _LOG_FORMAT = "%(asctime)s [%(name)s] %(levelname)s: %(message)s"
@@ -74,7 +74,6 @@ def run(parsed: argparse.Namespace) -> int:
     if replaces_traffic:
         replace_traffic(store, traffic)
     options = replace(options, traffic=traffic_source(store))
-    note_traffic_scope(store, options)
     summary = close_audit(store, name, options, folder.path, folder.guarding(lambda step: say([step], sys.stderr)))
     store.database.close()
     say(summary_lines(summary, folder.path), sys.stdout)

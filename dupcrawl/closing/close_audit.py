@@ -5,8 +5,7 @@ from pathlib import Path
 
 from dupcrawl.analysis.gather_facts import Announce, gather_facts
 from dupcrawl.analysis.similarity.executor import open_executor
-from dupcrawl.closing.coverage import assess, require_pages
-from dupcrawl.closing.coverage.bounded_searches import warnings_on_searches
+from dupcrawl.closing.coverage.assessment import assess, require_pages
 from dupcrawl.closing.load import load_site
 from dupcrawl.closing.outputs import Results, write_outputs
 from dupcrawl.closing.reextract import settle_texts
@@ -38,7 +37,7 @@ def evaluate(
     """Work out everything that the outputs say. Temporary files go to `scratch`."""
     site, unread_sitemaps = load_site(store, options)
     require_pages(site, store, options.depth)
-    site.traffic = load_traffic(store, options)
+    site.traffic = load_traffic(store)
 
     with open_executor(options.dask, processes) as executor:
         announce("Learning the site's template")
@@ -50,7 +49,6 @@ def evaluate(
     plan = make_plan(facts, findings)
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
-    coverage.warnings.extend(warnings_on_searches(facts))
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
     run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
     return Results(facts, findings, plan, coverage, run)

@@ -16,7 +16,7 @@ from dupcrawl.report.file_names import APACHE, CLUSTERS, FILES, FIXES, GROUPS, N
 from dupcrawl.report.formats import ClusterRow, PageRow, Summary
 from dupcrawl.report.html.render import Report
 from dupcrawl.report.rows import PageRows, cluster_row, finding_row, group_row, text_id_of_row
-from dupcrawl.report.summary import Coverage, Run, Tally, summarize
+from dupcrawl.report.summary import Coverage, Run, Tally, add_warnings, summarize
 from dupcrawl.report.task_urls import task_urls
 from dupcrawl.rules.judging import Findings
 from dupcrawl.store.crawl_data import CrawlData
@@ -52,7 +52,7 @@ def write_outputs(out: Path, results: Results, store: CrawlData, started: float)
         summary = summary_of(results, tally, clusters)
         write_lines(paths[CLUSTERS], clusters)
         write_lines(paths[GROUPS], groups)
-        summary["warnings"] += write_fixes(paths[FIXES], report.steps.noting(plan.fixes()))
+        add_warnings(summary, write_fixes(paths[FIXES], report.steps.noting(plan.fixes())))
         write_lines(paths[TASK_URLS], task_urls(plan, report.steps))
         paths[NGINX].write_text(nginx_rules(plan.redirects), "utf-8")
         paths[APACHE].write_text(apache_rules(plan.redirects), "utf-8")

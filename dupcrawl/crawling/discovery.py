@@ -134,13 +134,14 @@ class Discovery:
         # A feed that stands where a sitemap should is one.
         kind = Kind.SITEMAP if queued.kind == Kind.SITEMAP else sitemap_or_feed.kind
         name = kind.name.lower()
+        topic = Topic.SITEMAP_WARNING if kind == Kind.SITEMAP else Topic.WARNING
         for problem in sitemap_or_feed.problems:
-            frontier.warn(f"A {name} {problem}", queued.url)
+            frontier.warn(f"A {name} {problem}", queued.url, topic)
         if not self._follows_links:
-            frontier.warn(f"A {name} in the URL list was not followed", queued.url)
+            frontier.warn(f"A {name} in the URL list was not followed", queued.url, topic)
             return
         if kind == Kind.SITEMAP and queued.listed and not sitemap_or_feed.is_whole:
-            frontier.batch.notes.append(Note(Topic.GAP, _SITEMAP_NOT_WHOLE, queued.url))
+            frontier.warn(_SITEMAP_NOT_WHOLE, queued.url, Topic.GAP)
         depth = max(1, queued.depth)  # only start URLs are at depth 0
         for url in sitemap_or_feed.sitemaps:
             # For a sitemap, `stale` counts how deeply it is nested.
@@ -148,7 +149,7 @@ class Discovery:
         entries = [entry for entry in sitemap_or_feed.entries if entry.url in frontier.scope]
         if kind == Kind.SITEMAP:
             if len(entries) < len(sitemap_or_feed.entries):
-                frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url)
+                frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url, topic)
                 self._note_other_sites(entry.url for entry in sitemap_or_feed.entries)
             for part in batched(entries, _ENTRIES_PER_NOTE):
                 noted = [[entry.url, *map(list, entry.hreflangs)] for entry in part]
@@ -165,7 +166,8 @@ class Discovery:
         if queued.url in self._frontier.scope or is_beside_its_index:
             self._frontier.offer(queued)
         elif queued.listed:
-            self._frontier.warn("Sitemaps or feeds on another site were not fetched", queued.url)
+            topic = Topic.SITEMAP_WARNING if queued.kind == Kind.SITEMAP else Topic.WARNING
+            self._frontier.warn("Sitemaps or feeds on another site were not fetched", queued.url, topic)
             if queued.kind == Kind.SITEMAP:
                 self._note_other_sites([queued.url])
 

@@ -55,8 +55,8 @@ class Frontier:
         self.seen.add(queued.key)
         self.batch.queued_urls.append(queued)
 
-    def warn(self, sentence: str, url: str) -> None:
-        self.batch.notes.append(Note(Topic.WARNING, sentence, url))
+    def warn(self, sentence: str, url: str, topic: Topic = Topic.WARNING) -> None:
+        self.batch.notes.append(Note(topic, sentence, url))
 
     def warn_once(self, sentence: str) -> None:
         """A warning about the whole crawl, and no URL in particular."""

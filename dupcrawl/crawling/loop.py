@@ -134,12 +134,16 @@ class Crawl:
     def stop_for_retry_after(self, url: str, seconds: float) -> None:
         """End the crawl, since the site asks for a longer pause than is worth sitting out."""
         if not self.is_stopped:
-            reason = (
-                f"The crawl stopped because {url} asked for a pause of {seconds:,.0f} seconds (Retry-After); "
-                "resume=1 goes on with it afterwards, and deny leaves out a URL that always asks."
+            self._note_stop(
+                f"{url} asked for a pause of {seconds:,.0f} seconds (Retry-After)",
+                "goes on with it afterwards, and deny leaves out a URL that always asks",
             )
-            self.frontier.batch.notes.append(Note(Topic.STOP, reason))
             self.stop()
+
+    def _note_stop(self, cause: str, what_resuming_does: str) -> None:
+        self.frontier.batch.notes.append(
+            Note(Topic.STOP, f"The crawl stopped because {cause}; ", f" {what_resuming_does}.")
+        )
 
     def notice_refusal(self) -> None:
         """Count a 429 or 503 at once: its retries come so slowly that an outage would take minutes to show."""
@@ -213,7 +217,7 @@ class Crawl:
                 batch.skipped.setdefault(reason, []).append(queued.key)
                 self.frontier.release()
             elif trap := self._traps.verdict(queued, work.counters):
-                batch.cut_off.setdefault(trap, []).append(queued.key)
+                batch.cut_off.setdefault(trap.stored, []).append(queued.key)
                 self.frontier.release()
             else:
                 yield queued
@@ -255,8 +259,7 @@ class Crawl:
         self.outage_check = QueuedUrl(self._last_answered, Kind.PROBE, depth=1)
         visit = (await fetcher.ask(self.outage_check)).visit
         if visit.is_unanswered:
-            reason = f"The crawl stopped because the site no longer answers ({visit.error}); resume=1 goes on with it."
-            self.frontier.batch.notes.append(Note(Topic.STOP, reason))
+            self._note_stop(f"the site no longer answers ({visit.error})", "goes on with it")
         return visit.is_unanswered
 
     async def _probe(self, fetcher: Fetcher) -> list[Answer]:

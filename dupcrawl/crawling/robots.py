@@ -133,7 +133,7 @@ class RobotsGate:
         if robots.warning:
             self._frontier.warn(robots.warning, f"{origin}/robots.txt")
         if robots.gap:
-            self._frontier.batch.notes.append(Note(Topic.GAP, robots.gap, f"{origin}/robots.txt"))
+            self._frontier.warn(robots.gap, f"{origin}/robots.txt", Topic.GAP)
         if robots.text is not None:
             self._frontier.batch.notes.append(Note(Topic.ROBOTS, origin, [time.time(), robots.text]))
 

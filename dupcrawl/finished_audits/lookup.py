@@ -2,6 +2,7 @@
 
 import difflib
 import heapq
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,11 +18,14 @@ from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import SCHEMA_VERSION, PageRow, Summary
+from dupcrawl.report.summary import caveat_row
+from dupcrawl.store.caveats import of_old_sentence
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.urls import resolve, split
 
 _CANDIDATES = 200
 _SUGGESTED = 3
+_NAMED_URL = re.compile(r"(https?://\S+?)[,.]?(?!\S)")
 
 
 @contextmanager
@@ -48,7 +52,16 @@ def read_summary(folder: Path) -> Summary:
             raise ArgumentError(f"The audit in {folder} failed, so it has no findings.")
         if missing := {"options", "counts", "findings"} - summary.keys():
             raise KeyError(missing)
+        if "caveats" not in summary:
+            _add_records(summary)
     return summary
+
+
+def _add_records(summary: Summary) -> None:
+    """Version 1.1 wrote only sentences. Any URL that one names may be a sitemap."""
+    warnings, gaps = summary["warnings"], summary["incomplete_because"]
+    summary["caveats"] = [caveat_row(of_old_sentence(warning, is_gap=warning in gaps)) for warning in warnings]
+    summary["unread_sitemaps"] = _NAMED_URL.findall(" ".join(warnings))
 
 
 def read_row(folder: Path, url: str) -> PageRow:

@@ -168,6 +168,7 @@ class _Recheck:
             new.summary["status"] == "complete" and not self._is_list and not _differing(old, new, _SCOPE_OPTIONS)
         )
         self._probes = [probe for probe in new.summary["probes"] if _is_conclusive(probe)]
+        self._unread_sitemaps = set(new.summary["unread_sitemaps"])
         self._seen_clusters: dict[str, bool] = {}
 
     def covers(self, key: Key) -> bool:
@@ -218,7 +219,7 @@ class _Recheck:
         return all(url in probed or self._answered(url) for url in urls)
 
     def _read_sitemap(self, url: str) -> bool:
-        return self._is_whole and not any(url in warning for warning in self._new.summary["warnings"])
+        return self._is_whole and url not in self._unread_sitemaps
 
     def _saw_target(self, url: str) -> bool:
         target = self._new.pages.get(url)

@@ -163,6 +163,14 @@ class Seconds(TypedDict):
     analysis: float
 
 
+class CaveatRow(TypedDict):
+    """One of the summary's warnings, for programs."""
+
+    text: str  # as a client reads it
+    is_gap: bool
+    can_resume: bool
+
+
 class Reused(TypedDict):
     """What was taken from an earlier audit."""
 
@@ -193,4 +201,6 @@ class Summary(TypedDict):
     selectors: list[LearnedSelector]
     options: Json
     warnings: list[str]
+    caveats: list[CaveatRow]
+    unread_sitemaps: list[str]
     seconds: Seconds

@@ -1,16 +1,19 @@
 """`summary.json`: the verdict, and the counts behind it."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dupcrawl.analysis.duplicates.clusters import CLUSTER_KINDS
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.structure.probes import describe_probes
 from dupcrawl.content.learning.sampling import LearnedSelector
-from dupcrawl.model import Json, Outcome, Severity
+from dupcrawl.model import Caveat, Json, Outcome, Severity
 from dupcrawl.options.static_hosts import ASSUMED_HOST
 from dupcrawl.report.formats import (
     SCHEMA_VERSION,
+    CaveatRow,
     ClusterCount,
     ClusterRow,
     Counts,
@@ -33,14 +36,26 @@ _CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "same_bo
 EXIT_FAILED, EXIT_FINDINGS, EXIT_PARTIAL = 1, 3, 4
 
 
-class Coverage(NamedTuple):
+@dataclass
+class Coverage:
     """What the crawl left out."""
 
-    gaps: list[str]  # the reasons why the audit is partial
-    warnings: list[str]
-    traps: list[Trap]
-    left_out: dict[str, int]  # how many URLs each of allow, deny, depth, robots and traps kept from being fetched
+    caveats: list[Caveat] = field(default_factory=list)
+    traps: list[Trap] = field(default_factory=list)
+    # How many URLs each of allow, deny, depth, robots and traps kept from being fetched.
+    left_out: Counter[str] = field(default_factory=Counter)
+    unread_sitemaps: set[str] = field(default_factory=set)
     reused: Reused | None = None
+
+    @property
+    def gaps(self) -> list[Caveat]:
+        return [caveat for caveat in self.caveats if caveat.is_gap]
+
+    def add_gaps(self, sentences: Iterable[str]) -> None:
+        self.caveats += map(Caveat.gap, sentences)
+
+    def add_warnings(self, sentences: Iterable[str]) -> None:
+        self.caveats += map(Caveat.warning, sentences)
 
 
 class Run(NamedTuple):
@@ -106,8 +121,8 @@ class Tally:
 
 
 def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, coverage: Coverage, run: Run) -> Summary:
-    unused = [
-        f"The accepted finding {entry.code} on {entry.pattern} matched nothing."
+    caveats = sorted(coverage.caveats, key=lambda caveat: not caveat.is_gap) + [
+        Caveat.warning(f"The accepted finding {entry.code} on {entry.pattern} matched nothing.")
         for entry in sorted(facts.accepted.unused)
     ]
     return Summary(
@@ -117,8 +132,8 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         status="partial" if coverage.gaps else "complete",
         verdict=_verdict(counts, coverage),
         error=None,
-        incomplete_because=coverage.gaps,
-        left_out=coverage.left_out,
+        incomplete_because=[gap.sentence for gap in coverage.gaps],
+        left_out=dict(+coverage.left_out),
         findings=[finding_row(finding) for finding in findings.of_sites],
         counts=counts,
         tasks=[task_row(task) for task in plan.tasks],
@@ -128,9 +143,21 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         reused=coverage.reused,
         selectors=run.selectors,
         options=_as_applied(run.options),
-        warnings=[*coverage.gaps, *coverage.warnings, *unused],
+        warnings=[caveat.sentence for caveat in caveats],
+        caveats=list(map(caveat_row, caveats)),
+        unread_sitemaps=sorted(coverage.unread_sitemaps),
         seconds=Seconds(crawl=run.crawl_seconds, analysis=0.0),
     )
+
+
+def caveat_row(caveat: Caveat) -> CaveatRow:
+    return CaveatRow(text=caveat.for_clients, is_gap=caveat.is_gap, can_resume=caveat.can_resume)
+
+
+def add_warnings(summary: Summary, sentences: list[str]) -> None:
+    """Those that only writing the files can give."""
+    summary["warnings"] += sentences
+    summary["caveats"] += [caveat_row(Caveat.warning(sentence)) for sentence in sentences]
 
 
 def _as_applied(options: Json) -> Json:
@@ -165,5 +192,7 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         selectors=[],
         options=options,
         warnings=[error],
+        caveats=[caveat_row(Caveat.gap(error))],
+        unread_sitemaps=[],
         seconds=Seconds(crawl=0.0, analysis=0.0),
     )

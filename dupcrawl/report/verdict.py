@@ -11,7 +11,6 @@ from dupcrawl.shortening import first_few
 from dupcrawl.urls import site_of
 
 DUPLICATED_CLASSES = ("exact", "near", "shared")
-_RESUME = "resume=1"
 _LOGIN_OPTIONS = ("auth", "headers", "cookies", "proxy")
 _LABELS = {"fail": "Needs fixing", "incomplete": "Incomplete", "pass": "Passed"}
 _MEANINGS = {
@@ -56,25 +55,19 @@ def verdict_of(summary: Summary) -> Verdict:
     return Verdict(_LABELS[summary["verdict"]], meaning, headline, duplicated)
 
 
-def for_readers(warning: str) -> str:
-    """A warning without the spider's argument, which means nothing to a client."""
-    return warning.replace(_RESUME, "resuming the crawl")
-
-
 def reasons_for_partial(summary: Summary) -> list[str]:
     """What stopped the crawl or kept it from pages. The summary has no sentence for the limit on pages."""
-    gaps = summary["incomplete_because"]
-    reasons = list(map(for_readers, gaps))
+    reasons = [caveat["text"] for caveat in summary["caveats"] if caveat["is_gap"]]
     counts, limit = summary["counts"], summary["options"]["max_pages"]
     has_reached_limit = counts["urls"] - counts["outcomes"]["blocked"] >= limit
-    if has_reached_limit and any(_RESUME in gap for gap in gaps):
+    if has_reached_limit and _can_resume(summary):
         reasons.insert(0, f"The crawl stopped at its limit of {counted(limit, 'URL')}.")
     return reasons
 
 
 def resumption(summary: Summary, out: Path) -> Resumption | None:
     """The command that goes on with a partial audit, if going on can close one of its gaps."""
-    if not any(_RESUME in gap for gap in summary["incomplete_because"]):
+    if not _can_resume(summary):
         return None
     options = summary["options"]
     words = ["dupcrawl", "crawl", "--resume", "--out", str(out.resolve())]
@@ -82,3 +75,7 @@ def resumption(summary: Summary, out: Path) -> Resumption | None:
     if summary["counts"]["urls"] >= Options.max_pages:
         words += ["--max-pages", str(2 * summary["counts"]["urls"])]
     return Resumption(shlex.join(words), [f"--{name}" for name in _LOGIN_OPTIONS if options.get(name) == HIDDEN])
+
+
+def _can_resume(summary: Summary) -> bool:
+    return any(caveat["is_gap"] and caveat["can_resume"] for caveat in summary["caveats"])

@@ -36,7 +36,7 @@ from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import Database
 from dupcrawl.store.frontier import StoredFrontier
 from dupcrawl.store.results import record_failure
-from dupcrawl.store.traffic import note_traffic_scope, replace_traffic, traffic_source
+from dupcrawl.store.traffic import replace_traffic, traffic_source
 from dupcrawl.urls import key_of, site_of, split
 
 _CLOSER_POLL_SECONDS = 0.2
@@ -186,7 +186,6 @@ class Job:
             announce = self.folder.guarding(announce)
             store = self.frontier.pages
             self.options = replace(self.options, traffic=traffic_source(store))
-            note_traffic_scope(store, self.options)
             self.summary = close_audit(store, self.name, self.options, self.folder.path, announce, self.processes)
             self.wrote_outputs = True
         self._end(keeps_folder=self.wrote_outputs or (self.folder.path / PAGES).exists())

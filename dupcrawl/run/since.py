@@ -13,7 +13,7 @@ from dupcrawl.errors import ArgumentError
 from dupcrawl.model import Json, Note, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.report.file_names import SUMMARY
-from dupcrawl.run.output_folder import SQLITE, OutputFolder
+from dupcrawl.run.output_folder import DEFAULT_PARENT, SQLITE, OutputFolder
 from dupcrawl.shortening import first_few
 from dupcrawl.store.audits import AuditRecord, list_audits, open_database
 from dupcrawl.store.crawl_data import CrawlData
@@ -23,7 +23,6 @@ from dupcrawl.urls import site_of
 
 LATEST = "latest"
 _COMPLETE = "complete"
-_DEFAULT_PARENT = Path("audits")
 
 
 class Since(NamedTuple):
@@ -138,7 +137,7 @@ def _newest_beside_out(options: Options) -> Iterator[_Found]:
     """Whatever else lies there is passed over, a damaged audit too."""
     out = Path(options.out).expanduser().resolve() if options.out else None
     found: dict[tuple[str, float], _Found] = {}
-    for store in (out.parent if out else _DEFAULT_PARENT).glob(f"*/{SQLITE}"):
+    for store in (out.parent if out else Path(DEFAULT_PARENT)).glob(f"*/{SQLITE}"):
         with suppress(OSError, *UNREADABLE):
             summary = orjson.loads(store.with_name(SUMMARY).read_bytes())
             if store.parent.resolve() != out and _is_alike(summary["status"], summary["options"], options):

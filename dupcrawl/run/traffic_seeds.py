@@ -26,7 +26,7 @@ class FrontierWithTraffic(StoredFrontier):
     def _urls_with_traffic(self, new_sites: set[str]) -> list[QueuedUrl]:
         scope = self.pages.scope(self._options.subdomains)
         scope.sites |= new_sites
-        figures = load_traffic(self.pages, self._options) or {}
+        figures = load_traffic(self.pages) or {}
         # Only at depth 0 does a redirect widen the scope.
         found = [QueuedUrl(url, depth=1) for url in figures if url in scope]
         # No trap cuts a listed URL. But one that would be refused as a link, like a logout, must stay so.

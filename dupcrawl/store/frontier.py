@@ -12,7 +12,6 @@ from dupcrawl.store.crawl_data import CrawlData, scan
 from dupcrawl.store.database import CLOSER, Row, numbers
 
 _URL_COLUMNS = "url, kind, depth, hops, listed, stale, root"
-IN_DOUBT = " in_doubt"  # ends the reason for a cut, if the trap's pages may be content
 
 _ANY_DEPTH = 2**31 - 1
 _SCREENED_AT_ONCE = 1_000

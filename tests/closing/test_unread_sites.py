@@ -105,7 +105,7 @@ READ = {
 def test_a_site_that_was_not_read_has_a_gap_that_names_the_cause(results, name):
     words, site, more = UNREAD[name]
     [gap] = results(site, **more).coverage.gaps
-    assert words in gap
+    assert words in gap.sentence
 
 
 @pytest.mark.parametrize("name", READ)
@@ -124,5 +124,6 @@ def test_googlebot_is_judged_by_the_newest_robots_txt_also_for_urls_without_a_ro
 
 @pytest.mark.parametrize("head", ["", NOINDEX])
 def test_warnings_on_noindex_throughout_and_on_an_indexable_missing_page(results, head):
-    warnings = " ".join(results({"/": page(article("a"), head)}, missing=page(article("b"), head)).coverage.warnings)
+    caveats = results({"/": page(article("a"), head)}, missing=page(article("b"), head)).coverage.caveats
+    warnings = " ".join(caveat.sentence for caveat in caveats if not caveat.is_gap)
     assert ("is noindex" in warnings, "should answer 404" in warnings) == (bool(head), not head)

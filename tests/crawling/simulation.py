@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from dupcrawl.crawling.traps.detector import Traps, counters_needed
 from dupcrawl.crawling.traps.freshness import Harvest
-from dupcrawl.model import Batch, QueuedUrl
-from dupcrawl.store.frontier import IN_DOUBT
+from dupcrawl.model import Batch, Cut, QueuedUrl
 from dupcrawl.urls import resolve
 
 ORIGIN = "http://shop.test"
@@ -17,15 +16,15 @@ LEASE = 32
 @dataclass
 class Crawled:
     fetched: set[str] = field(default_factory=set)
-    traps: Counter[str] = field(default_factory=Counter)
+    traps: Counter[Cut] = field(default_factory=Counter)
 
     @property
     def kinds(self):
-        return {trap.split()[0] for trap in self.traps}
+        return {trap.kind for trap in self.traps}
 
     @property
     def is_in_doubt(self):
-        return any(trap.endswith(IN_DOUBT) for trap in self.traps)
+        return any(trap.is_in_doubt for trap in self.traps)
 
     def count(self, words):
         return sum(words in path for path in self.fetched)

@@ -384,7 +384,7 @@ def test_parameter_names_that_count_up(onward, within, heading):
         return f"{heading.format(n=n, query=path.partition('?')[2])}\n{prose('a')}", onward(path, n)
 
     traps = simulate(home("/list?p1=1", rest=site), within).traps
-    assert {trap.split()[1].removeprefix(ORIGIN) for trap in traps} in ({"/list?p*=*"}, {"/list?*"})
+    assert {trap.pattern.removeprefix(ORIGIN) for trap in traps} in ({"/list?p*=*"}, {"/list?*"})
 
 
 def test_articles_under_parameter_names_that_count_up_are_all_reached():

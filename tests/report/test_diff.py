@@ -76,7 +76,8 @@ def test_a_sitemap_that_could_not_be_read_fixes_nothing():
     sitemap = f"{ORIGIN}/sitemap.xml"
     old = Snapshot(summary_of(), [row(A, finding("sitemap_not_canonical", sitemap=sitemap))], [])
     assert fate(old, [row(A)]) == "fixed"
-    assert fate(old, [row(A)], warnings=[f"A sitemap answered 500: {sitemap}."]) == "not_rechecked"
+    assert fate(old, [row(A)], unread_sitemaps=[sitemap]) == "not_rechecked"
+    assert fate(old, [row(A)], unread_sitemaps=[f"{sitemap}.gz"]) == "fixed"
 
 
 def test_a_finding_that_this_version_does_not_know_is_never_fixed():

@@ -12,7 +12,7 @@ def joined(**given):
     job = Job()
     job.open({"start": START, **given}, None)
     store = job.frontier.pages
-    found = load_traffic(store, job.options), {queued.url for queued, _, _ in unfetched(store)}
+    found = load_traffic(store), {queued.url for queued, _, _ in unfetched(store)}
     store.database.close()
     job.release_folder()
     return found

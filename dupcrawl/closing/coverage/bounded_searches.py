@@ -1,15 +1,25 @@
-"""Warnings for the searches that a limit cut short."""
+"""Warnings for the samples, checks and searches that a limit cut short."""
 
 from collections.abc import Iterator
 
 from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.closing.coverage.unread_site import some_urls
+from dupcrawl.content.learning.sampling import Learned
+from dupcrawl.shortening import some_urls
 
 _SEARCHED_FOR = {ClusterKind.SAME_BODY: "pages with the same body", ClusterKind.REWRITTEN: "rewritten copies"}
 
 
-def warnings_on_searches(facts: Facts) -> Iterator[str]:
+def warnings_on_searches(facts: Facts, learned: Learned) -> Iterator[str]:
+    if learned.ran_out_of_budget:
+        yield "The sample for learning templates was full, so some layouts may have kept theirs."
+    if unverified := {canonical.url for canonical in facts.canonicals.values() if canonical.is_unverified}:
+        yield f"Canonical targets that were not fetched are unverified and taken as sound: {some_urls(unverified)}."
+    if unchecked := [page.url for page, text in facts.site.text_numbers.items() if facts.similarity.unchecked[text]]:
+        yield (
+            "Too many pairs lie close to the threshold, so the search for near duplicates was bounded and may have "
+            f"missed partners of these pages, whose rows have near_search_bounded set: {some_urls(unchecked)}."
+        )
     for kind, texts in facts.unchecked.items():
         urls = [page.url for text in texts for page in facts.site.holders[text]]
         if urls:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.closing.coverage.unread_site import some_urls
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.metadata import read_metadata
 from dupcrawl.model import OUTSIDE_LIVE, Kind, Outcome, Visit
 from dupcrawl.options.static_hosts import ASSUMED_HOST, HOSTS
 from dupcrawl.options.table import Options
+from dupcrawl.shortening import some_urls
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import unfetched
 from dupcrawl.urls import path_and_query, site_of, split, without_query

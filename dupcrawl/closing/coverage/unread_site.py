@@ -1,18 +1,17 @@
 """Signs that a crawl ran to its end without ever seeing the site. Each gives a sentence with the next step."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from http import HTTPStatus
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.model import Outcome
-from dupcrawl.shortening import clipped, first_few
+from dupcrawl.shortening import some_urls
 from dupcrawl.urls import site_of, without_query
 
 _TEMPORARY_REDIRECTS = (HTTPStatus.FOUND, HTTPStatus.SEE_OTHER, HTTPStatus.TEMPORARY_REDIRECT)
 _FEWEST_BEHIND_A_WALL = 10
 _BEHIND_A_WALL_PER_PAGE_READ = 5
-_SHOWN_URL_LENGTH = 200
 
 
 def signs_of_an_unread_site(site: Site, sites_in_sitemaps: set[str]) -> Iterator[str]:
@@ -33,10 +32,6 @@ def signs_of_an_unread_site(site: Site, sites_in_sitemaps: set[str]) -> Iterator
             f"this is a staging server, set live to the site's address: {some_urls(closed)}."
         )
     yield from _walls(site)
-
-
-def some_urls(urls: Iterable[str]) -> str:
-    return first_few([clipped(url, _SHOWN_URL_LENGTH) for url in sorted(urls)])
 
 
 def _site_that_most_links_lead_to(site: Site, sites_in_sitemaps: set[str]) -> str | None:
@@ -76,7 +71,7 @@ def _walls(site: Site) -> Iterator[str]:
         yield f"URLs redirect in a circle; if the site needs a cookie, set cookies: {some_urls(looping)}."
     if diverted:
         yield (
-            f"URLs redirect temporarily to {clipped(gate, _SHOWN_URL_LENGTH)}; if that is a sign-in or consent page, "
+            f"URLs redirect temporarily to {some_urls([gate])}; if that is a sign-in or consent page, "
             f"set cookies or auth: {some_urls(diverted)}."
         )
     if forbidden:

@@ -9,7 +9,7 @@ from dupcrawl.crawling.traps.memory import Memory
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import Piece, UrlPieces, parameter_pieces, path_steps
 from dupcrawl.crawling.traps.verdicts import endless_address, trap_of
-from dupcrawl.model import Batch, QueuedUrl
+from dupcrawl.model import Batch, Cut, QueuedUrl
 from dupcrawl.urls import split
 
 
@@ -30,8 +30,8 @@ class Traps:
     def forget(self) -> None:
         self._memory = Memory()
 
-    def verdict(self, queued: QueuedUrl, counts: Counter[int]) -> str | None:
-        """The trap that a URL is part of, as its kind and a pattern, or None."""
+    def verdict(self, queued: QueuedUrl, counts: Counter[int]) -> Cut | None:
+        """The trap that a URL is part of, if any."""
         return trap_of(queued, counts, self._memory)
 
     def follow(self, queued: QueuedUrl, page: Harvest, batch: Batch) -> list[QueuedUrl]:

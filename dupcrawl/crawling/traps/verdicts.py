@@ -9,8 +9,7 @@ from dupcrawl.crawling.traps.counter_keys import USEFUL_PAGE_EXCUSES, Balance, C
 from dupcrawl.crawling.traps.memory import Memory
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import UrlPieces, without_numbers
-from dupcrawl.model import Kind, QueuedUrl
-from dupcrawl.store.frontier import IN_DOUBT
+from dupcrawl.model import Cut, Kind, QueuedUrl
 from dupcrawl.urls import split, without_query
 
 _NUMBERED_SEGMENT = re.compile(r"(?<=/)[^/0-9]*+[0-9][^/]*")
@@ -23,31 +22,31 @@ _ESCAPED_AGAIN = re.compile(r"%2525[0-9A-Fa-f]{2}|(?:amp(?:;|%(?:25)?3B)){3}")
 _ESCAPINGS_UNDONE = 2
 
 
-def trap_of(queued: QueuedUrl, counts: Counter[int], memory: Memory) -> str | None:
+def trap_of(queued: QueuedUrl, counts: Counter[int], memory: Memory) -> Cut | None:
     if not is_suspect(queued):
         return None
     for session in session_candidates(queued.url):
         if session.is_confirmed(counts):
-            return f"session_parameter {split(queued.url).origin}/*{session.name}=*"
+            return Cut("session_parameter", f"{split(queued.url).origin}/*{session.name}=*")
     if not queued.stale:
         return None
     stale_url = _StaleUrl(queued, counts, memory)
     if trap := endless_address(queued):
-        return trap + IN_DOUBT if stale_url.is_in_doubt(least_pages=1) else trap
+        return trap._replace(is_in_doubt=stale_url.is_in_doubt(least_pages=1))
     if trap := stale_url.trap():
-        return trap + IN_DOUBT if stale_url.is_in_doubt(_DOUBTFUL_PAGES) else trap
+        return trap._replace(is_in_doubt=stale_url.is_in_doubt(_DOUBTFUL_PAGES))
     return None
 
 
-def endless_address(queued: QueuedUrl) -> str | None:
+def endless_address(queued: QueuedUrl) -> Cut | None:
     """The trap that the URL shows by itself. Found on a fresh page, it is fetched, since it may be content."""
     if queued.kind != Kind.PAGE or queued.listed:
         return None
     segment = _repeated_segment(queued)
     if segment is not None:
-        return f"growing_path {split(queued.url).origin}/*{segment}/*{segment}/*"
+        return Cut("growing_path", f"{split(queued.url).origin}/*{segment}/*{segment}/*")
     if _feeds_on_itself(queued.url):
-        return f"endless_chain {without_query(queued.url)}?*"
+        return Cut("endless_chain", f"{without_query(queued.url)}?*")
     return None
 
 
@@ -74,13 +73,13 @@ class _StaleUrl:
         self._memory = memory
         self._run_length = queued.stale - counts[self._keys.furthest_fresh]
 
-    def trap(self) -> str | None:
+    def trap(self) -> Cut | None:
         if self._run_length > limits.STALE_CHAIN:
             return self._endless_chain()
         if self._is_noindex_tool():
             return self._parameter_combinations()
         if view := self._noindex_view():
-            return f"parameter_combinations {self._url.origin}/*{view}*"
+            return Cut("parameter_combinations", f"{self._url.origin}/*{view}*")
         if self._is_path_budget_spent() and self._is_wasteful_variant() and not self._is_promising():
             return self._parameter_combinations()
         if self._is_site_budget_spent() and self._is_mostly_wasted(self._keys.url_pattern) and not self._is_promising():
@@ -144,23 +143,23 @@ class _StaleUrl:
     def _is_promising(self) -> bool:
         return any(map(self._memory.is_promising, self._url.pieces))
 
-    def _trap_that_the_url_suggests(self) -> str:
+    def _trap_that_the_url_suggests(self) -> Cut:
         url = self._url
         if url.combines_parameters and all(self._memory.has(piece.text) for piece in url.parameters):
             return self._parameter_combinations()
         if url.ends_in_words:
-            return f"growing_path {url.origin}/*/*/*"
+            return Cut("growing_path", f"{url.origin}/*/*/*")
         return self._endless_chain()
 
-    def _parameter_combinations(self) -> str:
-        return f"parameter_combinations {self._url.address}?*"
+    def _parameter_combinations(self) -> Cut:
+        return Cut("parameter_combinations", f"{self._url.address}?*")
 
-    def _endless_chain(self) -> str:
+    def _endless_chain(self) -> Cut:
         url = self._url
         pattern = url.origin + _NUMBERED_SEGMENT.sub("*", url.path)
         if url.parameter_names:
             pattern += "?" + "&".join(dict.fromkeys(f"{without_numbers(name)}=*" for name in url.parameter_names))
-        return f"endless_chain {pattern}"
+        return Cut("endless_chain", pattern)
 
 
 def _feeds_on_itself(url: str) -> bool:

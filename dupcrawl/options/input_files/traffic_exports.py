@@ -10,8 +10,6 @@ from dupcrawl.options.input_files.tables import SCHEME, Row, read_tables
 from dupcrawl.options.input_files.url_tables import UrlTable, name_lines, url_tables
 from dupcrawl.urls import resolve
 
-# Each warning about traffic begins so, by which a stored one is known when the figures are replaced.
-WARNING_OPENING = "The traffic file"
 _SEARCH_CONSOLE_ROWS = 1_000
 
 # The bulk export names the property in every row, and its table of sites has no other URL.
@@ -50,16 +48,16 @@ def read_traffic(path: str) -> TrafficExport:
     pages.require_even_rows()
     figures, skipped = _add_up(pages)
 
-    warnings = list(pages.spelling_warnings(WARNING_OPENING, figures))
+    warnings = list(pages.spelling_warnings("The traffic file", figures))
     if skipped:
-        warnings.append(f"{WARNING_OPENING} has rows without a valid URL, which were skipped ({name_lines(skipped)}).")
+        warnings.append(f"The traffic file has rows without a valid URL, which were skipped ({name_lines(skipped)}).")
     if pages.longest_column == _SEARCH_CONSOLE_ROWS:
         warnings.append(
-            f"{WARNING_OPENING} has exactly {_SEARCH_CONSOLE_ROWS:,} rows, where Search Console cuts its exports, so "
+            f"The traffic file has exactly {_SEARCH_CONSOLE_ROWS:,} rows, where Search Console cuts its exports, so "
             "other pages may have clicks too; its API gives more."
         )
     if any(other.longest_column > 1 for other in others):  # a single URL is the export's filter
-        warnings.append(f"{WARNING_OPENING} has several tables of URLs; only {pages.table.name} was read.")
+        warnings.append(f"The traffic file has several tables of URLs; only {pages.table.name} was read.")
     return TrafficExport(path, figures, warnings)
 
 

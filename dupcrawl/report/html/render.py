@@ -23,7 +23,7 @@ from dupcrawl.report.html.packing import Block, pack
 from dupcrawl.report.html.selection import by_importance
 from dupcrawl.report.html.texts import TextReader, pack_texts
 from dupcrawl.report.steps import Steps
-from dupcrawl.report.verdict import for_readers, reasons_for_partial, resumption, verdict_of
+from dupcrawl.report.verdict import reasons_for_partial, resumption, verdict_of
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.shortening import clipped, first_few, short_url
 from dupcrawl.tasks.plan import FIRST_TASKS, Plan
@@ -81,7 +81,6 @@ class Report:
             short=lambda url: short_url(url, contents.origin),
             encoded=lambda text: quote(text, safe=""),
             clipped=clipped,
-            for_readers=for_readers,
         )
         return environment.get_template("report.html").render(
             summary=summary,
