@@ -337,6 +337,7 @@ def test_a_cut_in_doubt_makes_the_audit_partial(tmp_path):
     (gap,) = audit.summary["incomplete_because"]
     assert "differ enough to be content" in gap
     assert [trap["pattern"] for trap in audit.summary["traps"]] == ["/heat/*"]
+    assert audit.summary["left_out"] == {"traps": audit.summary["traps"][0]["urls"]}
 
 
 @pytest.mark.parametrize(

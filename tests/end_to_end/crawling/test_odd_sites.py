@@ -67,7 +67,7 @@ def test_declared_sitemaps_that_were_not_read_are_gaps_and_what_was_left_out_is_
         "/failing": Reply(status=500),
         "/cut": sitemap("/in/1")[:-5],
         "/loop": redirect("/loop"),
-        "/": page(article("home"), around=links("/in/private", "/in/secret", "/out/1", "/out/2", "/in" + "/x" * 12)),
+        "/": page(article("home"), around=links("/in/private", "/in/secret", "/out/1", "/out/2")),
         "/in/1": page(article(1), around=links("/in/2")),
         "/in/big": Reply(type="application/octet-stream", headers={"Content-Length": str(2 * limits.BODY_BYTES)}),
         "/sitemap.xml": sitemap("/in/big"),
@@ -85,4 +85,4 @@ def test_declared_sitemaps_that_were_not_read_are_gaps_and_what_was_left_out_is_
     store = CrawlData(database, database.query("SELECT id FROM audits")[0][0])
     options = Options().updated({"start": audit.origin, **narrowed})
     coverage = evaluate(store, "counted", options, tmp_path, lambda step: None).coverage
-    assert coverage.left_out == {"allow": 2, "deny": 1, "depth": 1, "robots": 1, "traps": 1}
+    assert coverage.left_out == {"allow": 2, "deny": 1, "depth": 1, "robots": 1}
