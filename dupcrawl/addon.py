@@ -1,12 +1,20 @@
-"""The Scrapy components that the `site` spider runs with. Other spiders, and `scrapy shell`, keep Scrapy's own."""
+"""The add-on that gives the `site` spider its components. Other spiders, and `scrapy shell`, keep Scrapy's own."""
 
-from scrapy.settings import BaseSettings
+from typing import Any, Self, cast
 
-_ABOVE_SCRAPYS_DEFAULTS = 1
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
+
+from dupcrawl.driver.auditor import Auditor
+
+# The setting in which the staging handler finds the handlers whose place it took.
+FALLBACK_HANDLERS = "STAGING_FALLBACK_DOWNLOAD_HANDLERS"
+_SCHEMES = ("http", "https")
 
 # What is turned off here merges or drops the very URLs being audited, or lets forbidden ones through.
-_COMPONENTS: dict[str, dict[str, int | str | None]] = {
-    "DOWNLOADER_MIDDLEWARES_BASE": {
+_COMPONENTS: dict[str, dict[str, int | None]] = {
+    "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
@@ -20,8 +28,7 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "dupcrawl.downloadermiddlewares.redirects.RespellingMiddleware": 610,
         "dupcrawl.downloadermiddlewares.rate_limit.RateLimitMiddleware": 950,
     },
-    "DOWNLOAD_HANDLERS_BASE": dict.fromkeys(("http", "https"), "dupcrawl.handlers.BrowserLikeHandler"),
-    "SPIDER_MIDDLEWARES_BASE": {
+    "SPIDER_MIDDLEWARES": {
         "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
         "scrapy.spidermiddlewares.referer.RefererMiddleware": None,
         "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
@@ -29,33 +36,52 @@ _COMPONENTS: dict[str, dict[str, int | str | None]] = {
         "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
         "dupcrawl.spidermiddlewares.CrawlMiddleware": -1,
     },
-    "EXTENSIONS_BASE": {
+    "EXTENSIONS": {
         "scrapy.extensions.feedexport.FeedExporter": None,
         "scrapy.extensions.logstats.LogStats": None,
         "scrapy.extensions.telnet.TelnetConsole": None,
-        "scrapy.extensions.remote_control.RemoteControl": None,
         "dupcrawl.extensions.feeds.FinishedRowsExporter": 0,
         "dupcrawl.extensions.progress.Progress": 0,
     },
-    "FEED_EXPORTERS_BASE": {"csv": "dupcrawl.extensions.feeds.SpreadsheetExporter"},
+}
+_REPLACEMENTS = {
+    "SCHEDULER": "dupcrawl.scheduler.LeasedScheduler",
+    "DOWNLOADER": "dupcrawl.downloader.AuditDownloader",
+    "ITEM_PROCESSOR": "dupcrawl.pipelines.PipelineManager",
+    "LOG_FORMATTER": "dupcrawl.extensions.log_formatter.QuietFormatter",
 }
 
 
-def apply_project_defaults(settings: BaseSettings) -> None:
-    """Give the spider dupcrawl's settings also in another project or a bare script, wherever those set nothing."""
-    settings.setmodule("dupcrawl.settings", _ABOVE_SCRAPYS_DEFAULTS)
+class Addon:
+    """It runs last, and leaves alone any component or handler that the user or another add-on has placed."""
+
+    PLACE = 10_000
+
+    def __init__(self, auditor: Auditor) -> None:
+        self._auditor = auditor
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(cast(Any, crawler.spider).auditor)
+
+    def update_settings(self, settings: Settings) -> None:
+        try:
+            _add_components(settings)  # which imports the user's too
+        except Exception as error:
+            raise self._auditor.fail_to_start(error) from error
+        settings.setdict(_REPLACEMENTS, "spider")
+        settings["FEED_EXPORTERS"].setdefault("csv", "dupcrawl.extensions.feeds.SpreadsheetExporter")
+        handlers = settings["DOWNLOAD_HANDLERS"]
+        for scheme in _SCHEMES:
+            handlers.setdefault(scheme, "dupcrawl.handlers.BrowserLikeHandler")
+        if self._auditor.job.build.staging:
+            settings.set(FALLBACK_HANDLERS, {scheme: handlers[scheme] for scheme in _SCHEMES}, "addon")
+            handlers.update(dict.fromkeys(_SCHEMES, "dupcrawl.handlers.StagingHandler"), handlers.maxpriority())
 
 
-def install_components(settings: BaseSettings) -> None:
-    """Put the components into the `_BASE` settings, so that a user's own lists still add to them and override them."""
+def _add_components(settings: Settings) -> None:
     for name, components in _COMPONENTS.items():
-        for path, value in components.items():
-            if value is None:
-                # Set to None it would still be imported, which takes time.
-                settings[name].pop(path, None)
-            else:
-                settings[name][path] = value
-    settings.set("SCHEDULER", "dupcrawl.scheduler.LeasedScheduler", "spider")
-    settings.set("DOWNLOADER", "dupcrawl.downloader.AuditDownloader", "spider")
-    settings.set("ITEM_PROCESSOR", "dupcrawl.pipelines.PipelineManager", "spider")
-    settings.set("LOG_FORMATTER", "dupcrawl.extensions.log_formatter.QuietFormatter", "spider")
+        for path, place in components.items():
+            settings.setdefault_in_component_priority_dict(name, load_object(path), place)
+    # Set to None it would still be imported, and a web server with it.
+    settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)

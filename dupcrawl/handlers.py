@@ -1,16 +1,15 @@
-"""Scrapy's HTTP download handler, with a parser that forgives what browsers forgive, and with certifi's authorities.
+"""Download handlers: one that forgives what browsers forgive and trusts certifi, and one that asks a staging server.
 
-Twisted offers no hook for this, so its private classes are extended, as Scrapy itself does.
+Twisted offers no hook for its parser, so its private classes are extended, as Scrapy itself does.
 """
 
 # mypy: disable-error-code="no-untyped-call"
 
 import re
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from OpenSSL import SSL
-from scrapy.core.downloader.contextfactory import _get_creator_context, _ScrapyClientContextFactory
+from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import (
     HTTP11DownloadHandler,
     _LenientHTTP11ClientFactory,
@@ -18,20 +17,60 @@ from scrapy.core.downloader.handlers.http11 import (
     _LenientHTTPClientParser,
 )
 from scrapy.crawler import Crawler
-from scrapy.utils.ssl import _get_keylog_filename, _set_keylog_callback
-from twisted.internet._sslverify import IOpenSSLTrustRoot
-from twisted.internet.ssl import optionsForClientTLS
+from scrapy.exceptions import NotSupported
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import build_from_crawler, load_object
+from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
 from twisted.web._newclient import HEADER, STATUS, ParseError
-from twisted.web.http import _DataLoss
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer  # type: ignore[import-untyped]
 
 from dupcrawl import limits
+from dupcrawl.addon import FALLBACK_HANDLERS
+from dupcrawl.crawling.builds.staging import Staging
 from dupcrawl.run.trust_roots import TrustRoots, default_trust_roots
+from dupcrawl.spiders.site import SiteSpider
 
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)\.(\d))?\S*(?:\s+(\d{1,9}))?\s*(.*)", re.IGNORECASE | re.DOTALL)
 _HEADER_NAME = re.compile(rb"[\w!#$%&'*+.^`|~-]+")
-_CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]+)[ \t]*(?:;.*)?\r?")
+
+
+class StagingHandler:
+    """Swaps the address at the last moment: middlewares see only live URLs, and no handler of a user's sees any."""
+
+    lazy = False  # as a handler behind it may need to be
+
+    def __init__(self, staging: Staging, handlers: dict[str, Any]) -> None:
+        self._staging, self._handlers = staging, handlers
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        paths = crawler.settings.getdict(FALLBACK_HANDLERS)
+        handlers = {scheme: build_from_crawler(load_object(path), crawler) for scheme, path in paths.items() if path}
+        return cls(cast(Staging, cast(SiteSpider, crawler.spider).auditor.job.build.staging), handlers)
+
+    async def download_request(self, request: Request) -> Response:
+        url = self._staging.staging_url(request.url)
+        if not url:
+            return await self._download(request)
+        staged = request.replace(url=url)
+        response = await self._download(staged)
+        request.meta.update(staged.meta)  # AutoThrottle reads the latency there
+        locations = response.headers.getlist("Location")
+        if locations:
+            response.headers["Location"] = [self._staging.live_location(target, request.url) for target in locations]
+        return response.replace(url=request.url, request=None)
+
+    async def _download(self, request: Request) -> Response:
+        scheme = urlparse_cached(request).scheme
+        if scheme not in self._handlers:
+            raise NotSupported(f"DOWNLOAD_HANDLERS turns {scheme} off")
+        return cast(Response, await self._handlers[scheme].download_request(request))
+
+    async def close(self) -> None:
+        for handler in self._handlers.values():
+            await handler.close()
 
 
 class BrowserLikeHandler(HTTP11DownloadHandler):
@@ -39,28 +78,32 @@ class BrowserLikeHandler(HTTP11DownloadHandler):
         super().__init__(crawler)
         self._pool._factory = _Factory
         roots = default_trust_roots()
-        is_scrapys_own = type(self._contextFactory) is _ScrapyClientContextFactory
-        if roots and is_scrapys_own and crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
+        has_own_policy = crawler.settings.getpriority("DOWNLOADER_CLIENTCONTEXTFACTORY")
+        if roots and not has_own_policy and crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
             self._contextFactory = cast(IPolicyForHTTPS, _TrustingPolicy(self._contextFactory, roots))
 
 
-@implementer(IPolicyForHTTPS, IOpenSSLTrustRoot)
+@implementer(IPolicyForHTTPS)
 class _TrustingPolicy:
     """Trusts the roots on this crawl's connections alone. `SSL_CERT_FILE` would do so for a whole host program."""
 
     def __init__(self, scrapys_policy: Any, roots: TrustRoots) -> None:
-        self._tls_settings = scrapys_policy._get_cert_options_kwargs()
-        self._roots = roots
+        self._policy, self._roots = scrapys_policy, roots
 
-    def creatorForNetloc(self, hostname: bytes, port: int) -> Any:
-        roots = cast(IOpenSSLTrustRoot, self)
-        creator = optionsForClientTLS(hostname.decode("ascii"), roots, extraCertificateOptions=dict(self._tls_settings))
-        if _get_keylog_filename():
-            _set_keylog_callback(_get_creator_context(creator))
-        return creator
+    def creatorForNetloc(self, hostname: bytes, port: int) -> "_TrustingCreator":
+        return _TrustingCreator(self._policy.creatorForNetloc(hostname, port), self._roots)
 
-    def _addCACertsToContext(self, context: SSL.Context) -> None:
-        context.load_verify_locations(self._roots.file, self._roots.folder)
+
+@implementer(IOpenSSLClientConnectionCreator)
+class _TrustingCreator:
+    def __init__(self, scrapys_creator: Any, roots: TrustRoots) -> None:
+        self._creator, self._roots = scrapys_creator, roots
+
+    def clientConnectionForTLS(self, protocol: Any) -> SSL.Connection:
+        connection: SSL.Connection = self._creator.clientConnectionForTLS(protocol)
+        if store := connection.get_context().get_cert_store():
+            store.load_locations(self._roots.file, self._roots.folder)
+        return connection
 
 
 class _Factory(_LenientHTTP11ClientFactory):
@@ -75,56 +118,8 @@ class _Protocol(_LenientHTTP11ClientProtocol):
         return response
 
 
-class _Chunks:
-    """Decodes a chunked body whose lines may end in a bare line feed, and whose sizes may be padded."""
-
-    def __init__(self, on_data: Callable[[bytes], None], on_end: Callable[[bytes], None]) -> None:
-        self._on_data, self._on_end = on_data, on_end
-        self._buffer = bytearray()
-        self._left_in_chunk = 0
-        self._is_in_trailer = False
-        self._has_ended = False
-
-    def dataReceived(self, data: bytes) -> None:
-        buffer = self._buffer
-        buffer += data
-        while buffer and not self._has_ended:
-            if self._left_in_chunk:
-                part = bytes(buffer[: self._left_in_chunk])
-                del buffer[: len(part)]
-                self._left_in_chunk -= len(part)
-                self._on_data(part)
-                continue
-            line_end = buffer.find(b"\n")
-            if line_end < 0:
-                break
-            line = bytes(buffer[:line_end])
-            del buffer[: line_end + 1]
-            self._read_line(line)
-        if len(buffer) > limits.HEADER_BYTES:
-            raise ParseError("a chunk's size line is too long", b"")
-
-    def _read_line(self, line: bytes) -> None:
-        is_empty = line in (b"", b"\r")
-        if self._is_in_trailer:
-            if is_empty:
-                self._has_ended = True
-                self._on_end(bytes(self._buffer))
-        elif not is_empty:
-            size = _CHUNK_SIZE.fullmatch(line)
-            if not size:
-                raise ParseError("a chunk has no size", line)
-            self._left_in_chunk = int(size[1], 16)
-            self._is_in_trailer = not self._left_in_chunk
-
-    def noMoreData(self) -> None:
-        if not self._is_in_trailer:
-            raise _DataLoss("The last chunk is missing.")
-
-
 class _Parser(_LenientHTTPClientParser):
     MAX_LENGTH = limits.HEADER_BYTES
-    _transferDecoders: Any = {b"chunked": _Chunks}  # noqa: RUF012
     _header_bytes = 0
 
     def lineReceived(self, line: bytes) -> None:

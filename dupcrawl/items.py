@@ -6,7 +6,8 @@ from typing import Any
 from dupcrawl.content.stages import FINGERPRINT, STAGE_FIELDS, TEXT
 from dupcrawl.crawling.responses import Answer
 
-OWN_FIELDS = {"page_url", "outcome", "status", "title", "tree", "answer", *STAGE_FIELDS}
+AS_LEFT = "_as_left"  # the text as the last built-in pipeline left it, if the user has pipelines too
+OWN_FIELDS = {"page_url", "outcome", "status", "title", "tree", "answer", AS_LEFT, *STAGE_FIELDS}
 
 
 def answer_in(item: Any) -> Answer | None:

@@ -1,4 +1,7 @@
-"""Scrapy settings. Each option of `dupcrawl.options.table` is also a setting, such as `DUPCRAWL_THRESHOLD`."""
+"""Scrapy settings. Each option of `dupcrawl.options.table` is also a setting, such as `DUPCRAWL_THRESHOLD`.
+
+The middlewares, extensions and download handlers are listed in `dupcrawl.addon`.
+"""
 
 from dupcrawl import limits
 from dupcrawl.version import VERSION
@@ -7,13 +10,15 @@ BOT_NAME = "dupcrawl"
 SPIDER_MODULES = ["dupcrawl.spiders"]
 COMMANDS_MODULE = "dupcrawl.commands"
 
-ITEM_PIPELINES = {
+# As in any Scrapy project, ITEM_PIPELINES adds to this chain, and None there turns a pipeline off.
+ITEM_PIPELINES_BASE = {
     "dupcrawl.pipelines.BoilerplatePipeline": 100,
     "dupcrawl.pipelines.NormalizePipeline": 200,
     "dupcrawl.pipelines.FingerprintPipeline": 300,
     "dupcrawl.pipelines.MinHashPipeline": 400,
     "dupcrawl.pipelines.StorePipeline": 900,
 }
+ITEM_PIPELINES = dict(ITEM_PIPELINES_BASE)
 
 USER_AGENT = f"dupcrawl/{VERSION} (duplicate-content audit)"
 ROBOTSTXT_OBEY = True

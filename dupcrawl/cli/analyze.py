@@ -56,7 +56,7 @@ def run(parsed: argparse.Namespace) -> int:
     store, record = folder.open_audit(asked.db, to_read=not is_in_place and not folder.pointer())
     if is_in_place or folder.is_writable:
         folder.hold()
-    options = restore_to_run(record.options, given, folder.path).updated(given)
+    options = restore_to_run(record.options, given).updated(given)
     max_pages = record.options.get("max_pages", options.max_pages)
     options = replace(options, max_pages=max_pages, db=store.database.address if folder.pointer() else None)
     check_analysis(options)

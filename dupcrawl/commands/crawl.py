@@ -8,7 +8,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TextIO, cast
 
@@ -17,10 +18,10 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.signals import engine_started
+from scrapy.utils.log import configure_logging
 
-from dupcrawl.driver.auditor import IS_COMMAND, result_logger
-from dupcrawl.driver.setting_checks import check_process_settings, check_typed_objects
-from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
+from dupcrawl.driver.auditor import IS_COMMAND, as_startup_error, result_logger
+from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.extensions.log_formatter import quiet_certificate_errors
 from dupcrawl.processes import STOP_SIGNALS, collect_garbage_seldom
 from dupcrawl.report.summary import EXIT_FAILED
@@ -39,13 +40,9 @@ class Command(ScrapyCrawl):
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         make_log_printable()
-        try:
-            check_typed_objects(opts.set)
+        with _exiting_in_one_sentence():
             self._apply_flags(args, opts)
-            check_process_settings(self.settings)
-        except ArgumentError as error:
-            say([str(error)], sys.stderr)
-            sys.exit(error.exit_status)
+            configure_logging(self.settings)  # Scrapy does so again, where a bad level or file ends in a traceback
 
     def _apply_flags(self, args: list[str], opts: argparse.Namespace) -> None:
         try:
@@ -66,11 +63,12 @@ class Command(ScrapyCrawl):
         quiet_certificate_errors()
         result_logger.addFilter(lambda record: False)  # said below, without a log line's prefix
         self.settings.set(IS_COMMAND, True, "command")
-        crawler = self._create_crawler(args[0])
+        crawler = process.create_crawler(args[0])
         crawler.signals.connect(_ignore_echoed_signals, engine_started)
         running = process.crawl(crawler, **opts.spargs)
         collect_garbage_seldom()
-        process.start()
+        with _exiting_in_one_sentence():
+            process.start()
         gc.freeze()
         # After a forced stop the live line still holds the terminal.
         crawler.signals.send_catch_log(closing_step, step=None)
@@ -103,6 +101,17 @@ class Command(ScrapyCrawl):
                 logger.log(level, "%s", printable(line))
 
 
+@contextmanager
+def _exiting_in_one_sentence() -> Iterator[None]:
+    """For the settings that Scrapy reads outside any crawl."""
+    try:
+        yield
+    except Exception as error:
+        failure = as_startup_error(error)
+        say([str(failure)], sys.stderr)
+        sys.exit(failure.exit_status)
+
+
 def _ignore_echoed_signals() -> None:
     """`timeout` signals its command and then the whole group, which Scrapy would take for the order to quit at once."""
     for stop in STOP_SIGNALS:
@@ -121,7 +130,7 @@ def _result_of(crawler: Crawler, running: "asyncio.Task[None]") -> Result:
     error = running.exception() if running.done() and not running.cancelled() else None
     if not spider:
         logger.debug("The spider could not be made", exc_info=error)
-        failure = as_audit_error(error or AuditError("Stopped before the crawl began."))
+        failure = as_startup_error(error or AuditError("Stopped before the crawl began."))
         return Result(failure.exit_status, str(failure))
     if error:
         spider.auditor.fail_to_start(error)

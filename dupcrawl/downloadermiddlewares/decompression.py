@@ -1,41 +1,61 @@
-"""Scrapy's middleware for `Content-Encoding`, made to refuse a body whose compressed stream was cut short."""
+"""Unpacks `Content-Encoding`. Unlike Scrapy's middleware, it refuses a body whose compressed stream was cut short."""
 
 import io
 import sys
 import traceback
 import zlib
+from http import HTTPStatus
+from typing import Self
 
-from scrapy import Request, Spider
-from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
+import brotli  # type: ignore[import-untyped]
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
-from scrapy.exceptions import IgnoreRequest, ResponseDataLossError
-from scrapy.http import Response
-from scrapy.utils._compression import _check_max_size, brotli, zstd  # type: ignore[attr-defined]
+from scrapy.exceptions import NotConfigured, ResponseDataLossError
+from scrapy.http import Response, TextResponse
+from scrapy.responsetypes import responsetypes
 
 from dupcrawl import limits
 from dupcrawl.content.parsing.gzip_streams import gunzip
+from dupcrawl.driver.requests import TooLarge
 
-_FIRST_REDIRECT_STATUS = 300
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 _ZLIB_HEADER_BYTES = 2
 _ZLIB_DEFLATE_METHOD, _ZLIB_CHECK_DIVISOR = 8, 31  # RFC 1950
 
 
-class DecompressionMiddleware(HttpCompressionMiddleware):
+class DecompressionMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("COMPRESSION_ENABLED"):
+            raise NotConfigured
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        crawler.signals.connect(self.open_spider, signals.spider_opened)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
     def open_spider(self, spider: Spider) -> None:
-        super().open_spider(spider)
         self._spider = spider
 
-    def process_response(
-        self, request: Request, response: Response, spider: Spider | None = None
-    ) -> Request | Response:
+    def process_request(self, request: Request) -> None:
+        request.headers.setdefault("Accept-Encoding", "gzip, deflate, br, zstd")
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        if request.method == "HEAD" or "Content-Encoding" not in response.headers:
+            return response
         try:
-            return super().process_response(request, response)
-        except IgnoreRequest as too_large:
-            _release_unpacked_data(too_large)
+            return _unpacked(response, request.meta.get("download_maxsize", self._max_size) or sys.maxsize - 1)
+        except TooLarge as error:
+            _release_unpacked_data(error)
             raise
         except ResponseDataLossError as error:
             _release_unpacked_data(error)
-            if response.status >= _FIRST_REDIRECT_STATUS:
+            if response.status >= HTTPStatus.MULTIPLE_CHOICES:
                 return response.replace(body=b"")  # a redirect or an error stands without its body
             # Scrapy's RetryMiddleware hears of no error that is raised here.
             may_retry = self._spider.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry")
@@ -43,26 +63,36 @@ class DecompressionMiddleware(HttpCompressionMiddleware):
                 return retry
             raise
 
-    def _handle_encoding(self, body: bytes, content_encoding: list[bytes], max_size: int) -> tuple[bytes, list[bytes]]:
-        if len(self._split_encodings(content_encoding)[0]) > limits.CONTENT_ENCODINGS:
-            raise ValueError(f"the body is compressed over {limits.CONTENT_ENCODINGS} times")
-        return super()._handle_encoding(body, content_encoding, max_size)
 
-    @staticmethod
-    def _decode(body: bytes, encoding: bytes, max_size: int) -> bytes:
-        if not body:
-            return body
-        try:
-            data, is_whole = _DECODERS[encoding](body, max_size or sys.maxsize - 1)
-        except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
-            raise ResponseDataLossError from error
-        _check_max_size(len(data), max_size)
-        if not is_whole:
-            raise ResponseDataLossError
-        return data
+def _unpacked(response: Response, limit: int) -> Response:
+    """An unknown encoding is left as it is: servers write "none" or "UTF-8" there, and browsers show the page."""
+    encodings = [name.strip() for name in b",".join(response.headers.getlist("Content-Encoding")).lower().split(b",")]
+    if sum(name in _DECODERS for name in encodings) > limits.CONTENT_ENCODINGS:
+        raise ValueError(f"the body is compressed over {limits.CONTENT_ENCODINGS} times")
+    body = response.body
+    while encodings and encodings[-1] in _DECODERS:
+        body = _decode(body, encodings.pop(), limit)
+    del response.headers["Content-Encoding"]
+    if encodings:
+        response.headers["Content-Encoding"] = encodings
+    response_class = responsetypes.from_args(response.headers, response.url, body=body)
+    if issubclass(response_class, TextResponse):  # the character set was guessed from the packed bytes
+        return response.replace(cls=response_class, body=body, encoding=None)
+    return response.replace(cls=response_class, body=body)
 
-    def _warn_unknown_encoding(self, response: Response, encodings: list[bytes]) -> None:
-        """Servers write "none" or "UTF-8" there, and browsers take the body as it is."""
+
+def _decode(body: bytes, encoding: bytes, limit: int) -> bytes:
+    if not body:
+        return body
+    try:
+        data, is_whole = _DECODERS[encoding](body, limit)
+    except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
+        raise ResponseDataLossError from error
+    if len(data) > limit:
+        raise TooLarge(f"the body unpacks to over {limit:,} bytes")
+    if not is_whole:
+        raise ResponseDataLossError
+    return data
 
 
 def _release_unpacked_data(error: BaseException | None) -> None:

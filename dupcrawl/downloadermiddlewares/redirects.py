@@ -1,6 +1,9 @@
 """The only redirects that Scrapy follows. Any other is a row, and its target joins the frontier."""
 
+from typing import Self
+
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.http import Response
 from scrapy.spidermiddlewares.referer import RefererMiddleware
@@ -27,6 +30,13 @@ class RespellingMiddleware:
 class SideRedirectMiddleware(RedirectMiddleware):
     """Scrapy's own, for the user's side requests, less its warning on every run that no `Referer` is sent."""
 
-    def _engine_started(self) -> None:
-        if self.crawler.get_spider_middleware(RefererMiddleware):
-            super()._engine_started()
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        middleware = cls(crawler.settings)
+        middleware.crawler = crawler
+        return middleware
+
+    def handle_referer(self, request: Request, response: Response) -> None:
+        request.headers.pop("Referer", None)
+        if referer := self.crawler.get_spider_middleware(RefererMiddleware):
+            referer.get_processed_request(request, response)

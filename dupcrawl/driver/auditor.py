@@ -16,8 +16,7 @@ from dupcrawl.crawling.loop import Crawl, CrawlSettings
 from dupcrawl.crawling.parallel_reading import ParallelReader
 from dupcrawl.driver.downloads import Downloads
 from dupcrawl.driver.requests import Stopping
-from dupcrawl.driver.setting_checks import check_settings
-from dupcrawl.errors import AuditError, as_audit_error, describe
+from dupcrawl.errors import ArgumentError, AuditError, as_audit_error, describe
 from dupcrawl.model import Note, Topic
 from dupcrawl.options.table import given_options
 from dupcrawl.report.file_names import PAGES
@@ -33,6 +32,13 @@ result_logger = logging.getLogger("dupcrawl.result")
 IS_COMMAND = "RUN_BY_DUPCRAWL_COMMAND"
 _ARGUMENT_PRIORITY = 50  # above the command line's settings
 _CONCURRENCY_IF_UNLIMITED = 64
+
+
+def as_startup_error(error: BaseException) -> AuditError:
+    """Scrapy's own error for a bad setting or argument, or for a component that it cannot import, in one sentence."""
+    if isinstance(error, ValueError | TypeError | ImportError | NameError):
+        return ArgumentError(f"Scrapy cannot start with these settings and arguments ({describe(error)}).")
+    return as_audit_error(error)
 
 
 class Auditor:
@@ -53,11 +59,24 @@ class Auditor:
     def open(self, arguments: dict[str, Any], job_id: str | None) -> None:
         """Open the job and set up the crawl, or raise an `AuditError`."""
         try:
-            self.job.open(self._given_options(arguments), job_id)
-            check_settings(self._crawler.settings)
+            self._open_job(self._given_options(arguments), job_id)
+            self._set_up_crawl()
         except Exception as error:
             raise self.fail_to_start(error) from error
+
+    def _open_job(self, given: dict[str, Any], job_id: str | None) -> None:
+        try:
+            self.job.open(given, job_id)
+        except AuditError:
+            raise
+        except Exception as error:  # none of which is Scrapy's
+            raise as_audit_error(error) from error
+
+    def _set_up_crawl(self) -> None:
         options, settings = self.job.options, self._crawler.settings
+        for name in ("CONCURRENT_REQUESTS_PER_DOMAIN", "CONCURRENT_ITEMS"):
+            if settings.getint(name) < 1:  # Scrapy would wait forever
+                raise ArgumentError(f"The setting {name} must be 1 or more.")
         if options.user_agent:
             settings.set("USER_AGENT", options.user_agent, _ARGUMENT_PRIORITY)
         if options.insecure:
@@ -108,7 +127,7 @@ class Auditor:
     def fail_to_start(self, error: BaseException) -> AuditError:
         """End a run whose crawl never began."""
         logger.debug("The crawl did not start", exc_info=error)
-        self._error = self._error or as_audit_error(error)
+        self._error = self._error or as_startup_error(error)
         if not self.has_ended:
             self.job.fail(self._error)
             self.has_ended = True

@@ -60,7 +60,10 @@ class Downloads:
         return self._crawl.is_stopped or not self._crawler.engine.running
 
     def is_idle(self) -> bool:
-        """Scrapy's own test for an idle spider, less the condition that `start` has ended."""
+        """Scrapy's own test, less the condition that `start` has ended.
+
+        The `spider_idle` signal waits for that, and `start` stays open: only there can an item have no response.
+        """
         engine = self._crawler.engine
         if engine.downloader.active or (engine.scheduler and engine.scheduler.has_pending_requests()):
             return False

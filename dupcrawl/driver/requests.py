@@ -47,6 +47,10 @@ class Refused(IgnoreRequest):
     """The request must not be sent, for the reason given."""
 
 
+class TooLarge(IgnoreRequest):
+    """The body unpacks to more than `DOWNLOAD_MAXSIZE`."""
+
+
 def request_for(queued: QueuedUrl, proxy: str | None) -> Request:
     # Redirects and errors are rows too, so Scrapy must neither follow nor filter them.
     meta: dict[str, Any] = {QUEUED: queued, "verbatim_url": True, "handle_httpstatus_all": True}
@@ -71,15 +75,11 @@ def answer_to(queued: QueuedUrl, response: Response) -> Answer:
 
 def is_ignored(error: BaseException) -> bool:
     """Whether a user's middleware has turned the request or its response away."""
-    return isinstance(error, IgnoreRequest) and not isinstance(error, Refused) and not _is_too_large(error)
-
-
-def _is_too_large(error: BaseException) -> bool:
-    return isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in str(error)
+    return isinstance(error, IgnoreRequest) and not isinstance(error, Refused | TooLarge)
 
 
 def failure_of(queued: QueuedUrl, request: Request, error: BaseException) -> Answer:
-    if _is_too_large(error):
+    if isinstance(error, DownloadCancelledError | TooLarge):
         return unread(queued, Outcome.TOO_LARGE, "the body is over the size limit", request.meta.get("status"))
     return unread(queued, Outcome.FAILED, reason_for(error))
 

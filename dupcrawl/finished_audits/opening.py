@@ -44,7 +44,7 @@ class FinishedAudit:
         if not self._is_outdated:
             return
         stored = self.summary["options"]
-        options = restore_to_run(stored, functions, self.files).updated(functions)
+        options = restore_to_run(stored, functions).updated(functions)
         options = replace(options, max_pages=stored["max_pages"])
         check_analysis(options)
         announce(

@@ -98,7 +98,7 @@ class Snapshot:
             self._add_finding(url, finding)
         if row["indexable"] and all(finding["severity"] == Severity.NOTICE for finding in row["findings"]):
             self.sound_pages.append(url)
-        # The row knows better, since it minds the page's language. But a user's pipeline may have taken the field.
+        # The row knows better, since it minds the page's language. In an old audit it may be a pipeline's field.
         preferred: object = row.get("preferred_url")
         is_member = isinstance(preferred, str) and preferred in self._preferred_urls
         if is_member and url in self._preferred_urls:

@@ -9,13 +9,6 @@ from dupcrawl.model import Json
 from dupcrawl.tasks.causes import Cause
 
 SCHEMA_VERSION = 1
-# A user's pipeline may have set a field of such a name before dupcrawl had one, and then the user's wins.
-YIELDING_FIELDS = frozenset(
-    [
-        *("page_type", "language", "description", "preferred_url", "task_ids"),
-        *("same_body_group_id", "rewritten_group_id", "clicks", "impressions"),
-    ]
-)
 
 
 class FindingRow(TypedDict):
@@ -71,6 +64,9 @@ class PageRow(ContentFields):
     task_ids: list[str]
     clicks: int | None
     impressions: int | None
+
+
+PAGE_FIELDS = frozenset(PageRow.__annotations__)
 
 
 class ClusterRow(TypedDict):

@@ -1,5 +1,6 @@
 """The lines of `pages.jsonl`, `clusters.jsonl` and `groups.jsonl`, and the summary's tasks."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import cast
@@ -9,7 +10,7 @@ from dupcrawl.analysis.duplicates.cross_site_copies import CopyFinder
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Finding, Outcome, Traffic, Visit
 from dupcrawl.report.formats import (
-    YIELDING_FIELDS,
+    PAGE_FIELDS,
     ClusterRow,
     ContentFields,
     FindingRow,
@@ -24,6 +25,8 @@ from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
 from dupcrawl.tasks.plan import Plan
 from dupcrawl.tasks.task import Task
+
+logger = logging.getLogger(__name__)
 
 URLS_IN_A_ROW = 100
 _TASK_EXAMPLES = 5
@@ -105,10 +108,12 @@ class PageRows:
         self._facts = facts
         self._findings = findings
         self._plan = plan
-        self._displaced: dict[str, dict[str, object]] = {}
         self._store = store
         self._copy_finder = CopyFinder(facts, store.links)
-        self._user_fields = sorted({name for visit in facts.site.visits.values() for name in visit.extra or ()})
+        stored_fields = {name for visit in facts.site.visits.values() for name in visit.extra or ()}
+        self._user_fields = sorted(stored_fields - PAGE_FIELDS)
+        for name in sorted(stored_fields & PAGE_FIELDS):  # stored when the name was still free
+            logger.warning("A pipeline's field %s is left out, since the rows now have one of that name.", name)
 
     def __iter__(self) -> Iterator[PageRow]:
         for visits in batched(self._facts.site.visits.values(), _ROWS_AT_ONCE):
@@ -186,12 +191,7 @@ class PageRows:
         if not self._user_fields:
             return row
         values = self._facts.site.visits[row["page_url"]].extra or {}
-        added = {name: values.get(name) for name in self._user_fields if name in YIELDING_FIELDS or name not in row}
-        displaced = {name: value for name, value in row.items() if name in added}
-        if displaced:
-            self._displaced[row["page_url"]] = displaced
-        return {**row, **added}
+        return {**row, **{name: values.get(name) for name in self._user_fields}}
 
     def as_judged(self, written: PageRow) -> PageRow:
-        """A row that was written, with dupcrawl's own values back in the fields that a pipeline took over."""
-        return cast(PageRow, {**written, **self._displaced.get(written["page_url"], {})})
+        return written

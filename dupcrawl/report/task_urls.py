@@ -1,6 +1,6 @@
 """`task_urls.jsonl`: every URL of every task, which the workbook is streamed from.
 
-`pages.jsonl` cannot serve: a URL to keep depends on the task, and a user's pipeline may have taken over `task_ids`.
+`pages.jsonl` cannot serve: a URL to keep depends on the task.
 """
 
 from collections.abc import Iterator

@@ -22,7 +22,7 @@ def resumed_options(asked: Options, given: Mapping[str, Any], folder: OutputFold
         located, stored = _find_through(folder, asked)
     else:
         located, stored = asked, _find_in_db(asked)
-    return _merge(stored, located, given, folder) if stored else located
+    return _merge(stored, located, given) if stored else located
 
 
 def begun_audit(options: Options, folder: OutputFolder | None) -> AuditRecord | None:
@@ -57,8 +57,8 @@ def _first_audit(address: str | Path, name: str | None = None) -> AuditRecord | 
     return next(iter(list_audits(open_database(address), name)), None)
 
 
-def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any], folder: OutputFolder | None) -> Options:
-    kept = restore_to_run(stored.options, given, folder.path if folder else None)
+def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any]) -> Options:
+    kept = restore_to_run(stored.options, given)
     if asked.start or asked.urls:
         kept = replace(kept, start=(), urls=None)
     options = replace(kept.updated(given), db=asked.db, audit=stored.name)

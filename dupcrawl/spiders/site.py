@@ -1,7 +1,9 @@
 """The `site` spider, which users may subclass. It yields one item for each URL that the crawl deals with."""
 
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import fields
 from functools import cached_property
+from inspect import signature
 from typing import Any, Self
 
 from scrapy import Spider
@@ -9,10 +11,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
-from dupcrawl.addon import apply_project_defaults, install_components
-from dupcrawl.driver.arguments import OPTION_NAMES, split_arguments
+from dupcrawl.addon import Addon
 from dupcrawl.driver.auditor import Auditor
+from dupcrawl.options.table import Options
 from dupcrawl.run.job import Result
+
+_OPTIONS = frozenset(option.name for option in fields(Options))
+_ABOVE_SCRAPYS_DEFAULTS = 1
 
 
 class SiteSpider(Spider):
@@ -24,21 +29,26 @@ class SiteSpider(Spider):
 
     def __init__(self, name: str | None = None, **arguments: Any) -> None:
         """Arguments become attributes, except the audit's options: `start` would overwrite the method."""
-        self._options_from_init = {key: value for key, value in arguments.items() if key in OPTION_NAMES}
-        super().__init__(name, **{key: value for key, value in arguments.items() if key not in OPTION_NAMES})
+        self._options_from_init = {key: value for key, value in arguments.items() if key in _OPTIONS}
+        super().__init__(name, **{key: value for key, value in arguments.items() if key not in _OPTIONS})
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        apply_project_defaults(settings)
+        """dupcrawl's settings apply also in another project or a bare script, wherever those set nothing."""
+        settings.setmodule("dupcrawl.settings", _ABOVE_SCRAPYS_DEFAULTS)
         super().update_settings(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         job_id = arguments.pop("_job", None)  # from Scrapyd, as is the version of the project
         arguments.pop("_version", None)
-        for_spider, for_audit = split_arguments(cls, SiteSpider, arguments)
+        parameters = signature(cls).parameters
+        for_spider = {key: value for key, value in arguments.items() if key not in _OPTIONS or key in parameters}
+        # Only a subclass has arguments of its own. Without one, the audit refuses any that it does not know.
+        is_subclass = cls is not SiteSpider
+        for_audit = {key: value for key, value in arguments.items() if key in _OPTIONS or not is_subclass}
         spider = super().from_crawler(crawler, *args, **for_spider)
-        install_components(crawler.settings)
+        crawler.settings.setdefault_in_component_priority_dict("ADDONS", Addon, Addon.PLACE)
         spider.auditor = Auditor(spider)
         # Earlier than Scrapy sets it, so that a script finds the result even if an option is refused.
         crawler.spider = spider

@@ -23,7 +23,7 @@ def verdict_lines(row: PageRow, tasks: list[TaskRow]) -> Iterator[str]:
         state = finding["severity"] if finding["actionable"] else "HANDLED"
         yield f"  {state} {finding['code']}: {finding['message']}"
         yield from (f"    {fact}" for fact in describe_evidence(finding["evidence"]))
-    # A user's pipeline may have put anything into this field.
+    # In an old audit, a user's pipeline may have put anything into this field.
     own_ids = row.get("task_ids") if isinstance(row.get("task_ids"), list) else ()
     own_tasks = [task for task in tasks if task["task_id"] in (own_ids or ())]
     if own_tasks:

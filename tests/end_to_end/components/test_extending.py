@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from dupcrawl.errors import as_audit_error
+from dupcrawl.options.table import Options
 from tests.support.audits import ROOT, SECONDS, Audit, environment
 from tests.support.sites import Reply, article, links, page, redirect, serving
 
@@ -43,23 +44,22 @@ def test_a_pipeline_named_alone_joins_the_built_in_ones(crawls):
     assert (audit.exit, audit.summary["warnings"]) == (0, [])
 
 
-def test_a_setting_that_names_a_built_in_pipeline_is_the_whole_chain(crawls):
-    assert not crawls["whole_chain"].rows["/1"]["extracted_content_text"].islower()
+def test_a_built_in_pipeline_that_the_setting_leaves_out_still_runs(crawls):
+    assert crawls["whole_chain"].rows["/1"]["extracted_content_text"].islower()
+    assert crawls["no_stages"].rows.keys() == LINKED
 
 
 @pytest.mark.parametrize(
     ("case", "status", "words"),
     [
-        ("no_store", 2, "lacks dupcrawl.pipelines.StorePipeline"),
-        ("no_stages", 2, "No pipeline before StorePipeline set extracted_content_text"),
-        ("fails_to_build", 1, "A pipeline could not be set up: KeyError"),
+        ("no_store", 2, "turns off dupcrawl.pipelines.StorePipeline"),
+        ("fails_to_build", 1, "KeyError"),
         ("fails_to_open", 1, "The pipeline FailsToOpen failed in open_spider with ConnectionRefusedError"),
         ("fails_to_close", 1, "is written, but the pipeline FailsToClose failed in close_spider"),
-        ("forgets_to_return", 1, "The pipeline ForgetsToReturn must return the item"),
+        ("forgets_to_return", 1, "A pipeline must return the item"),
         ("raises", 1, "a spider middleware failed on /1 with ValueError: no"),
         ("start_fails", 1, "failed at the start with ZeroDivisionError"),
         ("never_parses", 1, "kept their responses from SiteSpider.parse"),
-        ("misspelled", 2, "did you mean threshold?"),
     ],
 )
 def test_a_script_hears_what_failed(crawls, case, status, words):
@@ -124,3 +124,7 @@ def test_a_subclass_that_closes_the_spider_gets_a_partial_audit(crawls):
 def test_a_subclass_takes_arguments_and_sets_options(crawls):
     assert crawls["arguments"].heard == ["acme", "north"]
     assert crawls["arguments"].rows.keys() == LINKED - {"/behind-1"}
+
+
+def test_any_argument_that_is_no_option_is_the_subclasses_own(crawls):
+    assert (crawls["misspelled"].exit, crawls["misspelled"].summary["options"]["threshold"]) == (0, Options.threshold)

@@ -13,10 +13,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from scrapy.settings import Settings
 
 from dupcrawl.closing.replacing import replacing
-from dupcrawl.driver.setting_checks import check_process_settings, check_settings, check_typed_objects
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.report.text.terminal import StandardOutput, make_log_printable, say
@@ -29,35 +27,22 @@ TWINS = dict.fromkeys(["/a", "/b"], page(article("a")))
 
 
 @pytest.mark.parametrize(
-    ("name", "value"),
+    ("flags", "words"),
     [
-        ("DOWNLOAD_TIMEOUT", "30s"),
-        ("DOWNLOAD_DELAY", "-1"),
-        ("RETRY_TIMES", "1.5"),
-        ("RETRY_HTTP_CODES", "5xx"),
-        ("CONCURRENT_REQUESTS_PER_DOMAIN", "0"),
-        ("ROBOTSTXT_OBEY", "never"),
-        ("ITEM_PIPELINES", '{"no.such.Pipeline": 50}'),
+        (["-s", "CONCURRENT_REQUESTS_PER_DOMAIN=0"], "CONCURRENT_REQUESTS_PER_DOMAIN must be 1 or more"),
+        (["-s", 'ITEM_PIPELINES={"nowhere.Pipeline": 50}'], "No module named 'nowhere'"),
+        (["-s", 'EXTENSIONS={"nowhere.Extension": 50}'], "No module named 'nowhere'"),
+        (["-s", "DEFAULT_REQUEST_HEADERS=Accept: */*"], "Invalid -s value"),
+        (["-s", "DNS_TIMEOUT=long"], "'long'"),
+        (["-L", "LOUD"], "'LOUD'"),
     ],
 )
-def test_a_bad_setting_is_named(name, value):
-    with pytest.raises(ArgumentError, match=name):
-        check_settings(Settings({name: value}))
-
-
-def test_settings_that_scrapy_takes_pass_and_a_bad_log_is_refused(tmp_path):
-    check_settings(Settings({"DOWNLOAD_TIMEOUT": "0.5", "DEPTH_PRIORITY": "-1", "CONCURRENT_REQUESTS": "0"}))
-    check_settings(Settings({"TELNETCONSOLE_ENABLED": "False"}))
-    with pytest.raises(ArgumentError, match="log level"):
-        check_process_settings(Settings({"LOG_LEVEL": "LOUD"}))
-    with pytest.raises(ArgumentError, match="Cannot write the log"):
-        check_process_settings(Settings({"LOG_FILE": str(tmp_path)}))
-
-
-@pytest.mark.parametrize("value", ["Accept: */*", "[1]"])
-def test_a_setting_that_is_no_json_object_is_named(value):
-    with pytest.raises(ArgumentError, match="DEFAULT_REQUEST_HEADERS"):
-        check_typed_objects(["FEEDS={}", f"DEFAULT_REQUEST_HEADERS={value}"])
+def test_a_bad_setting_ends_in_one_sentence(out, flags, words):
+    with serving(with_home(TWINS)) as server:
+        audit = crawl(out, flags, start=server.origin, expect=2)
+    assert words in audit.last_line
+    assert "Traceback" not in audit.printed
+    assert not server.requested
 
 
 def test_odd_arguments():
@@ -69,9 +54,9 @@ def test_odd_arguments():
 def test_a_typo_or_a_feed_named_like_an_output_spares_a_finished_audit(out):
     audit_of(TWINS, out)
     files = {name: (out / name).read_bytes() for name in ("summary.json", "pages.jsonl")}
-    assert "DOWNLOAD_TIMEOUT" in crawl(out, ["-s", "DOWNLOAD_TIMEOUT=30s"], resume=1, expect=2).last_line
+    assert "30s" in crawl(out, ["-s", "DOWNLOAD_TIMEOUT=30s"], resume=1, expect=2).last_line
     assert "itself" in crawl(out, ["-O", out / ".." / out.name / "Pages.jsonl"], resume=1, expect=2).last_line
-    crawl(out, ["-s", "STATS_CLASS=no.Such"], resume=1, expect=1)
+    crawl(out, ["-s", "STATS_CLASS=no.Such"], resume=1, expect=2)
     assert {name: (out / name).read_bytes() for name in files} == files
     assert OutputFolder(out).open_audit(None)[1].status == "complete"
 

@@ -12,6 +12,7 @@ from contextlib import closing
 import pytest
 
 from dupcrawl.cli.main import main
+from dupcrawl.content.stages import FUNCTION_OPTIONS
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.run.output_folder import OutputFolder
@@ -22,13 +23,6 @@ from tests.support.audits import ROOT, Audit, audit_of, environment
 from tests.support.programs import IS_ROOT, Postgres, require
 from tests.support.released_stores import STORES
 from tests.support.sites import article, page
-
-PLUGIN = """
-import functools, os
-def lower(text): return text.lower()
-bound = functools.partial(lower)
-remove = functools.partial(os.remove)
-"""
 
 
 @pytest.fixture(scope="module")
@@ -51,61 +45,34 @@ def store_options(folder, **options):
     change_store(folder, "UPDATE audits SET options = ?", json.dumps(stored).encode())
 
 
-@pytest.fixture
-def own_plugin(tmp_path, monkeypatch):
-    (tmp_path / "own_plugin.py").write_text(PLUGIN)
+@pytest.mark.parametrize("option", FUNCTION_OPTIONS)
+@pytest.mark.parametrize("function", ["os.mkdir", "tests.support.plugins.without_digits"])
+def test_a_stored_function_is_refused_until_the_run_names_it(option, function):
+    with pytest.raises(ArgumentError, match=f"--{option} {function} "):
+        restore_to_run({option: function}, {})
+    assert getattr(restore_to_run({option: function}, {option: function}), option) == function
+
+
+def test_the_built_in_functions_need_no_naming():
+    assert restore_to_run({option: getattr(Options, option) for option in FUNCTION_OPTIONS}, {}) == Options()
+
+
+def test_a_stored_function_is_not_even_imported(sent, tmp_path, monkeypatch, capsys):
+    (tmp_path / "enclosed.py").write_text("print('imported')\ndef run(text): return text")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "own_plugin", raising=False)
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        "os.mkdir",
-        "builtins:eval",
-        "this.s",
-        "test.support.os_helper.rmtree",
-        "setuptools.setup",
-        "numpy.load",
-        "twisted.python.reflect.namedAny",
-        "dupcrawl.store.audits.open_database",
-        "dupcrawl.content.stages.pkgutil.resolve_name",
-        "dupcrawl.content.stages._load",
-        "own_plugin.os.mkdir",
-        "own_plugin.remove",
-        "own_plugin.lower.__globals__.get",
-    ],
-)
-def test_a_foreign_function_is_refused_with_the_flag_to_give(function, own_plugin, capsys):
-    with pytest.raises(ArgumentError, match=f"--signer {function} "):
-        restore_to_run({"signer": function}, {}, None)
-    assert capsys.readouterr().out == ""  # `this` prints when it is imported
-    assert restore_to_run({"signer": function}, {"signer": function}, None).signer == function
-
-
-@pytest.mark.parametrize("function", ["own_plugin.lower", "own_plugin:bound", "dupcrawl.normalize"])
-def test_the_users_own_function_is_taken_and_named(function, own_plugin, sent, caplog):
-    assert restore_to_run({"normalizer": function}, {}, sent).normalizer == function
-    assert function in caplog.text
-
-
-@pytest.mark.parametrize("function", ["enclosed.run", "sent.enclosed.run"])
-def test_a_module_in_the_folder_is_not_even_imported(function, sent, monkeypatch, capsys):
-    (sent / "enclosed.py").write_text("print('imported')\ndef run(text): return text")
-    monkeypatch.syspath_prepend(sent)
-    monkeypatch.syspath_prepend(sent.parent)
-    store_options(sent, normalizer=function)
+    store_options(sent, normalizer="enclosed.run")
     assert main(["analyze", str(sent)]) == 2
     printed = capsys.readouterr()
-    assert (printed.out, "the audit's folder" in printed.err) == ("", True)
+    assert (printed.out, "--normalizer enclosed.run" in printed.err) == ("", True)
 
 
-def test_export_has_the_same_rule_where_it_must_work_out_the_tasks(sent, tmp_path, capsys):
+@pytest.mark.parametrize("name", ["export", "explain", "diff"])
+def test_reading_an_old_audit_has_the_same_rule(name, original, sent, tmp_path, capsys):
     summary = Audit(sent).summary
     del summary["tasks"]
     summary["options"]["normalizer"] = "os.mkdir"
     (sent / "summary.json").write_text(json.dumps(summary))
-    command = ["export", str(sent), str(tmp_path / "tickets.md")]
+    command = [name, str(sent), str({"export": tmp_path / "tickets.md", "explain": "/", "diff": original.out}[name])]
     assert main(command) == 2
     assert "--normalizer os.mkdir" in capsys.readouterr().err
     assert main([*command, "--normalizer="]) == 0
