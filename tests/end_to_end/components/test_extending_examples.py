@@ -45,13 +45,13 @@ def test_the_stage_function_and_analyze_after_an_edit_of_it(tmp_path):
     audit = run_example("A stage function", tmp_path)
     assert audit.groups("exact") == [["/stock17", "/stock29"]]
 
-    module = tmp_path / "stock.py"
+    module, named = tmp_path / "stock.py", ["--normalizer", "stock.without_stock_level"]
     module.write_text(module.read_text().replace("left in stock", "sold"))
-    assert dupcrawl("analyze", audit.out, cwd=tmp_path).returncode == 0
+    assert dupcrawl("analyze", audit.out, *named, cwd=tmp_path).returncode == 0
     assert Audit(audit.out, audit.origin).groups("exact") == []
 
     module.write_text("def without_stock_level(text):\n    return 1 / 0\n")
-    done = dupcrawl("analyze", audit.out, "-L", "DEBUG", cwd=tmp_path)
+    done = dupcrawl("analyze", audit.out, *named, "-L", "DEBUG", cwd=tmp_path)
     assert (done.returncode, "in without_stock_level" in done.stderr) == (1, True)
 
 
