@@ -29,6 +29,8 @@ EN_DE = alternates(en="/x", de="/y")
 EN_GB = alternates(en_US="/x", en_GB="/y")
 BORROWING = {"/x": page(words(0, 103)), "/y": page(words(0, 300))}
 MISSING = {"/nowhere": ("missing_page", "/", page(A))}
+REDIRECTED_TARGET = {"/x": TO_T, "/t": redirect("/u"), "/u": page(A)}
+CHALLENGE = Reply(page(B), 403, headers={"cf-mitigated": "challenge"})
 FIVE = [f"/post{n}" for n in range(5)]
 
 
@@ -61,6 +63,14 @@ def naming_home(count, path="/p{}", head="", others=0):
 
 def versioned(name, state, head, other=None, **how):
     return case(name, state, {"/x": page(A, head), "/y": other or page(B, head)}, **how)
+
+
+def with_codes(name, state, **paths):
+    return versioned(name, state, alternates(**paths), page(A, alternates(**paths)), prefer="/y")
+
+
+def in_languages(name, state, sorted_view, target):
+    return case(name, state, {"/t?sort=a": sorted_view, "/t": target}, "/t?sort=a")
 
 
 def linked(path, state, source, target="/t"):
@@ -130,6 +140,12 @@ CASES = {
             dict.fromkeys(["/t?sort=a", "/t?sort=b"], TO_T) | {"/t": page(B)},
             "/t?sort=a",
         ),
+        case(
+            "a target that is closed only to the audit",
+            ABSENT,
+            {"/x": TO_T, "/y": TO_T, "/t": BLOCKED},
+            robots_txt="Disallow: /other",
+        ),
     ],
     "thin_content": [
         case("99 characters", ACTIONABLE, {"/x": page("x" * 99)}),
@@ -144,6 +160,7 @@ CASES = {
         case("accepted", HANDLED, {"/x": page("Soon")}, accept=[["/*", "thin_content", "ok"]]),
         case("accepted by whole URL", HANDLED, {"/x": page("Soon")}, accept=[[f"{ORIGIN}/x", "*", "ok"]]),
         case("another path is accepted", ACTIONABLE, {"/x": page("Soon")}, accept=[["/", "*", "ok"]]),
+        case("it names itself", ACTIONABLE, {"/x": page("Soon", canonical("/x"))}),
     ],
     "near_duplicate": [
         case("70 of 100 shingles", ACTIONABLE, {"/x": page(words(0, 103)), "/y": page(words(0, 73))}),
@@ -276,6 +293,12 @@ CASES = {
         case("resolved", ABSENT, {"/x": page(A), "/y": page(A, NOINDEX)}),
         case("unique", ABSENT, {"/x": page(A)}),
         case("thin", HANDLED, dict.fromkeys(["/x", "/y"], page("Soon"))),
+        case(
+            "accepted as a near copy, but an exact one too",
+            ACTIONABLE,
+            {"/x": page(A), "/y": page(A), "/z": page(NEARLY_A)},
+            accept=[["/x", "near_duplicate", "ok"]],
+        ),
     ],
     "canonical_relative": [
         declaring("a path", ACTIONABLE, link_to("/t")),
@@ -311,6 +334,10 @@ CASES = {
     "canonical_to_blocked": [
         with_target("blocked", ACTIONABLE, BLOCKED),
         with_target("no answer", ABSENT, UNANSWERED),
+        with_target("behind a redirect", ACTIONABLE, redirect("/u"), **{"/u": BLOCKED}),
+        case("a closed redirect to an open page", ACTIONABLE, REDIRECTED_TARGET, robots_txt="Disallow: /t"),
+        case("an open redirect to an open page", ABSENT, REDIRECTED_TARGET, robots_txt="Disallow: /other"),
+        case("itself", ABSENT, {"/x": page(A, canonical("/x")), "/": page(B)}, robots_txt="Disallow: /x"),
     ],
     "canonical_chain": [
         with_target("it names another", ACTIONABLE, page(A, canonical("/u"))),
@@ -363,6 +390,9 @@ CASES = {
         with_query("page=2&sort=up", HANDLED, "/x?page=2"),
         with_query("sort=up", ACTIONABLE, "/x?sort=down"),
         with_query("sort=up", ACTIONABLE, "/other"),
+        in_languages("the same language", HANDLED, in_language("en", TO_T), in_language("en-GB", page(B))),
+        in_languages("only one states its language", HANDLED, in_language("de", TO_T), page(B)),
+        case("no text of its own", ABSENT, {"/x": page("", canonical("/t")), "/t": page(A)}),
     ],
     "canonical_insecure": [
         declaring("https names http", ACTIONABLE, link_to("http://shop.test/x")),
@@ -390,6 +420,8 @@ CASES = {
         case("a file", ABSENT, {"/x": PDF, "/t": page(A)}, sitemap=["/x"]),
         case("self-referencing", ABSENT, {"/x": page(A, canonical("/x"))}, sitemap=["/x"]),
         case("not listed", ABSENT, {"/x": page(A, NOINDEX), "/t": page(B)}, sitemap=["/t"]),
+        case("forbidden", ACTIONABLE, {"/x": Reply(page(B), 403), "/t": page(A)}, sitemap=["/x"]),
+        case("a bot challenge", ABSENT, {"/x": CHALLENGE, "/t": page(A)}, sitemap=["/x"]),
     ],
     "linked_not_canonical": [
         with_target("a link", ACTIONABLE, page(A), **{"/": linking("/x")}),
@@ -429,6 +461,13 @@ CASES = {
         versioned("an x-default without a return link", ABSENT, alternates(en="/x", x_default="/y"), page(B)),
         versioned("on a noindex page", ABSENT, EN_DE + NOINDEX, page(B)),
         case("a target that was not fetched", ABSENT, {"/x": page(A, EN_DE)}),
+        versioned("a missing x-default", ACTIONABLE, alternates(en="/x", x_default="/y"), Reply(status=404)),
+        case(
+            "a return link through a redirect",
+            ABSENT,
+            {"/x": page(A, EN_DE), "/y": page(B, alternates(en="/old", de="/y")), "/old": redirect("/x")},
+        ),
+        case("a link into a circle", ACTIONABLE, {"/x": page(A, EN_DE), "/y": redirect("/y")}),
     ],
     "untranslated": [
         versioned("the copy", ACTIONABLE, EN_DE, page(A, EN_DE), prefer="/y"),
@@ -437,10 +476,15 @@ CASES = {
         versioned("not resolved", ABSENT, EN_DE, page(A), prefer="/y"),
         versioned("another region", ABSENT, EN_GB, page(A, EN_GB), prefer="/y"),
         case("thin", ABSENT, dict.fromkeys(["/x", "/y"], page("Soon", EN_DE)), prefer="/y"),
+        versioned("each names only itself", ABSENT, alternates(en="/x"), page(A, alternates(de="/y")), prefer="/y"),
+        with_codes("the copy is the default too", ACTIONABLE, x_default="/x", en="/x", de="/y"),
+        with_codes("the copy is only the default", ABSENT, x_default="/x", de="/y"),
+        with_codes("the original is only the default", ABSENT, en="/x", x_default="/y"),
     ],
 }
 
 HTTP_X, WWW_X = "http://shop.test/x", "https://www.shop.test/x"
+MIRRORED_Y = {"/y": page(B), "http://shop.test/y": page(B)}
 STAGED = page(A, link_to("https://staging.test/x"))
 SITE_CASES = {
     "site_mirror": [
@@ -452,6 +496,8 @@ SITE_CASES = {
         case("one is closed", HANDLED, {"/x": page(A), HTTP_X: page(A)}, robots_txt="Disallow: /x"),
         case("another text", ABSENT, {"/x": page(A), HTTP_X: page(B)}),
         case("another path", ABSENT, {"/y": page(A), HTTP_X: page(A)}),
+        case("one of two pairs is noindex", ACTIONABLE, MIRRORED_Y | {"/x": page(A), HTTP_X: page(A, NOINDEX)}),
+        case("a probe of a page itself", ABSENT, {"/x": page(A)}, probes={"/x": ("letter_case", "/x", page(A))}),
     ],
     "canonical_collapse": [
         case("ten", ACTIONABLE, naming_home(10)),
@@ -460,6 +506,7 @@ SITE_CASES = {
         case("ten of twenty", ABSENT, naming_home(10, others=9)),
         case("noindex pages", ABSENT, naming_home(12, head=NOINDEX)),
         case("sort orders", ABSENT, naming_home(12, "/?sort={}")),
+        case("one of ten is accepted", ABSENT, naming_home(10), accept=[["/p1", "canonical_mismatch", "ok"]]),
     ],
     "canonical_foreign_host": [
         case("two of three", ACTIONABLE, {"/x": STAGED, "/y": STAGED, "/z": page(B)}),
