@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tests.support.forking import run_forked
+from tests.support.forking import run_forked, start_forked
 from tests.support.sites import article, links, page, serving
 
 ROOT = Path(__file__).parents[2]
@@ -42,10 +42,7 @@ def crawl_command(out, flags=(), **arguments):
 
 def start_crawl(out, flags=(), **arguments):
     """`scrapy crawl site`, still running."""
-    command = crawl_command(out, flags, **arguments)
-    return subprocess.Popen(
-        command, cwd=ROOT, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    )
+    return start_forked(crawl_command(out, flags, **arguments), ROOT, environment(), SECONDS)
 
 
 def finish(process, out, origin=""):

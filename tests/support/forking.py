@@ -31,14 +31,57 @@ def run_forked(command, cwd, env, timeout, merges_output=False):
         return subprocess.run(
             command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=stderr, text=True, timeout=timeout
         )
-    parent = _idle_parents.pop() if _idle_parents else _start_parent(env)
     with TemporaryDirectory() as folder:
         files = [Path(folder, "out"), Path(folder, "out" if merges_output else "err")]
-        order = {"words": command[2:], "cwd": str(cwd), "env": env, "timeout": timeout, "files": list(map(str, files))}
-        print(json.dumps(order), file=parent.stdin, flush=True)
-        status = int(parent.stdout.readline())
-        _idle_parents.append(parent)
+        status = _Fork(command, cwd, env, timeout, files).wait()
         return subprocess.CompletedProcess(command, status, *(file.read_text("utf-8") for file in files))
+
+
+def start_forked(command, cwd, env, timeout):
+    """As `subprocess.Popen` with all output in one pipe. The process ends after `timeout`, whatever `wait` is told."""
+    if not hasattr(os, "fork"):
+        return subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    with TemporaryDirectory() as folder:
+        os.mkfifo(pipe := Path(folder, "out"))
+        fork = _Fork(command, cwd, env, timeout, [pipe, pipe])
+        fork.stdout = pipe.open(encoding="utf-8")
+    return fork
+
+
+class _Fork:
+    def __init__(self, command, cwd, env, timeout, files):
+        self._parent = _idle_parents.pop() if _idle_parents else _start_parent(env)
+        order = {"words": command[2:], "cwd": str(cwd), "env": env, "timeout": timeout, "files": list(map(str, files))}
+        self.pid, self.returncode = self._ask(json.dumps(order)), None
+
+    def _ask(self, line):
+        print(line, file=self._parent.stdin, flush=True)
+        return int(self._parent.stdout.readline())
+
+    def wait(self, timeout=None):
+        if self.returncode is None:
+            self.returncode = self._ask("wait")
+            _idle_parents.append(self._parent)
+        return self.returncode
+
+    def communicate(self, timeout=None):
+        printed = self.stdout.read()
+        self.__exit__()
+        return printed, None
+
+    def send_signal(self, number):
+        if self.returncode is None:
+            os.kill(self.pid, number)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stdout.close()
+        self.wait()
 
 
 def stop_parents():
@@ -65,14 +108,17 @@ def _serve():
         if not child:
             _become(**json.loads(line))
             return
+        print(child, flush=True)
+        sys.stdin.readline()  # until then the child keeps its id, even if it has ended
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
 
 
 def _become(words, cwd, env, timeout, files):
     signal.alarm(timeout)
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    opened = {path: os.open(path, os.O_WRONLY | os.O_CREAT) for path in set(files)}
     for stream, path in zip((sys.stdout, sys.stderr), files, strict=True):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), stream.fileno())
+        os.dup2(opened[path], stream.fileno())
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

@@ -42,6 +42,7 @@ def apache(root, rules=None, port=None):
         lines += ["User nobody", "Group nogroup"] if IS_ROOT else []
         lines += [f"Listen 127.0.0.1:{port}", "ServerName 127.0.0.1", f"PidFile {folder}/pid", f"ErrorLog {folder}/log"]
         lines += [
+            "KeepAlive Off",  # or a crawl's connections wait for new processes, which come once a second
             "TypesConfig /dev/null",
             "AddType text/html .html",
             "AddType text/xml .xml",

@@ -7,7 +7,9 @@ LOOKS = {"wide": {}, "phone in the dark": {"viewport": {"width": 360, "height": 
 
 
 def serious_faults(tab):
-    violations = Axe().run(tab).response["violations"]
+    if tab.evaluate("typeof axe") == "undefined":
+        tab.evaluate(Axe().axe_script)
+    violations = tab.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
     return [
         (violation["id"], node["html"], node["failureSummary"])
         for violation in violations

@@ -200,7 +200,7 @@ def test_a_url_list_fetches_only_its_urls_their_redirects_and_canonicals(out, tm
 
 def test_options_that_narrow_the_crawl(out):
     site = {
-        "/robots.txt": Reply("User-agent: *\nDisallow: /", type="text/plain"),
+        "/robots.txt": Reply("User-agent: dupcrawl\nDisallow: /", type="text/plain"),
         "/": page(A, around=links("/in/1?utm_a=1&k=2", "/in/secret", "/outside")),
         "/in/1?k=2": page(B, around=links("/in/2")),
         "/in/2": page(C, around=links("/in/3")),
