@@ -16,12 +16,14 @@ audit: $(VENV)/.base
 demo: $(VENV)/.base
 	@"$(BIN)/dupcrawl" demo
 
+# Three workers fill two cores, since crawls wait for much of their time.
 test: $(VENV)/.dev
 	"$(BIN)/python" -m compileall -q dupcrawl
-	"$(BIN)/pytest" -q -rs -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	"$(BIN)/pytest" -q -rs -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # The tests that start no process.
 quick: $(VENV)/.dev
+	"$(BIN)/python" -m compileall -q dupcrawl
 	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile --ignore tests/end_to_end $(ARGS)
 
 lint: $(VENV)/.dev
