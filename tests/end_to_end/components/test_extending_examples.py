@@ -51,7 +51,8 @@ def test_the_stage_function_and_analyze_after_an_edit_of_it(tmp_path):
     assert Audit(audit.out, audit.origin).groups("exact") == []
 
     module.write_text("def without_stock_level(text):\n    return 1 / 0\n")
-    done = dupcrawl("analyze", audit.out, *named, "-L", "DEBUG", cwd=tmp_path)
+    # With `env` it is a new process. A second fork would count as the one that has just read the pages.
+    done = dupcrawl("analyze", audit.out, *named, "-L", "DEBUG", cwd=tmp_path, env={"PYTHONDONTWRITEBYTECODE": "1"})
     assert (done.returncode, "in without_stock_level" in done.stderr) == (1, True)
 
 
