@@ -41,7 +41,7 @@ def write_outputs(out: Path, results: Results, store: CrawlData, started: float)
 
     def stored_rows() -> Iterator[tuple[int | None, PageRow]]:
         for row in read_lines(out / PAGES):
-            yield text_id_of_row(facts, row["page_url"]), rows.as_judged(row)
+            yield text_id_of_row(facts, row["page_url"]), row
 
     with replacing(out, *FILES) as paths:
         with paths[PAGES].open("wb") as pages:

@@ -17,9 +17,7 @@ from dupcrawl.store.database import batched
 from dupcrawl.urls import key_of, parameter_name, site_of, split, without_query
 
 _ENTRIES_PER_NOTE = 1_000
-_LINKS_LEFT_OUT = (
-    f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed, or fewer if their base URL is very long"
-)
+_LINKS_LEFT_OUT = f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed"
 _SITEMAP_NOT_WHOLE = "A declared sitemap was not read to its end, so pages may be missing; have it mended or split"
 
 

@@ -192,6 +192,3 @@ class PageRows:
             return row
         values = self._facts.site.visits[row["page_url"]].extra or {}
         return {**row, **{name: values.get(name) for name in self._user_fields}}
-
-    def as_judged(self, written: PageRow) -> PageRow:
-        return written

@@ -163,9 +163,13 @@ def pipeline(component, place=500):
 
 CASES = {
     "alone": (SiteSpider, pipeline(Mark), {}),
-    "whole_chain": (SiteSpider, {"ITEM_PIPELINES": {k: v for k, v in ITEM_PIPELINES.items() if "Normal" not in k}}, {}),
+    "leaves_out": (
+        SiteSpider,
+        {"ITEM_PIPELINES": {k: v for k, v in ITEM_PIPELINES.items() if "Normal" not in k}},
+        {},
+    ),
     "no_store": (SiteSpider, {"ITEM_PIPELINES": ITEM_PIPELINES | {STORE: None}}, {}),
-    "no_stages": (SiteSpider, pipeline(STORE), {}),
+    "names_the_store": (SiteSpider, pipeline(STORE), {}),
     "fails_to_build": (SiteSpider, pipeline(FailsToBuild), {}),
     "fails_to_open": (SiteSpider, pipeline(FailsToOpen), {}),
     "fails_to_close": (SiteSpider, pipeline(FailsToClose, 950), {}),

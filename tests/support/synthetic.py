@@ -40,7 +40,7 @@ def row(url, *findings, **fields):
 
 def summary_of(**fields):
     options = Options(start=(f"{ORIGIN}/",)).shown()
-    finished = {"status": "complete", "verdict": "pass", "incomplete_because": [], "warnings": []}
+    finished = {"status": "complete", "verdict": "pass", "incomplete_because": [], "warnings": [], "caveats": []}
     return failure_summary("", None, options) | finished | {"error": None} | fields
 
 

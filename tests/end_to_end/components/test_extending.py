@@ -45,8 +45,8 @@ def test_a_pipeline_named_alone_joins_the_built_in_ones(crawls):
 
 
 def test_a_built_in_pipeline_that_the_setting_leaves_out_still_runs(crawls):
-    assert crawls["whole_chain"].rows["/1"]["extracted_content_text"].islower()
-    assert crawls["no_stages"].rows.keys() == LINKED
+    assert crawls["leaves_out"].rows["/1"]["extracted_content_text"].islower()
+    assert crawls["names_the_store"].rows.keys() == LINKED
 
 
 @pytest.mark.parametrize(
