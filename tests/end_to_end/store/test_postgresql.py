@@ -67,7 +67,7 @@ def test_page_audit_has_the_promised_types_and_migrations_take_turns(db):
 def test_many_audits_their_queries_and_their_deletion(tmp_path, db):
     long_url = "/" + "".join(f"{n * 7919:x}" for n in range(2000))
     site = {f"/{name}{n}": page(article(name)) for name, count in (("a", 3), ("b", 2)) for n in range(count)}
-    site[long_url] = Reply(page(article("nul") + "\0"), headers={"Link": "<\0>; rel=canonical"})
+    site[long_url] = Reply(page(article("nul") + "\0"), headers={"Link": "</\0>; rel=canonical"})
     with audited(site, tmp_path / "old", db=db, audit="old") as old:
         old.server.site.update({"/b1": page(article("b"), canonical("/b0")), "/a2": Reply(status=403)})
         crawl(tmp_path / "new", start=old.origin, db=db, audit="new")
