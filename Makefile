@@ -24,7 +24,7 @@ test: $(VENV)/.dev
 # The tests that start no process.
 quick: $(VENV)/.dev
 	"$(BIN)/python" -m compileall -q dupcrawl
-	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile --ignore tests/end_to_end $(ARGS)
+	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist worksteal --ignore tests/end_to_end $(ARGS)
 
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check .
