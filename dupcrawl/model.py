@@ -14,7 +14,9 @@ KeptHeaders = dict[str, list[str]]  # their bytes, read as Latin-1
 
 THIN_LENGTH = 100
 SHARED_RATIO = 0.7
+LANDING_PAGE_CLICKS = 10  # with so many, a page has shown that searchers want it
 _FIRST_SERVER_ERROR = 500
+TEMPORARY_REDIRECTS = (HTTPStatus.FOUND, HTTPStatus.SEE_OTHER, HTTPStatus.TEMPORARY_REDIRECT)
 GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 # Why a URL was skipped, as the frontier stores it.
 DENIED = "they match deny"
@@ -123,6 +125,9 @@ class Reading(NamedTuple):
     is_shell: bool = False
     teasers: tuple[Teaser, ...] = ()  # a sample, and only if they are most of the text
     blocks: bytes = b""  # the size of each block of the text
+    items: bytes = b""  # int64 keys of the URLs that its lists lead to
+    heading: int = 0  # a key of the main heading, without a page number; 0 if it has none
+    login_field: str = ""  # "password" or "name", if a form on a short page asks for one
 
 
 class Text(NamedTuple):

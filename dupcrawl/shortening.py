@@ -25,6 +25,13 @@ def first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    """`a, b and c`, or the first few and how many more."""
+    if most is not None and len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def short_url(url: str, origin: str) -> str:
     """Without `origin`, and with letters unescaped. One that ends in CUT is no longer a working address."""
     url = url[len(origin) :] if url.startswith(f"{origin}/") else url

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from dupcrawl.model import THIN_LENGTH, Hreflang, Json, Outcome, TextFacts, Traffic, Visit
 from dupcrawl.urls import Scope, site_of, split
+from dupcrawl.urls.differences import INDEX_FILE_NAME
+from dupcrawl.urls.parameters import without_tracking
 
 _LONGEST_REDIRECT_WALK = 100
 
@@ -25,6 +27,8 @@ class Site:
     listings: set[Visit] = field(default_factory=set)
     script_redirects: set[Visit] = field(default_factory=set)
     soft_404s: dict[Visit, Json] = field(default_factory=dict)  # with what shows it
+    utility_pages: dict[Visit, str] = field(default_factory=dict)  # with what each is for
+    near_groups: list[int] = field(default_factory=list)  # for each text, a number that its near copies share
     generators: dict[str, list[str]] = field(default_factory=dict)  # what each site says it was made with
 
     @property
@@ -72,6 +76,13 @@ class Site:
         text = self.text(visit)
         return text.length if text else 0
 
+    def are_alike(self, page: Visit, other: Visit) -> bool:
+        """Whether two pages are in one exact or near cluster."""
+        text, other_text = self.text_numbers.get(page), self.text_numbers.get(other)
+        if text is None or other_text is None:
+            return False
+        return self.near_groups[text] == self.near_groups[other_text]
+
     def is_thin(self, page: Visit) -> bool:
         return self.length(page) < THIN_LENGTH
 
@@ -91,6 +102,27 @@ class Site:
         """What the URL answered, or the one that its redirects end on."""
         return self.visits.get(self.final_url(url) or "")
 
+    def page_at(self, url: str) -> Visit | None:
+        """The page that a URL leads to, or else the one that it does with or without a final slash or index file."""
+        path, mark, query = url.partition("?")
+        for spelling in (path, f"{path}/", path.removesuffix("/"), INDEX_FILE_NAME.sub("", path)):
+            landing = self.landing(spelling + mark + query)
+            if landing and landing.outcome == Outcome.PAGE:
+                return landing
+        return None
+
+    def is_tracked(self, url: str) -> bool:
+        """Whether a URL has a tracking or session parameter. One that chooses the text only has such a name."""
+        clean = without_tracking(url)
+        if clean == url:
+            return False
+        page, without = self.landing(url), self.landing(clean)
+        return page is None or without is None or (page is not without and self.are_alike(page, without))
+
+    @cached_property
+    def by_key(self) -> dict[int, Visit]:
+        return {visit.key: visit for visit in self.visits.values()}
+
     @cached_property
     def homes(self) -> set[Visit]:
         """The page that each origin's `/` lands on."""
@@ -105,6 +137,14 @@ class Site:
 
     def may_be_indexed(self, page: Visit) -> bool:
         return not page.noindex and page.url not in self.closed_to_googlebot
+
+    def gives_way(self, page: Visit) -> bool:
+        """Whether a page names one like it, or one that was not read. Any other canonical is a mistake."""
+        url = self.named_url(page)
+        if url is None or url == page.url:
+            return False
+        named = self.visits.get(url)
+        return named is None or self.are_alike(page, named)
 
     def stands_for_itself(self, page: Visit) -> bool:
         """Whether a page is indexable under its own address."""

@@ -1,7 +1,7 @@
 """Works out the facts of an audit from its settled texts, one step after another."""
 
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,23 +12,25 @@ from dupcrawl.analysis.duplicates.borrowed_text import find_borrowings
 from dupcrawl.analysis.duplicates.clusters import ClusterBuilder, ClusterKind
 from dupcrawl.analysis.duplicates.preferred_url import UrlChooser
 from dupcrawl.analysis.duplicates.rivalry import Rivalry
-from dupcrawl.analysis.duplicates.text_overlap import TextOverlap
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.kinds_of_page.listings import find_listings
 from dupcrawl.analysis.kinds_of_page.script_redirects import find_generators, find_script_redirects
 from dupcrawl.analysis.kinds_of_page.shells import find_shells
-from dupcrawl.analysis.kinds_of_page.soft_404 import find_soft_404s
+from dupcrawl.analysis.kinds_of_page.soft_404 import find_pages_past_the_end, find_soft_404s
+from dupcrawl.analysis.kinds_of_page.utility_pages import find_utility_pages
 from dupcrawl.analysis.references.canonicals import check_canonicals
 from dupcrawl.analysis.references.hreflang import Hreflangs
 from dupcrawl.analysis.references.links import Links
-from dupcrawl.analysis.rewrites.search import find_rewrites
+from dupcrawl.analysis.rewrites.search import Rewrites, find_rewrites
 from dupcrawl.analysis.same_body.search import BodySearch
 from dupcrawl.analysis.similarity.compare import compare_texts
-from dupcrawl.analysis.similarity.corpus import Corpus, Ints
+from dupcrawl.analysis.similarity.corpus import Corpus
 from dupcrawl.analysis.similarity.executor import Executor
+from dupcrawl.analysis.structure.lists import Lists
 from dupcrawl.analysis.structure.sections import Sections
+from dupcrawl.analysis.structure.url_patterns import UrlPatterns
+from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.content.stages import Stages
-from dupcrawl.model import Visit
 from dupcrawl.options.table import Options
 from dupcrawl.store.crawl_data import CrawlData
 
@@ -43,6 +45,11 @@ def gather_facts(
     announce("Comparing texts")
     corpus = Corpus.of(site.distinct_texts(), store, executor)
     similarity = compare_texts(corpus, options.threshold, scratch, sources_for_all=site.is_several)
+    site.near_groups = similarity.group_of.tolist()
+    sections = Sections(site)
+    patterns = UrlPatterns(site, sections)
+    lists = Lists(site, sections, patterns)
+    site.soft_404s = find_pages_past_the_end(site, lists, store.links) | site.soft_404s
     similar_texts = {ClusterKind.NEAR: [group.tolist() for group in similarity.groups]}
     partners: dict[ClusterKind, dict[int, tuple[int, float]]] = {}
 
@@ -54,18 +61,17 @@ def gather_facts(
         announce("Looking for rewritten copies")
         is_searched = np.array([all(map(site.has_own_prose, pages)) for pages in site.holders], bool)
         rewrites = find_rewrites(site.distinct_texts(), is_searched, similarity.groups, store, executor, scratch)
-        similar_texts[ClusterKind.REWRITTEN] = rewrites.groups
+        similar_texts[ClusterKind.REWRITTEN] = list(_in_one_language(rewrites, site, sections))
         partners[ClusterKind.REWRITTEN] = rewrites.partners
         unchecked[ClusterKind.REWRITTEN] = rewrites.unchecked
 
     announce("Checking canonicals and links")
-    are_alike = partial(_are_alike, site, similarity.group_of)
-    canonicals = check_canonicals(site, corpus)
+    overlap = TextOverlap(site, corpus)
+    canonicals = check_canonicals(site, overlap)
     links = Links(site, store)
     hreflangs = Hreflangs(site)
-    sections = Sections(site, are_alike)
-    rivalry = Rivalry(site, links, canonicals, hreflangs, are_alike)
-    chooser = UrlChooser(site, links, sections, options.prefer)
+    rivalry = Rivalry(site, links, canonicals, hreflangs, lists)
+    chooser = UrlChooser(site, links, sections, lists, options.prefer)
     accepted = Accepted(options.accept)
     clusters = ClusterBuilder(site, canonicals, hreflangs, chooser, rivalry, accepted).build(similar_texts)
     return Facts(
@@ -74,10 +80,12 @@ def gather_facts(
         canonicals=canonicals,
         hreflangs=hreflangs,
         sections=sections,
+        patterns=patterns,
+        lists=lists,
         rivalry=rivalry,
         chooser=chooser,
         similarity=similarity,
-        overlap=TextOverlap(site, store),
+        overlap=overlap,
         clusters=clusters,
         partners=partners,
         unchecked=unchecked,
@@ -91,12 +99,16 @@ def _classify_pages(site: Site, store: CrawlData, executor: Executor) -> None:
     site.listings = find_listings(site, store, executor)
     site.script_redirects = find_script_redirects(site, store)
     site.soft_404s = find_soft_404s(site, store.texts)
+    site.utility_pages = find_utility_pages(site)
     site.generators = find_generators(site, store)
 
 
-def _are_alike(site: Site, near_group_of: Ints, page: Visit, other: Visit) -> bool:
-    """Whether two pages are in one exact or near cluster."""
-    text, other_text = site.text_numbers.get(page), site.text_numbers.get(other)
-    if text is None or other_text is None:
-        return False
-    return bool(near_group_of[text] == near_group_of[other_text])
+def _in_one_language(rewrites: Rewrites, site: Site, sections: Sections) -> Iterator[list[int]]:
+    """Serbian beside Croatian looks like a text with words swapped, and is none."""
+    for group in rewrites.groups:
+        languages = {text: sections.language(site.holders[text][0]) for text in group}
+        by_language = defaultdict(list)
+        for text, language in languages.items():
+            if languages[rewrites.partners[text][0]] == language:
+                by_language[language].append(text)
+        yield from (texts for texts in by_language.values() if len(texts) > 1)

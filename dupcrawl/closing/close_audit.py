@@ -15,10 +15,9 @@ from dupcrawl.options.table import Options
 from dupcrawl.processes import Processes
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import Run
-from dupcrawl.rules.judging import judge
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.traffic import load_traffic
-from dupcrawl.tasks.plan import make_plan
+from dupcrawl.tasks.plan import judge_and_plan
 
 
 def close_audit(
@@ -44,9 +43,8 @@ def evaluate(
         learned = settle_texts(site, store, Stages.of(options), executor)
         facts = gather_facts(site, store, options, executor, scratch, announce)
 
-    findings = judge(facts)
-    announce("Working out what to change")
-    plan = make_plan(facts, findings)
+        announce("Working out what to change")
+        facts, findings, plan = judge_and_plan(facts)
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))

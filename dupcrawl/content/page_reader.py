@@ -32,8 +32,8 @@ class PageReader:
             self._remembered.move_to_end(key)
             return self._remembered[key]
         page = self._read_anew(tree or parse(html), url)
-        # A user's extractor is told the whole URL, and teasers' links are resolved against it.
-        if self._stages.has_built_in_extractor and not page.reading.teasers:
+        # A user's extractor is told the whole URL, and the links of a list's items are resolved against it.
+        if self._stages.has_built_in_extractor and not (page.reading.teasers or page.reading.items):
             self._remember(key, page)
         return page
 

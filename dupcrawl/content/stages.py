@@ -114,6 +114,9 @@ class Stages:
             matched=found.matched,
             is_shell=found.is_shell,
             teasers=found.teasers,
+            items=found.items,
+            heading=found.heading,
+            login_field=found.login_field,
             blocks=measure_blocks(found.text, page[TEXT], _load(self.normalizer)) if text else b"",
         )
         return reading, text

@@ -64,7 +64,7 @@ class Snapshot:
         self.evidence: dict[Key, Json] = {}
         self.severities: dict[str, str] = {}
         self.sound_pages: list[str] = []  # indexable, and without any finding above a notice
-        self._preferred_urls: dict[str, str] = {}
+        self._preferred_urls: dict[str, str | None] = {}
         self._add_clusters(clusters, groups)
         for finding in summary["findings"]:
             self._add_finding(finding["evidence"]["site"], finding)

@@ -6,7 +6,6 @@ from dupcrawl.analysis.duplicates.cross_site_copies import Copy
 from dupcrawl.analysis.structure.probes import ProbeResult
 from dupcrawl.content.learning.sampling import LearnedSelector
 from dupcrawl.model import Json
-from dupcrawl.tasks.causes import Cause
 
 SCHEMA_VERSION = 1
 
@@ -41,6 +40,7 @@ class ContentFields(TypedDict):
     similar_url_similarity: float | None
     near_search_bounded: bool | None
     page_type: str | None
+    url_pattern: str | None
     language: str | None
     description: str | None
     preferred_url: str | None
@@ -77,7 +77,7 @@ class ClusterRow(TypedDict):
     size: int
     urls: list[str]
     resolution: str
-    preferred_url: str
+    preferred_url: str | None
     preferred_because: str
     causes: list[str]
     actionable: bool
@@ -93,7 +93,7 @@ class GroupRow(TypedDict):
     size: int
     urls: list[str]
     resolution: str
-    preferred_url: str
+    preferred_url: str | None
     preferred_because: str
     actionable: bool
     accepted_because: str | None
@@ -117,6 +117,7 @@ class TaskRow(TypedDict):
     task_id: str
     severity: str
     cause: str
+    change: str
     title: str
     why: str
     action: str
@@ -124,6 +125,37 @@ class TaskRow(TypedDict):
     clicks: int | None
     examples: list[TaskExample]
     rule: RuleRow | None
+    disallow: list[str]
+
+
+class ForecastRow(TypedDict):
+    exact: int
+    near: int
+    verdict: str
+
+
+class Forecasts(TypedDict):
+    first_three: ForecastRow
+    all: ForecastRow
+
+
+class InventoryCounts(TypedDict):
+    urls: int
+    indexable: int
+    duplicated: int
+    without_canonical: int
+    in_sitemap: int
+    clicks: int | None
+    task_ids: list[str]
+
+
+class PatternRow(InventoryCounts):
+    url_pattern: str
+
+
+class ParameterRow(InventoryCounts):
+    name: str
+    role: str
 
 
 class ClusterCount(TypedDict):
@@ -190,7 +222,9 @@ class Summary(TypedDict):
     findings: list[FindingRow]
     counts: Counts
     tasks: list[TaskRow]
-    causes: list[Cause]
+    forecast: Forecasts | None
+    url_patterns: list[PatternRow]
+    parameters: list[ParameterRow]
     traps: list[Trap]
     probes: list[ProbeResult]
     reused: Reused | None

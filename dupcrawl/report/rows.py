@@ -52,9 +52,8 @@ def finding_row(finding: Finding) -> FindingRow:
 
 
 def cluster_row(cluster: Cluster, facts: Facts) -> ClusterRow:
-    causes = {
-        cause for member in cluster.members for cause in facts.parameters.differences(member.url, cluster.preferred_url)
-    }
+    reference = cluster.preferred_url or cluster.members[0].url
+    causes = {cause for member in cluster.members for cause in facts.parameters.differences(member.url, reference)}
     return ClusterRow(
         cluster_id=cluster.id,
         kind=cluster.kind.value,
@@ -91,6 +90,7 @@ def task_row(task: Task) -> TaskRow:
         task_id=task.id,
         severity=task.severity.value,
         cause=task.cause,
+        change=task.change,
         title=task.advice.title,
         why=task.advice.why,
         action=task.advice.action,
@@ -98,6 +98,7 @@ def task_row(task: Task) -> TaskRow:
         clicks=task.clicks,
         examples=[TaskExample(url=visit.url, preferred_url=kept) for visit, kept in examples],
         rule=rule and RuleRow(match=rule.match, replace=rule.replace, pairs=rule.pairs, exceptions=rule.exceptions),
+        disallow=task.disallow,
     )
 
 
@@ -179,9 +180,10 @@ class PageRows:
             similar_url_similarity=similar and similar.similarity,
             near_search_bounded=facts.was_search_bounded(page),
             page_type="listing" if page in facts.site.listings else "content",
+            url_pattern=facts.patterns.of(page),
             language=page.language,
             description=page.description,
-            preferred_url=facts.preferred_url(page),
+            preferred_url=self._plan.preferred_url(page, facts),
             same_body_group_id=facts.clusters.id_of(page, ClusterKind.SAME_BODY),
             rewritten_group_id=facts.clusters.id_of(page, ClusterKind.REWRITTEN),
         )

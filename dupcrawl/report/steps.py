@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.tasks.task import Action, Fix
+from dupcrawl.rules.rule import Action
+from dupcrawl.tasks.task import Fix
 
 PLACES_NAMED = 5
 
@@ -23,7 +24,7 @@ class Step:
 
 class Steps:
     def __init__(self, facts: Facts) -> None:
-        self._site, self._links = facts.site, facts.links
+        self._links = facts.links
         self._by_task: dict[str | None, dict[str, list[Step]]] = defaultdict(dict)
 
     def noting(self, fixes: Iterable[Fix]) -> Iterator[Fix]:
@@ -37,7 +38,7 @@ class Steps:
         return self._by_task.get(task_id, {})
 
     def note(self, fix: Fix) -> None:
-        steps = self._by_task[fix.task_id].setdefault(self._subject(fix), [])
+        steps = self._by_task[fix.task_id].setdefault(fix.subject or fix.url, [])
         last = steps[-1] if steps else None
         if last is None or (last.advice, last.url, last.target) != (fix.advice, fix.url, fix.target):
             last = Step(fix.advice, fix.url, fix.target)
@@ -47,9 +48,3 @@ class Steps:
             last.place_count += 1
             if len(last.places) < PLACES_NAMED:
                 last.places += (fix.on_page,)
-
-    def _subject(self, fix: Fix) -> str:
-        """A faulty hreflang link is a finding of the page that has it, and not of the URL that it names."""
-        if fix.cause == "hreflang_invalid" and fix.on_page and fix.on_page in self._site.visits:
-            return fix.on_page
-        return fix.url

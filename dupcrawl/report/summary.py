@@ -19,20 +19,21 @@ from dupcrawl.report.formats import (
     Counts,
     FindingCount,
     FindingRow,
+    ForecastRow,
+    Forecasts,
     PageRow,
     Reused,
     Seconds,
     Summary,
     Trap,
 )
+from dupcrawl.report.inventory import inventory
 from dupcrawl.report.rows import finding_row, task_row
-from dupcrawl.rules.judging import RULES, Findings
-from dupcrawl.tasks.causes import rank_causes
+from dupcrawl.rules.judging import PAGE_CLASSES, RULES, Findings, page_class
+from dupcrawl.tasks.dry_run import Forecast
 from dupcrawl.tasks.plan import Plan
 from dupcrawl.version import VERSION
 
-PAGE_CLASSES = ("unique", "handled", "exact", "near", "shared", "thin")
-_CLASS_BY_CODE = {"exact_duplicate": "exact", "near_duplicate": "near", "same_body": "near", "shared_content": "shared"}
 EXIT_FAILED, EXIT_FINDINGS, EXIT_PARTIAL = 1, 3, 4
 
 
@@ -67,15 +68,8 @@ class Run(NamedTuple):
     crawl_seconds: float
 
 
-def page_class(row: PageRow) -> str:
-    """The one of PAGE_CLASSES that a page counts as: its gravest open finding, else whether it has a handled one."""
-    is_actionable = {finding["code"]: finding["actionable"] for finding in row["findings"]}
-    if "thin_content" in is_actionable:
-        return "thin"
-    for code, name in _CLASS_BY_CODE.items():
-        if is_actionable.get(code):
-            return name
-    return "handled" if is_actionable.keys() & _CLASS_BY_CODE.keys() else "unique"
+def class_of_row(row: PageRow) -> str:
+    return page_class({finding["code"]: finding["actionable"] for finding in row["findings"]})
 
 
 class Tally:
@@ -90,7 +84,7 @@ class Tally:
     def add(self, row: PageRow) -> None:
         self._outcomes[row["outcome"]] += 1
         if row["outcome"] == Outcome.PAGE:
-            self._classes[page_class(row)] += 1
+            self._classes[class_of_row(row)] += 1
         self.add_findings(row["findings"])
 
     def add_findings(self, findings: list[FindingRow]) -> None:
@@ -125,19 +119,24 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         Caveat.warning(f"The accepted finding {entry.code} on {entry.pattern} matched nothing.")
         for entry in sorted(facts.accepted.unused)
     ]
+    url_patterns, parameters = inventory(facts, findings, plan)
     return Summary(
         schema_version=SCHEMA_VERSION,
         version=VERSION,
         audit=run.audit,
         status="partial" if coverage.gaps else "complete",
-        verdict=_verdict(counts, coverage),
+        verdict=_verdict(bool(counts["actionable"][Severity.CRITICAL]), coverage),
         error=None,
         incomplete_because=[gap.sentence for gap in coverage.gaps],
         left_out=dict(+coverage.left_out),
         findings=[finding_row(finding) for finding in findings.of_sites],
         counts=counts,
         tasks=[task_row(task) for task in plan.tasks],
-        causes=rank_causes(facts, findings),
+        forecast=Forecasts(
+            first_three=_forecast(plan.after_first_tasks, coverage), all=_forecast(plan.after_all, coverage)
+        ),
+        url_patterns=url_patterns,
+        parameters=parameters,
         traps=coverage.traps,
         probes=describe_probes(facts.site),
         reused=coverage.reused,
@@ -165,8 +164,12 @@ def _as_applied(options: Json) -> Json:
     return options | {"host": options["host"] or ASSUMED_HOST} if options["folder"] else options
 
 
-def _verdict(counts: Counts, coverage: Coverage) -> str:
-    if counts["actionable"][Severity.CRITICAL]:
+def _forecast(forecast: Forecast, coverage: Coverage) -> ForecastRow:
+    return ForecastRow(exact=forecast.exact, near=forecast.near, verdict=_verdict(forecast.has_critical, coverage))
+
+
+def _verdict(has_critical: bool, coverage: Coverage) -> str:
+    if has_critical:
         return "fail"
     return "incomplete" if coverage.gaps else "pass"
 
@@ -185,7 +188,9 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         findings=[],
         counts=Tally().counts([]),
         tasks=[],
-        causes=[],
+        forecast=None,
+        url_patterns=[],
+        parameters=[],
         traps=[],
         probes=[],
         reused=None,

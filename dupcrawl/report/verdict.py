@@ -7,10 +7,10 @@ from typing import NamedTuple
 from dupcrawl.options.table import HIDDEN, Options
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.wording import counted, percent
+from dupcrawl.rules.judging import DUPLICATED_CLASSES
 from dupcrawl.shortening import first_few
 from dupcrawl.urls import site_of
 
-DUPLICATED_CLASSES = ("exact", "near", "shared")
 _LOGIN_OPTIONS = ("auth", "headers", "cookies", "proxy")
 _LABELS = {"fail": "Needs fixing", "incomplete": "Incomplete", "pass": "Passed"}
 _MEANINGS = {

@@ -5,6 +5,8 @@ from typing import Any
 
 from dupcrawl.analysis.duplicates.clusters import Cluster
 from dupcrawl.model import Json
+from dupcrawl.report.formats import Summary
+from dupcrawl.tasks.grouping import FIRST_TASKS
 
 CLASSES = {
     "unique": ("Unique", "Text of their own"),
@@ -78,6 +80,19 @@ def counted(number: int, noun: str) -> str:
 def percent(share: float) -> str:
     """Never 0% for something, nor 100% for less than all."""
     return "<1%" if 0 < share < 0.01 else f"{min(share, 0.99) if share < 1 else 1:.0%}"
+
+
+def forecast_sentence(summary: Summary) -> str | None:
+    """What the dry run says will be left, if there are duplicates or the verdict will change."""
+    forecast, classes = summary["forecast"], summary["counts"]["classes"]
+    now = classes["exact"] + classes["near"]
+    if not forecast or not summary["tasks"] or (not now and forecast["all"]["verdict"] == summary["verdict"]):
+        return None
+    first, last = (after["exact"] + after["near"] for after in (forecast["first_three"], forecast["all"]))
+    steps = f"{first:,} after the first three tasks, " if len(summary["tasks"]) > FIRST_TASKS else ""
+    rest = " The rest need someone to write or decide." if last else ""
+    verdict = forecast["all"]["verdict"].upper()
+    return f"Forecast: {counted(now, 'duplicate')} now, {steps}{last:,} after all (verdict {verdict}).{rest}"
 
 
 def describe_left_out(counts: dict[str, int]) -> str | None:

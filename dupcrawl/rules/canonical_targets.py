@@ -1,12 +1,28 @@
 """Findings about what a page's canonical points at."""
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.references.canonical_variants import is_view_of
 from dupcrawl.analysis.references.canonicals import CanonicalCheck, next_hop
 from dupcrawl.model import Outcome, Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
 
 _HOPS_SHOWN = 10
+
+
+@rule(
+    Severity.WARNING,
+    Basis.PAGE_ALONE,
+    name="Canonical has a tracking parameter",
+    message="The canonical target has a tracking or session parameter.",
+    advice=Advice(
+        title="Canonicals carry a tracking or session parameter",
+        why="Each campaign or visit can then become a page of its own in search.",
+        action="Build the canonical from the page's own address, not from the request, and clear the page cache: it "
+        "often keeps the first visitor's parameters.",
+    ),
+    fix=Action.CANONICAL,
+)
+def canonical_tracking(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
+    return Hit({"target": canonical.url}) if canonical.is_tracked else None
 
 
 @rule(
@@ -37,8 +53,7 @@ def canonical_to_redirect(canonical: CanonicalCheck, facts: Facts) -> Hit | None
     advice=Advice(
         title="Canonicals name URLs that fail",
         why="The page asks to be replaced by one that cannot be indexed, so both may drop out of search.",
-        action="Mend the targets if they should exist. Otherwise: Have each page name itself, or an indexable page "
-        "with the same content.",
+        action="Have each page name itself, unless its target is meant to exist: then mend that.",
     ),
     fix=Action.CANONICAL,
 )
@@ -57,7 +72,7 @@ def canonical_to_error(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
     advice=Advice(
         title="Canonicals name noindex pages",
         why="The page asks to be replaced by one that cannot be indexed, so both may drop out of search.",
-        action="Remove noindex from the targets if they should be found. Otherwise have each page name itself.",
+        action="Have each page name itself, unless its target is meant to be found: then take noindex off that.",
     ),
     fix=Action.CANONICAL,
 )
@@ -74,7 +89,7 @@ def canonical_to_noindex(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
     advice=Advice(
         title="Canonicals name URLs that robots.txt forbids",
         why="The page asks to be replaced by one that cannot be indexed, so both may drop out of search.",
-        action="Allow the targets in robots.txt if they should be found. Otherwise have each page name itself.",
+        action="Have each page name itself, unless its target is meant to be found: then allow that in robots.txt.",
     ),
     fix=Action.CANONICAL,
 )
@@ -134,7 +149,7 @@ def canonical_mismatch(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
         return None
     return Hit(
         {"target": canonical.url, "share": round(canonical.share or 0, 4)},
-        not is_view_of(canonical.page, canonical.url, facts.site),
+        not facts.lists.is_view_of(canonical.page, canonical.url),
     )
 
 

@@ -4,7 +4,7 @@ from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.duplicates.shared_values import SharedValues
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Json, Severity, Visit
-from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
+from dupcrawl.rules.rule import Advice, Basis, Hit, rule
 
 _EXAMPLES = 3
 _DIGITS = 4
@@ -124,7 +124,7 @@ def shared_content(page: Visit, facts: Facts) -> Hit | None:
     ),
 )
 def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
-    return _sharing(page, facts.titles, {"title": page.title})
+    return _sharing(page, facts.titles, {"title": page.title}, facts)
 
 
 @rule(
@@ -139,26 +139,7 @@ def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
     ),
 )
 def duplicate_description(page: Visit, facts: Facts) -> Hit | None:
-    return _sharing(page, facts.descriptions, {"description": page.description})
-
-
-@rule(
-    Severity.WARNING,
-    Basis.MISSING_PAGE_PROBE,
-    name="Soft 404",
-    message="This page answers 200, but says that it was not found or has the text that the site gives for a "
-    "missing page.",
-    advice=Advice(
-        title="Missing pages answer 200 instead of 404",
-        why="Search engines keep fetching them, and broken links go unnoticed.",
-        action="Have the server answer 404 or 410 where there is no page, and remove or correct the links to these "
-        "URLs.",
-    ),
-    fix=Action.REMOVE,
-)
-def soft_404(page: Visit, facts: Facts) -> Hit | None:
-    proof = facts.site.soft_404s.get(page)
-    return Hit(proof) if proof else None
+    return _sharing(page, facts.descriptions, {"description": page.description}, facts)
 
 
 def _about(cluster: Cluster) -> Json:
@@ -184,6 +165,10 @@ def _resembling(page: Visit, kind: ClusterKind, facts: Facts) -> Hit | None:
     return Hit(evidence, page in cluster.contenders)
 
 
-def _sharing(page: Visit, values: SharedValues, evidence: Json) -> Hit | None:
+def _sharing(page: Visit, values: SharedValues, evidence: Json, facts: Facts) -> Hit | None:
     others = values.others(page, _EXAMPLES)
-    return Hit(evidence | {"texts": values.text_count(page), "also_on": others}) if others else None
+    if not others:
+        return None
+    # Searchers are meant to land on a list's first page.
+    is_actionable = not facts.lists.pagers.is_later(page) and values.reaches_beyond_family(page)
+    return Hit(evidence | {"texts": values.text_count(page), "also_on": others}, is_actionable)

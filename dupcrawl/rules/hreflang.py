@@ -46,7 +46,7 @@ def untranslated(page: Visit, facts: Facts) -> Hit | None:
         return None
     for cluster in facts.clusters.of(page):
         original = cluster.preferred_url
-        if cluster.kind == ClusterKind.REWRITTEN or original not in hreflangs.working.of(page.url):
+        if cluster.kind == ClusterKind.REWRITTEN or not original or original not in hreflangs.working.of(page.url):
             continue
         code, original_code = hreflangs.code_of(page.url), hreflangs.code_of(original)
         if code and original_code and language_of(code) != language_of(original_code):

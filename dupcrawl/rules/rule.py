@@ -39,6 +39,7 @@ class Action(StrEnum):
 
     REDIRECT = "redirect"
     CANONICAL = "canonical"
+    NOINDEX = "noindex"
     REMOVE = "remove"
     LINK = "link"
     SITEMAP = "sitemap"

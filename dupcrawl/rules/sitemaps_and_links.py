@@ -3,9 +3,10 @@
 from itertools import islice
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.references.canonical_variants import is_view_of
-from dupcrawl.model import Outcome, Severity, Visit
+from dupcrawl.analysis.kinds_of_page.utility_pages import SIGN_IN
+from dupcrawl.model import TEMPORARY_REDIRECTS, Outcome, Severity, Visit
 from dupcrawl.rules.rule import Action, Advice, Basis, Hit, rule
+from dupcrawl.urls.differences import RESPELLINGS, differences
 
 _SOURCES_SHOWN = 20
 
@@ -59,13 +60,45 @@ def linked_not_canonical(visit: Visit, facts: Facts) -> Hit | None:
     return Hit(evidence, _needs_work(visit, facts))
 
 
+@rule(
+    Severity.NOTICE,
+    Basis.LINKING_PAGES,
+    name="Links that redirect",
+    message="Internal links point here, though this URL redirects.",
+    advice=Advice(
+        title="Internal links lead to redirects",
+        why="Each costs visitors and crawlers one more request, and breaks on the day that the redirect is dropped.",
+        action="Change each link, in the template or text that holds it, to the URL at the end of the redirect.",
+    ),
+    fix=Action.LINK,
+)
+def linked_redirect(visit: Visit, facts: Facts) -> Hit | None:
+    site = facts.site
+    final_url = site.final_url(visit.url) if visit.location and facts.links.count(visit.url) else None
+    landing = site.visits.get(final_url or "")
+    if final_url is None or (landing and site.utility_pages.get(landing) == SIGN_IN):
+        return None
+    is_temporary = visit.status in TEMPORARY_REDIRECTS
+    is_respelling = differences(visit.url, final_url) <= RESPELLINGS
+    evidence = {
+        "final_url": final_url,
+        "inlinks": facts.links.count(visit.url),
+        "linked_from": list(islice(facts.links.sources(visit.url), _SOURCES_SHOWN)),
+        "chain": final_url != visit.location,
+        "temporary": is_temporary and is_respelling,
+    }
+    # A link that leaves the site by a redirect, or follows a temporary one such as /latest, is meant to.
+    is_served = landing is not None and landing.outcome in (Outcome.PAGE, Outcome.NOT_HTML)
+    return Hit(evidence, is_served and (is_respelling or not is_temporary))
+
+
 def _needs_work(page: Visit, facts: Facts) -> bool:
     """Either the canonical is wrong, or some link can go to it without taking anything from a visitor."""
     canonical = facts.canonicals[page]
-    if page.url in facts.site.closed_to_googlebot:
+    if not facts.site.may_be_indexed(page):
         return False
     if not canonical.is_sound:
         return True
     if canonical.mismatches:
-        return not is_view_of(page, canonical.url, facts.site)
+        return not facts.lists.is_view_of(page, canonical.url)
     return next(facts.relinking.sources(page, canonical.url), None) is not None

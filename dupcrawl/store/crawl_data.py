@@ -227,6 +227,7 @@ def _encode_reading(reading: Reading) -> bytes:
     stored = reading._asdict()
     stored["marks"] = reading.marks.hex()
     stored["blocks"] = reading.blocks.hex()
+    stored["items"] = reading.items.hex()
     return orjson.dumps(stored, default=list)
 
 
@@ -242,6 +243,7 @@ def _decode_reading(encoded: bytes) -> Reading:
     stored["layout"] = _one_copy(stored["layout"])
     stored["recipe"] = _one_copy(stored["recipe"])
     stored["blocks"] = bytes.fromhex(stored.get("blocks", ""))
+    stored["items"] = bytes.fromhex(stored.get("items", ""))
     stored["matched"] = tuple(stored["matched"])
     stored["teasers"] = tuple(Teaser(*teaser) for teaser in stored.get("teasers", ()))
     return Reading(**stored)

@@ -26,6 +26,7 @@ _RESULT_FIELDS = (
     "status",
     "findings",
     "page_type",
+    "url_pattern",
     "preferred_url",
     "task_ids",
     "same_body_group_id",

@@ -1,1 +1,1 @@
-"""From findings to what someone has to change. All advice is worded here."""
+"""The plan: a fate for every URL, tried on the stored crawl, and only then grouped into tasks and put into words."""

@@ -42,5 +42,5 @@ def _survives(variant: Visit, source: str, target: str, site: Site) -> bool:
     """Whether what a known query shows at the source would show at the target too."""
     counterpart = site.visits.get(f"{target}?{split(variant.url).query}")
     if counterpart is None:
-        return site.fingerprint(variant) == site.fingerprint(site.visits[source])
+        return site.fingerprint(variant) == (source in site.visits and site.fingerprint(site.visits[source]))
     return counterpart.reading is not None and site.fingerprint(variant) == site.fingerprint(counterpart)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from urllib.parse import unquote
 
 from dupcrawl import limits
 from dupcrawl.urls import Parts, parameter_name, split
@@ -21,7 +22,7 @@ RESPELLINGS = frozenset([SCHEME, HOST, DOUBLE_SLASH, INDEX_FILE, EXTENSION, LETT
 
 INDEX_NAME = r"(?:index|default)\.(?:s?html?|php|aspx?|jsp|cfm)"
 EXTENSIONS = r"\.(?:html?|php)"
-_INDEX_FILE = re.compile(rf"(?<=/){INDEX_NAME}(?:/|$)", re.IGNORECASE)
+INDEX_FILE_NAME = re.compile(rf"(?<=/){INDEX_NAME}(?:/|$)", re.IGNORECASE)
 _EXTENSION = re.compile(rf"(?<=[^/]){EXTENSIONS}$", re.IGNORECASE)
 _SLASHES = re.compile("//+")
 
@@ -47,7 +48,7 @@ def plain_path(url: str) -> str:
 
 
 def _stem(path: str) -> str:
-    path = _INDEX_FILE.sub("", _SLASHES.sub("/", path))
+    path = INDEX_FILE_NAME.sub("", _SLASHES.sub("/", path))
     return _EXTENSION.sub("", path).rstrip("/").lower()
 
 
@@ -60,7 +61,7 @@ def _path_differences(a: str, b: str) -> set[str]:
     found = set()
     for cause, pattern, replacement in (
         (DOUBLE_SLASH, _SLASHES, "/"),
-        (INDEX_FILE, _INDEX_FILE, ""),
+        (INDEX_FILE, INDEX_FILE_NAME, ""),
         (EXTENSION, _EXTENSION, ""),
     ):
         in_a, in_b = "".join(pattern.findall(a)), "".join(pattern.findall(b))
@@ -93,3 +94,19 @@ def _by_name(pairs: list[str]) -> dict[str, list[str]]:
     for pair in sorted(pairs):
         by_name[parameter_name(pair)].append(pair)
     return by_name
+
+
+def spelling(url: str, kind: str) -> str:
+    """What a URL has where a respelling of that kind would differ, such as `www.`, `.html` or `/`."""
+    parts = split(url)
+    if kind == SCHEME:
+        return parts.scheme
+    if kind == HOST:
+        return "www." if parts.host.startswith("www.") else ""
+    if kind == LETTER_CASE:
+        return "" if unquote(parts.path) == unquote(parts.path).lower() else "capitals"
+    pattern = {DOUBLE_SLASH: _SLASHES, INDEX_FILE: INDEX_FILE_NAME, EXTENSION: _EXTENSION}.get(kind)
+    if pattern is None:
+        return "/" if parts.path.endswith("/") else ""
+    found = pattern.search(parts.path)
+    return (found[0].lower().strip("/") or "//") if found else ""

@@ -23,6 +23,19 @@ def is_valid_code(code: str) -> bool:
     return not parts["region"] or pycountry.countries.get(alpha_2=parts["region"]) is not None
 
 
+@lru_cache(maxsize=4096)
+def code_of_folder(name: str) -> str | None:
+    """The code that a folder's name may stand for: `pt-br` for pt_BR, `de` for deu, and a country as it is."""
+    import pycountry
+
+    code = name.lower().replace("_", "-")
+    if len(code) == len("deu"):
+        language = pycountry.languages.get(alpha_3=code) or pycountry.languages.get(bibliographic=code)
+        return getattr(language, "alpha_2", None)
+    first = code.partition("-")[0]
+    return code if is_valid_code(first) or pycountry.countries.get(alpha_2=first) else None
+
+
 def plain_code(declared: str | None) -> str | None:
     """`en-gb` for `en_GB`."""
     return declared.lower().replace("_", "-") if declared else None

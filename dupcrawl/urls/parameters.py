@@ -1,21 +1,27 @@
 """What a URL's parameters do, as far as their names tell."""
 
 import re
-from enum import Enum, auto
+from enum import StrEnum, auto
+from functools import lru_cache
 
-from dupcrawl.urls import parameter_name, split
+from dupcrawl import limits
+from dupcrawl.urls import parameter_name, split, without_parameter
 
 
-class Role(Enum):
+class Role(StrEnum):
     PAGE_SIZE = auto()
     PAGER = auto()
     TRACKING = auto()  # a campaign, a referrer or a session
     SORTING = auto()
     FILTER = auto()
+    SEARCH = auto()
     LANGUAGE = auto()
     ITEM = auto()
     UNKNOWN = auto()
 
+
+# With one of these a list shows its items in another selection or order.
+VIEW_ROLES = (Role.SORTING, Role.FILTER, Role.PAGE_SIZE)
 
 # A name may have a prefix, as in product_page, list.page and tx_news[page].
 _PREFIX = r"(?:.*[_\[.-])?"
@@ -33,6 +39,7 @@ _ROLES = {
     Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|.*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
     Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
+    Role.SEARCH: rf"[qs]|{_PREFIX}(?:search\w*|query|keys|keywords?|suche)\]?",
     Role.LANGUAGE: r"lang(?:uage)?|locale|hl|lng",
     Role.ITEM: (
         r"(?:.*_)?(?:[pn]|page|item|product|article|post|topic|thread|news|doc)?id"
@@ -43,13 +50,24 @@ _ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _LONGEST_NAME = 100
 
 
+@lru_cache(maxsize=4096)
 def role_of(name: str) -> Role:
     name = name[:_LONGEST_NAME].lower()
     return next((role for role, pattern in _ROLE_PATTERNS.items() if pattern.fullmatch(name)), Role.UNKNOWN)
 
 
-def has_tracking(url: str) -> bool:
-    """Whether a campaign, a referrer or a session is named in the query, or after a `;` in the path."""
+def names_in(url: str) -> list[str]:
+    """The names of a URL's first parameters, in the query or after a `;` in the path."""
+    if "?" not in url and ";" not in url:
+        return []
     parts = split(url)
-    pairs = [*parts.parameters, *parts.path_parameters]
-    return any(role_of(parameter_name(pair)) == Role.TRACKING for pair in pairs)
+    pairs = [*parts.path_parameters, *parts.parameters][: limits.PARAMETERS_COMPARED]
+    return list(dict.fromkeys(map(parameter_name, pairs)))
+
+
+def without_tracking(url: str) -> str:
+    """The URL without the parameters that name a campaign, a referrer or a session."""
+    for name in names_in(url):
+        if role_of(name) == Role.TRACKING:
+            url = without_parameter(url, name)
+    return url

@@ -16,6 +16,12 @@ def case(site, kept, because, **how):
     return pytest.param(site, kept, because, how, id=f"{kept} {because}")
 
 
+def linked(**counts):
+    return {
+        f"/from/{name}{n}": linking(f"/{name}", seed=(name, n)) for name, count in counts.items() for n in range(count)
+    }
+
+
 def versions(*names):
     return {f"/docs/{name}/{n}".replace("//", "/"): page(article(n)) for name in names for n in "abc"}
 
@@ -100,9 +106,18 @@ def current(kept, *others):
             clicks={"/a?sid=1": 9},
         ),
         case({"/a": PLAIN, "/b": PLAIN}, "/b", "has the most clicks", clicks={"/a": 8, "/b": 9}, sitemap=["/a"]),
+        case({"/a": PLAIN, "/a-copy": PLAIN}, "/a", "is not named as a copy of the other", sitemap=["/a-copy"]),
+        case({"/a": PLAIN, "/b": page(A, alternates(en="/b"))}, "/b", "has hreflang links", sitemap=["/a"]),
         case({"/a": PLAIN, "/b?x": PLAIN}, "/b?x", "is in a sitemap", sitemap=["/b?x"]),
+        case({"/t/7": PLAIN, "/t/7/1": PLAIN, "/": linking("/t/7/1")}, "/t/7", "is the plain address"),
+        case({"/t/7": PLAIN, "/t/7/tea": PLAIN}, "/t/7/tea", "is the plain address"),
+        case({"/node/5": PLAIN, "/blog/tea-time": PLAIN}, "/blog/tea-time", "ends in words, not in an id"),
+        case({"/tag/a": PLAIN, "/category/a": PLAIN}, "/category/a", "is a category, not a tag or an author"),
+        case({"/A": PLAIN, "/long": PLAIN}, "/long", "is in lower case"),
         case({"/a?x": PLAIN, "/long": PLAIN, "/": linking("/a?x")}, "/long", "has no query"),
-        case({"/a": PLAIN, "/long": PLAIN, "/": linking("/long")}, "/long", "has the most internal links"),
+        case({"/a": PLAIN, "/long": PLAIN, **linked(long=10)}, "/long", "has far more internal links"),
+        case({"/a": PLAIN, "/long": PLAIN, **linked(long=9)}, "/a", "is the shortest"),
+        case({"/a": PLAIN, "/long": PLAIN, **linked(a=11, long=21)}, "/a", "is the shortest"),
         case({"/aa": PLAIN, "/b": PLAIN}, "/b", "is the shortest"),
         case({"/b": PLAIN, "/a": PLAIN}, "/a", "comes first in alphabetical order"),
     ],

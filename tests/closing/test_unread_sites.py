@@ -51,6 +51,7 @@ def results(tmp_path):
 
 
 UNREAD = {
+    "a site that is noindex throughout": ("noindex", {"/": page(article("a"), NOINDEX)}, {}),
     "a site that is closed to Googlebot": (
         "Googlebot",
         HOME,

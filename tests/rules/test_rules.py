@@ -31,6 +31,7 @@ BORROWING = {"/x": page(words(0, 103)), "/y": page(words(0, 300))}
 MISSING = {"/nowhere": ("missing_page", "/", page(A))}
 REDIRECTED_TARGET = {"/x": TO_T, "/t": redirect("/u"), "/u": page(A)}
 CHALLENGE = Reply(page(B), 403, headers={"cf-mitigated": "challenge"})
+PASSWORD = "<form><input name=user><input type=password></form>"
 FIVE = [f"/post{n}" for n in range(5)]
 
 
@@ -59,6 +60,11 @@ def two_lists(name, state, first, other_first):
 def naming_home(count, path="/p{}", head="", others=0):
     naming = {path.format(n): page(article(n), canonical("/") + head) for n in range(count)}
     return {"/": page(A), **naming, **posts(*(f"/other{n}" for n in range(others)))}
+
+
+def sorted_list(name, state, **how):
+    site = {**posts(*FIVE), "/x": listing_of(*FIVE), "/x?sort=up": listing_of(*FIVE[::-1], **how)}
+    return case(name, state, site, "/x?sort=up")
 
 
 def versioned(name, state, head, other=None, **how):
@@ -393,6 +399,51 @@ CASES = {
         in_languages("the same language", HANDLED, in_language("en", TO_T), in_language("en-GB", page(B))),
         in_languages("only one states its language", HANDLED, in_language("de", TO_T), page(B)),
         case("no text of its own", ABSENT, {"/x": page("", canonical("/t")), "/t": page(A)}),
+    ],
+    "canonical_tracking": [
+        declaring("a campaign", ACTIONABLE, canonical("/x?utm_source=a")),
+        declaring("another parameter", ABSENT, canonical("/x?view=a")),
+        case("it chooses the text", ABSENT, {"/x": page(A, canonical("/t?src=a")), "/t?src=a": page(A), "/t": page(B)}),
+    ],
+    "indexable_filter": [
+        sorted_list("without a canonical", ACTIONABLE),
+        sorted_list("naming the list", ABSENT, head=canonical("/x")),
+        sorted_list("noindex", ABSENT, head=NOINDEX),
+        sorted_list("with its own heading", ABSENT, heading="Cheapest"),
+        case("no list", ABSENT, {"/x": page(A), "/x?sort=up": page(B)}, "/x?sort=up"),
+    ],
+    "utility_page": [
+        case("a password", ACTIONABLE, {"/x": page(PASSWORD)}),
+        case("noindex", ABSENT, {"/x": page(PASSWORD, NOINDEX)}),
+        case("a box on every page", ABSENT, {"/x": page("<h1>Soon</h1>", around=PASSWORD)}),
+        case("a reminder", ACTIONABLE, {"/password": page("<form><input type=email></form>")}, "/password"),
+        case("a newsletter", ABSENT, {"/x": page("<form><input type=email></form>")}),
+        case("results", ACTIONABLE, {"/?s=a": titled("You searched for a", page(A))}, "/?s=a"),
+        case("a page that ?q= names", ABSENT, {"/?q=node/5": page(A)}, "/?q=node/5"),
+        case("an article on searching", ABSENT, {"/search": page(A)}, "/search"),
+    ],
+    "linked_redirect": [
+        case("linked", ACTIONABLE, {"/": linking("/x"), "/x": redirect("/t"), "/t": page(A)}),
+        case("unlinked", ABSENT, {"/x": redirect("/t"), "/t": page(A)}),
+        case("to a sign-in", ABSENT, {"/": linking("/x"), "/x": redirect("/t"), "/t": page(PASSWORD)}),
+        case("temporary", HANDLED, {"/": linking("/x"), "/x": redirect("/t", 302), "/t": page(A)}),
+        case("a temporary slash", ACTIONABLE, {"/": linking("/x"), "/x": redirect("/x/", 302), "/x/": page(A)}),
+        case("off the site", HANDLED, {"/": linking("/x"), "/x": redirect("https://partner.test/")}),
+    ],
+    "lost_page": [
+        case("gone", ACTIONABLE, {"/": page(A), "/x": Reply(status=410)}, clicks={"/x": 1}),
+        case("without clicks", ABSENT, {"/": page(A), "/x": Reply(status=410)}, clicks={"/": 1}),
+        case("down", ABSENT, {"/": page(A), "/x": Reply(status=503)}, clicks={"/x": 1}),
+        case("to the home page", ACTIONABLE, {"/": page(A), "/x": redirect("/")}, clicks={"/x": 1}),
+        case(
+            "a form of it", ABSENT, {"/": page(A), "/index.php": redirect("/")}, "/index.php", clicks={"/index.php": 1}
+        ),
+        case("moved", ABSENT, {"/t": page(A), "/x": redirect("/t")}, clicks={"/x": 1}),
+    ],
+    "canonical_overruled": [
+        case("ten, and more", ACTIONABLE, {"/x": TO_T, "/t": page(A)}, clicks={"/x": 10, "/t": 9}),
+        case("nine", ABSENT, {"/x": TO_T, "/t": page(A)}, clicks={"/x": 9}),
+        case("no more", ABSENT, {"/x": TO_T, "/t": page(A)}, clicks={"/x": 10, "/t": 10}),
     ],
     "canonical_insecure": [
         declaring("https names http", ACTIONABLE, link_to("http://shop.test/x")),

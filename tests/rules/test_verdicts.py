@@ -16,7 +16,7 @@ def test_the_only_member_that_googlebot_may_fetch_resolves_its_cluster():
 def test_a_closed_copy_is_left_alone_while_open_ones_compete():
     audit = judged(dict.fromkeys(["/a", "/a/", "/print/a"], page(A)), robots_txt="Disallow: /print/")
     assert [audit.state(path, "exact_duplicate") for path in ("/a", "/print/a")] == ["actionable", "handled"]
-    assert audit.changes == {("redirect", "/a/", "/a"), ("canonical", "/a", "/a")}
+    assert audit.changes == {("redirect", "/a/", "/a")}
 
 
 def test_a_faulty_canonical_that_googlebot_cannot_read_needs_no_change():

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dupcrawl.tasks.url_shapes import commonest_shape
+
 from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
 from dupcrawl.content.page_reader import PageReader
@@ -25,7 +27,6 @@ from dupcrawl.options.input_files.acceptances import read_acceptances
 from dupcrawl.options.input_files.traffic_exports import read_traffic
 from dupcrawl.options.input_files.url_lists import read_url_list
 from dupcrawl.options.table import Options
-from dupcrawl.tasks.url_shapes import commonest_shape
 from dupcrawl.urls import resolve
 from dupcrawl.urls.differences import differences
 from dupcrawl.urls.pagers import is_later_page, without_pager

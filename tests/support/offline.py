@@ -22,7 +22,7 @@ from dupcrawl.report.rows import PageRows, cluster_row, finding_row, group_row, 
 from dupcrawl.store import audits
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.sqlite import SQLite
-from dupcrawl.tasks.causes import rank_causes
+from dupcrawl.tasks.dry_run import Trial
 from dupcrawl.urls import resolve, site_of
 from tests.support.sites import Reply
 
@@ -50,7 +50,8 @@ class Judged:
     clusters: list
     groups: list
     site_findings: list
-    causes: list
+    forecast: tuple  # after the first three tasks, and after all
+    outcome: tuple  # the same counts of this audit
     tasks: list
     fixes: list
     redirects: dict
@@ -117,7 +118,8 @@ def judged(site, sitemap=(), probes=None, sites=(ORIGIN,), clicks=None, robots_t
         clusters=as_paths([cluster_row(cluster, facts) for cluster in facts.clusters.all]),
         groups=[group_row(group) for group in facts.clusters.all if group.kind in GROUP_KINDS],
         site_findings=as_paths([finding_row(finding) for finding in findings.of_sites]),
-        causes=as_paths(rank_causes(facts, findings)),
+        forecast=(plan.after_first_tasks, plan.after_all),
+        outcome=Trial(facts, findings).forecast(),
         tasks=as_paths([task_row(task) for task in plan.tasks]),
         fixes=as_paths([fix._asdict() for fix in plan.fixes()]),
         redirects={as_paths(redirect.source): as_paths(redirect._asdict()) for redirect in plan.redirects},

@@ -3,10 +3,11 @@
 import pytest
 
 from dupcrawl.report.exports import fixes_csv
-from dupcrawl.tasks.task import Action, Fix
+from dupcrawl.rules.rule import Action
+from dupcrawl.tasks.task import Fix
 from tests.support.offline import BLOCKED, ORIGIN, judged
 from tests.support.pages import NEARLY_A, A, B, alternates, in_language, link_to, linking, words
-from tests.support.sites import NOINDEX, Reply, canonical, links, page, redirect
+from tests.support.sites import NOINDEX, Reply, canonical, links, page, prose, redirect
 
 PLAIN = page(A)
 OTHER_SITE = "https://other.test"
@@ -30,12 +31,11 @@ LONG = "/" + "x" * (899 - len(ORIGIN) - 1)
         ("/a", "/a;jsessionid=1", PLAIN, "canonical", "parameter:jsessionid"),
         ("/a?x=1&y=2", "/a?y=2&x=1", PLAIN, "canonical", "parameter_order"),
         ("/a", "/b", PLAIN, "canonical", "different_path"),
-        ("http://shop.test/a", "/a", PLAIN, "canonical", "scheme"),
         ("/$a", "/$a/", PLAIN, "canonical", "trailing_slash"),
         ("/a", "/a/", page(NEARLY_A), "canonical", "trailing_slash"),
         ("/a", "/a?view=full", page(NEARLY_A), "canonical", "parameter:view"),
-        ("/a", "/a?page=2", page(NEARLY_A), "advice", "parameter:page"),
-        ("/a?city=bath", "/a?city=york", page(NEARLY_A), "advice", "parameter:city"),
+        ("/a", "/a?page=2", page(NEARLY_A), "advice", "similar_pages"),
+        ("/a?city=bath", "/a?city=york", page(NEARLY_A), "advice", "similar_pages"),
         ("/a", "/b", page(NEARLY_A), "advice", "similar_pages"),
         ("/a", "/a/", in_language("de", PLAIN), "advice", "other_language"),
         ("/a", f"{OTHER_SITE}/a", PLAIN, "advice", "other_site"),
@@ -44,10 +44,10 @@ LONG = "/" + "x" * (899 - len(ORIGIN) - 1)
 def test_the_change_for_a_copy(kept, copy, html, action, cause):
     prefer = f"^{ORIGIN * kept.startswith('/')}{kept}$".replace("?", "[?]").replace("/$a", "/[$]a")
     audit = judged({kept: in_language("en", PLAIN), copy: html}, prefer=prefer, sites=[ORIGIN, OTHER_SITE])
-    fixes = [fix for fix in audit.fixes if fix["url"] == copy and fix["cause"] != "site_mirror"]
+    fixes = [fix for fix in audit.fixes if fix["url"] == copy]
     assert [(fix["action"], fix["target"], fix["cause"]) for fix in fixes] == [(action, kept, cause)]
     assert (copy in audit.redirects) == (action == "redirect")
-    assert fixes[0]["review"] == (action == "canonical" or cause == "other_site")
+    assert fixes[0]["review"] == (cause in ("different_path", "parameter:view"))
 
 
 def test_a_url_that_goes_brings_along_whatever_names_it():
@@ -74,7 +74,7 @@ def test_a_url_that_goes_brings_along_whatever_names_it():
 
 def test_an_hreflang_link_goes_if_the_kept_page_does_not_link_back():
     versions = alternates(en="/copy", de="/b")
-    audit = judged({"/a": PLAIN, "/copy": page(A, versions), "/b": page(B, versions)})
+    audit = judged({"/a": PLAIN, "/copy": page(A, versions), "/b": page(B, versions)}, prefer="/a$")
     assert ("hreflang", "/copy", "/b") in audit.changes
 
 
@@ -118,12 +118,12 @@ def test_a_near_copy_is_not_canonicalised_to_a_page_with_under_half_of_its_text(
     assert {("canonical", "/a?v4", "/a"), ("advice", "/a?v5", "/a")} <= judged(site).changes
 
 
-def test_copies_wait_while_their_language_is_undecided():
+def test_copies_give_way_within_their_language_while_that_waits_for_a_decision():
     site = {"/en/a": PLAIN, "/de/a": PLAIN, "/de/a/": PLAIN, "/de/a?ref=1": PLAIN}
     assert judged(site, prefer="/en/").changes >= {
         ("advice", "/de/a", "/en/a"),
         ("redirect", "/de/a/", "/de/a"),
-        ("advice", "/de/a?ref=1", "/de/a"),
+        ("canonical", "/de/a?ref=1", "/de/a"),
     }
 
 
@@ -132,11 +132,10 @@ def test_copies_wait_while_their_language_is_undecided():
     [
         (redirect("/t"), ("sitemap", "/x", "/t", "/sitemap.xml")),
         (page(A, canonical("/t")), ("sitemap", "/x", "/t", "/sitemap.xml")),
-        (page(B, canonical("/t")), ("canonical", "/x", "/x")),
         (page(B, link_to(f"{OTHER_SITE}/x")), ("sitemap", "/x", "/sitemap.xml")),
         (page(B, NOINDEX), ("sitemap", "/x", "/sitemap.xml")),
         (Reply(status=410), ("sitemap", "/x", "/sitemap.xml")),
-        (Reply(status=503), ("advice", "/x", "/sitemap.xml")),
+        (Reply(status=503), ("advice", "/x")),
     ],
 )
 def test_the_change_for_a_sitemap_entry(reply, change):
@@ -166,10 +165,35 @@ def test_links_past_the_limit_are_counted_and_each_task_keeps_a_row(tmp_path, mo
     assert warnings == ["fixes.csv has rows for the first 2 links to change, and leaves out 3 more."]
 
 
-def test_links_to_a_copy_are_changed_along_with_its_graver_fault():
-    site = {"/a": page(A, canonical("/a")), "/a?x": page(A, canonical("/a")), "/": linking("/a", "/a?x")}
-    audit = judged(site, sitemap=["/a?x"])
-    assert ("link", "/a?x", "/a", "/") in audit.changes_of("sitemap_not_canonical")
+def test_a_sitemap_that_is_right_makes_no_task_beside_a_wrong_canonical():
+    assert judged({"/x": page(B, canonical("/t")), "/t": PLAIN}, sitemap=["/x"]).task_urls() == {
+        "canonical_mismatch": ["/x"],
+        "duplicate_title": ["/t"],
+    }
+
+
+def test_no_canonical_is_led_to_a_soft_404():
+    gone = page(f"<h1>Product not found</h1><p>{prose('sorry', 4)}</p>")
+    alike = page(f"<h1>Sold out</h1><p>{prose('sorry', 4)}</p>", canonical("/old"))
+    changes = judged({"/x": alike, "/old": redirect("/gone"), "/gone": gone}).changes
+    assert changes == {("canonical", "/x", "/x"), ("remove", "/gone")}
+
+
+def test_a_copy_of_a_noindex_page_becomes_noindex_and_does_not_take_its_place():
+    audit = judged({"/a": page(A, NOINDEX), "/a?ref=1": page(A, canonical("/a"))})
+    assert audit.changes == {("noindex", "/a?ref=1")}
+
+
+def test_a_change_that_the_dry_run_shows_to_do_harm_becomes_advice():
+    """Naming itself, the page would have a tracking parameter in its canonical."""
+    audit = judged({"/a?utm_source=x": page(A, canonical("/gone")), "/gone": Reply(status=404)})
+    assert audit.changes == {("advice", "/a?utm_source=x")}
+    assert [task["cause"] for task in audit.tasks] == ["unsafe"]
+
+
+def test_prefer_turns_a_page_round_that_names_its_copy():
+    audit = judged({"/a": PLAIN, "/b": page(A, canonical("/a")), "/c": PLAIN}, prefer="/b")
+    assert audit.changes == {("canonical", path, "/b") for path in ("/a", "/b", "/c")}
 
 
 def test_a_canonical_that_nothing_links_to_is_not_changed():

@@ -4,184 +4,242 @@ import re
 
 import pytest
 
-from dupcrawl.tasks import mining
+from dupcrawl.tasks import moves
 from tests.support import farms
 from tests.support.offline import ORIGIN, judged
 from tests.support.pages import NEARLY_A, A, B, alternates, in_language, link_to, linking, listing_of, posts
-from tests.support.sites import NOINDEX, Reply, article, canonical, page, redirect
+from tests.support.plan_checks import plan_faults, readable
+from tests.support.sites import Reply, article, canonical, page, redirect
 
 ITEMS = ["/tea", "/pot", "/cup"]
 SHOP = {path: page(article(path)) for path in ITEMS}
 
 
-def copies_at(*forms, extra=""):
-    return {form.format(path): page(article(path) + extra) for form in forms for path in ITEMS}
+def copies_at(*forms, extra="", names_itself=False):
+    paths = {form.format(path): path for form in forms for path in ITEMS}
+    return {copy: page(article(path) + extra, canonical(copy) * names_itself) for copy, path in paths.items()}
 
 
-def made_with(generator, site):
-    tag = f'<meta name="generator" content="{generator}"></head>'
-    return {path: html.replace("</head>", tag) if isinstance(html, str) else html for path, html in site.items()}
+def titles(audit):
+    return [task["title"] for task in audit.tasks if task["cause"] != "duplicate_title"]
 
 
 @pytest.mark.parametrize(
-    ("copies", "says"),
+    ("copies", "title"),
     [
-        (copies_at("{}/"), "trailing slash"),
-        (copies_at("{}/index.html"), "index file"),
-        (copies_at("{}.php"), "extension"),
-        (copies_at("{}/reviews/add", extra="<h2>Your review</h2>"), "at */reviews/add repeat the page"),
-        (copies_at("/quickview{}"), "at /quickview/* repeat the page"),
-        (copies_at("{}-print"), "at *-print repeat"),
-        (copies_at("{}-2", "{}-13"), "at *-N repeat"),
-        (copies_at("/red{}", "/blue{}", "/sale/new{}"), "/FOLDER/PAGE repeats /PAGE"),
-        (copies_at("{}?utm_source=a&utm_medium=b", "{}?gclid=1"), "?gclid, ?utm_medium and ?utm_source"),
-        (copies_at("{};jsessionid=A1"), "session parameters"),
-        (copies_at("{}?sort=up", "{}?sort=down"), "Sorted or filtered lists"),
-        (copies_at("{}?print=1"), "?print repeat the page without it"),
-        (copies_at("{}/page/1"), "first page appears again at */page/1"),
-        (copies_at("/1.0{}", "/next{}"), "(1.0 and next) repeat the current version"),
-        (copies_at("/de{}", "/fr{}"), "in /de/ and /fr/"),
+        (copies_at("{}/"), "Pages also answer with a trailing slash"),
+        (copies_at("{}/index.html"), "Pages also answer with index.html"),
+        (copies_at("{}.php"), "Pages also answer with .php"),
+        (copies_at("{}/reviews/add", extra="<h2>Your review</h2>"), "URLs at /*/reviews/add repeat those at /cup, "),
+        (copies_at("/quickview{}"), "URLs at /quickview/* repeat"),
+        (copies_at("{}-print"), "URLs at /*-print repeat"),
+        (copies_at("{}-2", "{}-copy"), "Copies of pages are published under a name that ends in -2 and -copy"),
+        (copies_at("/red{}", "/blue{}", "/sale/new{}"), "Pages also answer under other folders"),
+        (copies_at("{}?utm_source=a", "{}?print=1"), "Pages without a canonical appear again with ?print and ?utm_"),
+        (copies_at("{};jsessionid=A1"), "Pages without a canonical appear again with ?jsessionid"),
+        (copies_at("{}?print=1", names_itself=True), "URLs with ?print repeat the page without"),
+        (copies_at("{}/page/1", names_itself=True), "The first page of a list appears again at /page/1"),
+        (copies_at("/1.0{}", "/next{}"), "Pages of other versions (1.0 and next) repeat the current version"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_copies_of_one_pattern_share_a_task_whose_rule_leads_to_their_originals(copies, says):
+def test_copies_of_one_pattern_share_a_task_whose_rule_leads_to_their_originals(copies, title):
     audit = judged(SHOP | copies)
     task = audit.tasks[0]
-    assert audit.urls_of(task) == sorted(copies)
-    assert says in task["title"]
+    assert (audit.urls_of(task), plan_faults(audit)) == (sorted(copies), [])
+    assert task["title"].startswith(title)
     for path in copies:
         assert re.sub(task["rule"]["match"], task["rule"]["replace"], path) == audit.rows[path]["preferred_url"]
     assert (task["rule"]["pairs"], task["rule"]["exceptions"]) == (len(copies), 0)
 
 
+def test_a_canonical_with_a_tracking_parameter_is_the_fault_and_not_the_sitemap():
+    cached = {
+        f"{path}{query}": page(article(path), canonical(f"{path}?gclid=1"))
+        for path in ITEMS
+        for query in ("", "?gclid=1")
+    }
+    audit = judged(cached, sitemap=ITEMS)
+    assert audit.changes_of("canonical_tracking") == {("canonical", path, path.partition("?")[0]) for path in cached}
+    assert len(titles(audit)) == 1
+
+
 def test_two_templates_are_two_tasks():
     audit = judged(SHOP | copies_at("/print{}", "/amp{}"))
-    assert [audit.urls_of(task)[0] for task in audit.tasks[:2]] == ["/amp/cup", "/print/cup"]
+    assert sorted(audit.urls_of(task)[0] for task in audit.tasks[:2]) == ["/amp/cup", "/print/cup"]
 
 
-def test_one_value_of_a_parameter_is_named_and_the_others_are_spared():
-    later = {f"{path}?page=2": page(article(f"more {path}")) for path in ITEMS}
-    task = judged(SHOP | copies_at("{}?page=1") | later).tasks[0]
-    assert task["title"] == "A list's first page appears again at ?page=1"
-    assert re.sub(task["rule"]["match"], "", "/tea?page=12") == "/tea?page=12"
+@pytest.mark.parametrize(("idle", "other"), [("page=1", "page=2"), ("filter=all", "filter=red")])
+def test_one_value_of_a_parameter_is_named_and_the_others_are_spared(idle, other):
+    others = {f"{path}?{other}": page(article(f"more {path}")) for path in ITEMS}
+    task = judged(SHOP | copies_at(f"{{}}?{idle}") | others).tasks[0]
+    assert f"without ?{idle}," in task["action"]
+    assert re.sub(task["rule"]["match"], "", f"/tea?{idle}2") == f"/tea?{idle}2"
 
 
-def test_a_filter_with_one_idle_value_is_not_canonicalised_for_all():
-    filtered = {f"{path}?filter=red": page(article(f"red {path}")) for path in ITEMS}
-    task = judged(SHOP | copies_at("{}?filter=all") | filtered).tasks[0]
-    assert "without ?filter=all as canonical" in task["action"]
+def test_parameters_that_come_together_are_one_task():
+    queries = ["view=grid", "view=grid&theme=dark", "view=list", "print=1"]
+    audit = judged(SHOP | copies_at(*(f"{{}}?{query}" for query in queries), names_itself=True))
+    assert [(task["cause"], task["urls"]) for task in audit.tasks[:2]] == [
+        ("parameter:view", 9),
+        ("parameter:print", 3),
+    ]
 
 
-def test_filters_that_combine_are_one_task_and_an_unrelated_parameter_is_another():
-    filters = ["sort=up", "size=9", "view=grid", "size=9&sort=up", "sort=up&view=grid"]
-    audit = judged(SHOP | copies_at(*(f"{{}}?{query}" for query in filters), "{}?print=1"))
-    combined, unrelated = audit.tasks[:2]
-    assert combined["title"].startswith("Combinations of ?sort, ?size and ?view make copies")
-    assert (combined["cause"], combined["urls"]) == ("parameter:sort", 15)
-    assert re.sub(combined["rule"]["match"], "", "/tea?size=9&sort=up") == "/tea"
-    assert (unrelated["cause"], unrelated["urls"]) == ("parameter:print", 3)
+def both_ways():
+    """Three posts are kept under /blog/, and a sitemap would keep the fourth under /news/."""
+    site = {f"/{folder}/{n}x": page(article(n)) for folder in ("blog", "news") for n in range(4)}
+    return site, ["/blog/0x", "/blog/1x", "/blog/2x", "/news/3x"]
 
 
-def test_parameters_that_seldom_meet_keep_a_task_each():
-    audit = judged(SHOP | copies_at("{}?sort=up", "{}?print=1", "{}?ref=a", "{}?print=1&sort=up"))
-    assert [task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL"] == [3, 3, 3, 3]
-
-
-def test_a_page_that_its_query_names_follows_no_pattern_of_paths():
-    wiki = {f"/wiki?id={n}": page(article(n)) for n in range(20)}
-    home = {path: page(A, canonical("/")) for path in ("/", "/wiki?id=start", "/wiki?id=home", "/wiki?id=main")}
-    menus = {
-        "/one": linking("/wiki?id=start", seed="one"),
-        "/two": linking("/wiki?id=start", "/wiki?id=home", seed="two"),
-    }
-    tasks = {task["cause"]: task for task in judged(wiki | home | menus).tasks}
-    assert "canonical_unlinked" not in tasks  # the same change mends it
-    assert tasks["linked_not_canonical"]["title"].endswith("such as /wiki?id=start")
-    assert tasks["linked_not_canonical"]["rule"] is None
-
-
-def test_an_unlinked_canonical_is_named_rather_than_its_copy():
-    audit = judged({"/a": page(A, canonical("/a")), "/a?from=mail": page(A, canonical("/a"))})
-    assert [task["title"] for task in audit.tasks] == ["Canonicals name pages that nothing links to: /a"]
-
-
-def test_a_copy_and_its_own_variant_are_one_pair():
-    copy = page(A, canonical("/b/copy"))
-    audit = judged(
-        {"/a": page(A, canonical("/a")), "/a?x": page(A, canonical("/a")), "/b/copy": copy, "/b/copy?x": copy}
+def test_every_pair_follows_the_direction_of_its_pattern():
+    site, sitemap = both_ways()
+    audit = judged(site, sitemap=sitemap)
+    assert titles(audit) == ["URLs at /news/* repeat those at /blog/*"]
+    assert ("sitemap", "/news/3x", "/blog/3x", "/sitemap.xml") in audit.changes
+    assert (
+        audit.cluster("/news/3x")["preferred_url"]
+        == audit.evidence("/news/3x", "exact_duplicate")["preferred_url"]
+        == "/blog/3x"
     )
-    assert audit.tasks[0]["title"].endswith("/b/copy repeats /a")
 
 
-def test_exceptions_to_a_rule_are_counted_and_told():
-    task = judged(SHOP | copies_at("/old{}") | {"/old/cup": page(B)}).tasks[0]
-    assert (task["rule"]["pairs"], task["rule"]["exceptions"]) == (2, 1)
-    assert "1 of the 3 crawled pairs of this form differ" in task["why"]
+def test_prefer_turns_a_whole_task_round_or_one_pair():
+    site, sitemap = both_ways()
+    assert titles(judged(site, sitemap=sitemap, prefer="/news/")) == ["URLs at /blog/* repeat those at /news/*"]
+    assert ("canonical", "/blog/3x", "/news/3x") in judged(site, sitemap=sitemap, prefer="/news/3x").changes
+
+
+@pytest.mark.parametrize(("prefer", "copy", "kept"), [("/$", "without", "with"), ("[a-z]$", "with", "without")])
+def test_a_respelling_is_worded_in_its_direction(prefer, copy, kept):
+    task = judged(SHOP | copies_at("{}/"), prefer=prefer).tasks[0]
+    assert task["title"] == f"Pages also answer {copy} a trailing slash"
+    assert f"to the URL {kept} a trailing slash" in task["action"]
+
+
+def test_with_exceptions_a_task_is_for_its_urls_and_not_for_the_template():
+    whole = judged(SHOP | copies_at("/old{}")).tasks[0]
+    assert whole["action"].startswith("In the template")
+    task = judged(SHOP | copies_at("/old{}") | {"/old/jug": page(B)}).tasks[0]
+    assert (task["rule"]["pairs"], task["rule"]["exceptions"]) == (3, 1)
+    assert task["action"].startswith("On these URLs only")
+
+
+def test_a_task_is_as_grave_as_its_gravest_url():
+    near = copies_at("{}/review", extra="<h2>Your review</h2>")
+    assert judged(SHOP | near).tasks[0]["severity"] == "WARNING"
+    audit = judged(SHOP | near | {"/tea/review": SHOP["/tea"]})
+    assert (audit.tasks[0]["severity"], audit.tasks[0]["urls"]) == ("CRITICAL", 3)
 
 
 @pytest.mark.parametrize(("pages", "cause"), [(5, "different_path"), (3, "parameter:id")])
 def test_a_parameter_that_nearly_always_changes_the_text_is_no_cause(pages, cause):
     wiki = {f"/wiki?id={n}": page(article(n)) for n in range(pages)} | {"/wiki?id=copy": page(article(0))}
     audit = judged(wiki)
-    assert (audit.tasks[0]["cause"], audit.causes[0]["cause"], audit.clusters[0]["causes"]) == (cause, cause, [cause])
+    assert (audit.tasks[0]["cause"], audit.clusters[0]["causes"]) == (cause, [cause])
 
 
-def test_copies_without_a_pattern_share_one_task_and_a_farm_has_its_own():
+def test_copies_whose_urls_do_not_follow_from_their_originals_share_a_task_by_their_pattern():
+    system = {f"/catalog/view/id/{n}": SHOP[path] for n, path in enumerate(ITEMS)}
+    assert titles(judged(SHOP | system)) == ["URLs at /catalog/view/id/* repeat those at /cup, /pot and /tea"]
+
+
+def test_a_farm_has_a_task_of_its_own_and_other_pairs_are_sorted_by_action():
     farm = {f"/plumber/town{n}": page(farms.cities(n)) for n in range(10)}
-    audit = judged(farm | {"/a": page(A), "/a/print": page(A), "/b": page(B), "/near": page(f"{B} More.")})
-    assert [audit.urls_of(task) for task in audit.tasks[:2]] == [sorted(farm)[1:], ["/a/print", "/near"]]
-    assert audit.tasks[0]["title"].endswith("at /plumber/*")
-
-
-def test_no_task_changes_a_url_that_it_keeps():
-    audit = judged({"/a": page(A), "/bb": page(NEARLY_A), "/ccc": page(NEARLY_A)})
-    assert [audit.urls_of(task) for task in audit.tasks[:2]] == [["/ccc"], ["/bb"]]
+    audit = judged(farm | {"/a": page(A), "/z": page(A), "/b": page(B), "/near": page(f"{B} More.")})
+    assert [(task["change"], audit.urls_of(task)) for task in audit.tasks[:3]] == [
+        ("advice", sorted(farm)[1:]),
+        ("canonical", ["/z"]),
+        ("advice", ["/near"]),
+    ]
+    assert audit.tasks[0]["title"] == "Many pages are one text with a few words changed: /plumber/*"
 
 
 def test_farms_for_several_trades_are_not_split_by_town():
     site = {f"/{trade}/{n}": page(f"{article(trade, 30)}<p>Town {n}</p>") for trade in "abcdef" for n in range(12)}
-    assert len([task for task in judged(site).tasks if task["severity"] == "WARNING"]) == 6
+    assert [task["urls"] for task in judged(site).tasks if task["severity"] == "WARNING"] == [11] * 6
 
 
 def test_a_review_form_gives_way_to_its_own_product_among_similar_ones():
-    products = {f"/{name}": page(f"{A}<p>In {name} {name} {name}.</p>") for name in ("red", "blue", "green")}
+    products = {f"/tent-{name}": page(f"{A}<p>In {name} {name} {name}.</p>") for name in ("red", "blue", "green")}
     forms = {f"{path}/review": html.replace("</main>", "Review</main>") for path, html in products.items()}
-    changes = judged(products | forms).changes
-    assert {("canonical", f"{path}/review", path) for path in products} <= changes
-    assert ("advice", "/blue", "/red") in changes
+    audit = judged(products | forms)
+    assert {("canonical", f"{path}/review", path) for path in products} <= audit.changes
+    assert ("advice", "/tent-blue", "/tent-red") in audit.changes
+    assert "names differ in a last word" in titles(audit)[1]
+
+
+def test_similar_pages_with_headings_of_their_own_are_not_joined_by_their_urls():
+    ranges = {f"/ranges{path}": page(article(path).replace("<h1>", "<h1>Ranges: ")) for path in ITEMS}
+    assert {action for action, *_ in judged(SHOP | ranges).changes} == {"advice"}
 
 
 def test_lists_that_print_a_post_whole_are_told_to_show_excerpts():
-    audit = judged(made_with("Hugo 0.111", posts("/post") | {"/tag/a": listing_of("/post")}))
-    assert audit.urls_of(audit.tasks[0]) == ["/tag/a"]
-    assert ".Summary" in audit.tasks[0]["action"]
+    audit = judged(posts("/post") | {"/tag/a": listing_of("/post")})
+    assert titles(audit) == ["Lists print their items in full: /tag/a"]
 
 
-def test_lists_with_the_same_items_are_not_canonicalised():
-    site = posts("/1", "/2", "/3") | {f"/tag/{name}": listing_of("/1", "/2", "/3", heading=name) for name in ("a", "b")}
+def test_a_default_languages_prefix_is_a_second_address_and_another_language_waits():
+    site = {
+        f"{prefix}{path}": in_language(code, html)
+        for path, html in SHOP.items()
+        for prefix, code in (("", "fr"), ("/fr", "fr"), ("/de", "de"), ("/jpn", "ja"))
+    }
+    audit = judged(site | {"/": in_language("fr", page(B))})
+    assert [(task["change"], task["title"]) for task in audit.tasks[:2]] == [
+        ("advice", "Pages in /de/ and /jpn/ repeat the main section (fr)"),
+        ("canonical", "One language answers at two addresses: /fr/* repeats /cup, /pot and /tea"),
+    ]
+
+
+def test_countries_with_one_language_are_never_canonicalised():
+    site = {f"/{country}{path}": in_language("en", html) for path, html in SHOP.items() for country in ("us", "au")}
+    assert {action for action, *_ in judged(site).changes} == {"advice"}
+
+
+def test_versions_in_a_files_name_are_one_task_but_release_notes_are_none():
+    def versions(folder):
+        return {f"/{folder}/v{n}.0.html": page(f"{A}<p>As of version {n}.</p>") for n in (1, 2, 3)}
+
+    assert judged(versions("spec")).changes_of("different_path") == {
+        ("canonical", f"/spec/v{n}.0.html", "/spec/v3.0.html") for n in (1, 2)
+    }
+    assert {action for action, *_ in judged(versions("releases")).changes} == {"advice"}
+
+
+def test_an_old_version_that_names_the_current_one_is_not_told_to_name_itself():
+    site = {f"/2.0{path}": html for path, html in SHOP.items()}
+    site |= {f"/1.0{path}": page(article(f"old {path}"), canonical(f"/2.0{path}")) for path in ITEMS}
     audit = judged(site)
-    assert "Lists show the same items as other lists: /tag/b" in [task["title"] for task in audit.tasks]
-    assert audit.changes_of("similar_pages") == {("advice", "/tag/b", "/tag/a")}
+    assert titles(audit) == [
+        "Pages of other versions (1.0) name the current version as canonical, but their text differs"
+    ]
+    assert audit.tasks[0]["change"] == "advice"
 
 
-def slashless_site():
-    versions = alternates(en="/en/a", de="/de/a")
-    pages = {f"/{code}/a/": in_language(code, page(A, canonical(f"/{code}/a") + versions)) for code in ("en", "de")}
-    return pages | {path[:-1]: redirect(path) for path in pages}
+def test_a_mistaken_canonical_does_not_make_the_current_version_give_way():
+    site = {"/": page(B), "/docs/2.0/a": page(A, canonical("/")), "/docs/1.0/a": page(A)}
+    assert {("canonical", path, "/docs/2.0/a") for path in site if path != "/"} <= judged(site).changes
 
 
 def test_references_that_redirect_by_one_respelling_are_one_task_with_the_clusters_they_leave_open():
-    audit = judged(made_with("Docusaurus v3.1", slashless_site()), sitemap=["/en/a"])
+    versions = alternates(en="/en/a", de="/de/a")
+    pages = {f"/{code}/a/": in_language(code, page(A, canonical(f"/{code}/a") + versions)) for code in ("en", "de")}
+    site = pages | {path[:-1]: redirect(path) for path in pages}
+    audit = judged(site | {"/": linking("/en/a").replace("<title>Page", "<title>Home")}, sitemap=["/en/a"])
     (task,) = audit.tasks
-    assert (task["severity"], task["cause"]) == ("CRITICAL", "trailing_slash")
+    assert (task["severity"], task["cause"], task["change"]) == ("CRITICAL", "trailing_slash", "references")
     assert audit.urls_of(task) == ["/de/a/", "/en/a", "/en/a/"]
-    assert "canonicals, hreflang links and sitemap entries" in task["title"]
-    assert task["action"].endswith("set trailingSlash: true in docusaurus.config.js.")
-    assert {("hreflang", "/de/a", "/de/a/", "/en/a/"), ("canonical", "/en/a/", "/en/a/")} <= audit.changes
-
-
-def test_no_setting_is_named_for_an_unknown_generator():
-    assert "Docusaurus" not in judged(made_with("Homemade", slashless_site())).tasks[0]["action"]
+    assert (
+        task["title"]
+        == "The site's canonicals, hreflang links and sitemap entries redirect to the URL with a trailing slash"
+    )
+    expected = {
+        ("hreflang", "/de/a", "/de/a/", "/en/a/"),
+        ("canonical", "/en/a/", "/en/a/"),
+        ("link", "/en/a", "/en/a/", "/"),
+    }
+    assert expected <= audit.changes
 
 
 def test_a_redirect_to_another_page_is_no_respelling():
@@ -190,40 +248,56 @@ def test_a_redirect_to_another_page_is_no_respelling():
 
 
 @pytest.mark.parametrize(
-    ("form", "title"), [("{}/page/2/", "Later pages of lists"), ("{}?id=2", "Pages name a canonical")]
+    ("form", "target", "title"),
+    [
+        ("{}/page/2/", "{}", "Later pages name the first page as canonical: /*/page/2/"),
+        ("/docs{}", "/", "Pages name the home page as canonical: /docs/*"),
+        ("/docs{}", "/gone", "Canonicals name URLs that fail, on /docs/*"),
+        ("/docs{}", "/tea", "Pages at /docs/* name a canonical with other content, at /tea"),
+    ],
 )
-def test_a_finding_is_titled_with_its_commonest_pattern(form, title):
-    site = {form.format(path): page(article(form + path), canonical(path)) for path in ITEMS}
-    task = judged(SHOP | site).tasks[0]
-    assert task["title"].startswith(title)
-    assert task["title"].endswith(("at */page/N/", "at *?id=2"))
+def test_wrong_canonicals_are_one_task_that_says_where_they_lead(form, target, title):
+    site = {form.format(path): page(article(form + path), canonical(target.format(path))) for path in ITEMS}
+    assert titles(judged(SHOP | site | {"/": page(B), "/gone": Reply(status=404)}, sitemap=site)) == [title]
 
 
-def test_links_to_canonicalised_copies_are_one_task_with_their_pattern():
+def test_collapsed_canonicals_are_a_critical_task():
+    audit = judged({"/": page(B)} | {f"/p{n}": page(article(n), canonical("/")) for n in range(12)})
+    assert (audit.tasks[0]["severity"], audit.tasks[0]["urls"], audit.forecast[1].has_critical) == (
+        "CRITICAL",
+        12,
+        False,
+    )
+
+
+def test_links_to_canonicalised_copies_are_one_task_that_also_links_their_canonicals():
     copies = {f"{shelf}{path}": page(article(path), canonical(path)) for shelf in ("/a", "/b", "/c") for path in ITEMS}
     audit = judged(SHOP | copies | {"/": linking(*copies)})
-    assert audit.task_urls().keys() == {"linked_not_canonical", "duplicate_title"}
-    assert audit.tasks[0]["title"].endswith("/FOLDER/PAGE instead of /PAGE")
+    assert titles(audit) == ["Internal links lead to pages under a category's folder, not to their canonical"]
     assert ("link", "/a/tea", "/tea", "/") in audit.changes
 
 
-def test_notices_make_tasks_only_for_urls_that_no_graver_task_holds():
-    assert judged({"/a": page(A), "/b": page(A)}).task_urls() == {"different_path": ["/b"], "canonical_missing": ["/a"]}
+def test_a_title_is_readable_in_any_script_and_of_any_length():
+    long = "x" * 300
+    site = {f"/記事/{long}{n}{end}": page(article(n)) for n in range(3) for end in ("", "/印刷")}
+    audit = judged(site | {f"/100%25E2{end}": page(B) for end in ("", "/other")})
+    assert titles(audit)[0] == "URLs at /記事/*/印刷 repeat those at /記事/*"
+    assert list(readable(audit)) == []
 
 
-def test_a_mirror_takes_in_its_copies_and_a_foreign_host_its_pages():
-    assert judged({"/a": page(A), "http://shop.test/a": page(A)}).task_urls()["site_mirror"] == ["http://shop.test/a"]
+def test_a_mirror_is_a_redirect_and_a_foreign_host_waits_with_its_pages():
+    probe = {"https://www.shop.test/a": ("www", "/a", page(A))}
+    audit = judged({"/a": page(A), "http://shop.test/a": page(A)}, probes=probe)
+    assert titles(audit) == ["Pages also answer over http", "Pages also answer with www."]
+    assert (audit.outcome.has_critical, audit.forecast[1].has_critical) == (True, False)
     staged = {path: page(article(path), link_to(f"https://staging.test{path}")) for path in ITEMS}
-    audit = judged(made_with("mkdocs-1.6", staged))
-    assert audit.task_urls() == {"canonical_foreign_host": sorted(ITEMS)}
-    assert audit.tasks[0]["action"].endswith("site_url in mkdocs.yml.")
+    assert judged(staged).task_urls() == {"canonical_foreign_host": sorted(ITEMS)}
 
 
 def causes_in_order(thin, broken=0, **how):
     site = {"/a": page(A, canonical("/a")), "/a/": page(A)} | {f"/thin{n}": page(f"Soon {n}") for n in range(thin)}
-    for n in range(broken):
-        site[f"/empty{n}"] = page(article(f"e{n}"), link_to(""))
-        site[f"/lost{n}"] = page(article(f"l{n}"), canonical("/gone"))
+    site |= {f"/empty{n}": page(article(f"e{n}"), link_to("")) for n in range(broken)}
+    site |= {f"/lost{n}": page(article(f"l{n}"), canonical("/gone")) for n in range(2 * broken)}
     tasks = judged(site | {"/gone": Reply(status=404)}, **how).tasks
     return [task["cause"] for task in tasks if task["severity"] != "NOTICE"]
 
@@ -232,7 +306,17 @@ def test_tasks_are_ranked_by_urls_and_clicks_times_severity():
     assert causes_in_order(thin=3) == ["trailing_slash", "thin_content"]
     assert causes_in_order(thin=4) == ["thin_content", "trailing_slash"]
     assert causes_in_order(thin=4, clicks={"/a": 1}) == ["trailing_slash", "thin_content"]
-    assert causes_in_order(thin=6, broken=5)[2:] == ["trailing_slash", "canonical_to_error"]
+    assert causes_in_order(thin=6, broken=5) == [
+        "canonical_to_error",
+        "thin_content",
+        "trailing_slash",
+        "canonical_invalid",
+    ]
+
+
+def test_titles_come_after_every_warning():
+    audit = judged({f"/p{n}": page(article(n)) for n in range(9)} | {"/thin": page("Soon")})
+    assert [task["cause"] for task in audit.tasks] == ["thin_content", "duplicate_title"]
 
 
 def test_a_tasks_clicks_count_each_url_once():
@@ -244,33 +328,24 @@ def test_a_tasks_clicks_count_each_url_once():
 def test_a_task_keeps_its_id_when_its_urls_change():
     before = judged(SHOP | copies_at("{}?utm_source=a")).tasks[0]
     after = judged({"/b": page(B), "/b?gclid=1": page(B)}).tasks[0]
-    assert before["task_id"] == after["task_id"] != judged(SHOP | copies_at("{}?v=1")).tasks[0]["task_id"]
+    assert before["task_id"] == after["task_id"] != judged(SHOP | copies_at("/print{}")).tasks[0]["task_id"]
+
+
+def test_an_accepted_task_covers_its_urls_on_every_night(tmp_path):
+    task_id = judged(SHOP | copies_at("/print{}")).tasks[0]["task_id"]
+    (accept := tmp_path / "accept.csv").write_text(f"pattern,code,reason\n{task_id},*,print views are meant\n")
+    later = SHOP | copies_at("/print{}") | {"/jug": page(B), "/print/jug": page(B), "/x": page(A), "/x/": page(A)}
+    audit = judged(later, accept=str(accept))
+    assert titles(audit) == ["Pages also answer with a trailing slash"]
+    assert audit.cluster("/jug")["accepted_because"] == "print views are meant"
 
 
 def test_a_copy_on_another_site_is_the_owners_decision():
     audit = judged({"/a": page(A), "https://b.test/a": page(A)}, sites=[ORIGIN, "https://b.test"])
-    assert audit.tasks[0]["title"] == "Pages on b.test repeat pages on shop.test"
-    assert audit.causes[0]["cause"] == "other_site"
-
-
-@pytest.mark.parametrize(
-    ("path", "pages", "is_farm"),
-    [("/plumber/town{}", 5, True), ("/plumber/town{}", 4, False), ("/town{}", 9, False), ("/town{}", 10, True)],
-)
-def test_a_farm_needs_fewer_pages_where_their_urls_have_one_shape(path, pages, is_farm):
-    task = judged(SHOP | {path.format(n): page(farms.cities(n)) for n in range(pages)}).tasks[0]
-    assert task["title"].startswith("Many pages are one text") == is_farm
-
-
-def test_the_first_example_is_the_one_that_the_title_names():
-    task = judged({"/a": page(A), "/a-long-way": page(A), "/b": page(B), "/zz": page(B)}).tasks[0]
-    assert "/zz repeats /b" in task["title"]
-    assert task["examples"][0] == {"url": "/zz", "preferred_url": "/b"}
-
-
-def test_a_shape_that_the_whole_site_has_says_nothing():
-    site = {f"/en{path}": html for path, html in SHOP.items()} | {"/en/a": page("Hi"), "/en/b": page("Ho")}
-    assert judged(site).tasks[0]["title"].endswith("such as /en/b")
+    assert (audit.tasks[0]["title"], audit.tasks[0]["change"]) == (
+        "Pages on b.test repeat pages on shop.test",
+        "advice",
+    )
 
 
 def test_references_that_redirect_are_critical_if_one_cluster_waits_for_them_alone():
@@ -286,23 +361,13 @@ def test_references_that_redirect_are_critical_if_one_cluster_waits_for_them_alo
     assert severities == ["WARNING", "CRITICAL"]
 
 
-def test_causes_count_neither_the_url_to_keep_nor_one_that_does_not_compete():
-    audit = judged({"/a": page(A), "/a/": page(A), "/a?x": page(A, NOINDEX)})
-    assert [(cause["cause"], cause["urls"]) for cause in audit.causes] == [("trailing_slash", 1)]
-
-
-@pytest.mark.parametrize(("folder", "says"), [(listing_of(*ITEMS), "/PAGE repeats"), (page(B), "/sale/* repeat")])
+@pytest.mark.parametrize(("folder", "says"), [(listing_of(*ITEMS), "other folders"), (page(B), "/sale/* repeat")])
 def test_a_folder_that_is_a_list_is_a_category(folder, says):
     copies = {f"/sale{path}": html for path, html in posts(*ITEMS).items()}
     assert says in judged(posts(*ITEMS) | copies | {"/sale": folder}).tasks[0]["title"]
 
 
 def test_patterns_past_the_most_share_a_task(monkeypatch):
-    monkeypatch.setattr(mining, "MOST_PATTERNS", 2)
-    audit = judged(SHOP | copies_at("{}/", "{}?a=1", "{}?b=1", "{}?c=1", "{}?d=1"))
-    assert sorted(task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL") == [3, 3, 3, 6]
-
-
-def test_causes_count_an_exact_copy_once_and_call_near_copies_similar():
-    audit = judged({"/a": page(A), "/near": page(NEARLY_A), "/near/": page(NEARLY_A)})
-    assert [(cause["cause"], cause["urls"]) for cause in audit.causes] == [("similar_pages", 1), ("trailing_slash", 1)]
+    monkeypatch.setattr(moves, "MOST_PATTERNS", 2)
+    audit = judged(SHOP | copies_at("{}/a", "{}/b", "{}/c", "{}/d"))
+    assert sorted(task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL") == [3, 3, 6]

@@ -1,4 +1,4 @@
-"""Clusters and groups of copies: how each is resolved, and which of its URLs are kept."""
+"""Clusters and groups of copies: how each is resolved, and which of its URLs are preferred."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -50,9 +50,9 @@ class Cluster:
     members: list[Visit]  # in URL order
     is_consolidated: bool
     resolution: Resolution
-    preferred_url: str
+    preferred_url: str | None  # None if the plan leaves nothing of it
     preferred_because: str
-    kept: list[Visit]  # the member to keep, then its hreflang alternates; none if the URL to keep is no member
+    preferred_pages: list[Visit]  # the member at that URL, if there is one, then its hreflang alternates
     accepted_because: str | None
     unverified_targets: list[str]
     contenders: set[Visit] = field(default_factory=set)  # the members whose finding is actionable
@@ -102,13 +102,13 @@ class ClusterBuilder:
         """`similar_texts` has, for each kind but the exact, the numbers of the texts in each cluster or group."""
         holders = self.site.holders
         clusters = Clusters()
-        clusters.add([self._cluster(ClusterKind.EXACT, pages, clusters) for pages in holders if len(pages) > 1])
+        clusters.add([self.cluster(ClusterKind.EXACT, pages, clusters) for pages in holders if len(pages) > 1])
         for kind, groups in similar_texts.items():
             memberships = ([page for text in texts for page in holders[text]] for texts in groups)
-            clusters.add([self._cluster(kind, sorted(pages, key=_url_of), clusters) for pages in memberships])
+            clusters.add([self.cluster(kind, sorted(pages, key=_url_of), clusters) for pages in memberships])
         return clusters
 
-    def _cluster(self, kind: ClusterKind, members: list[Visit], closer: Clusters) -> Cluster:
+    def cluster(self, kind: ClusterKind, members: list[Visit], closer: Clusters) -> Cluster:
         target = self._common_target(members)
         if target:
             resolution = Resolution.CANONICAL
@@ -126,7 +126,7 @@ class ClusterBuilder:
             resolution=resolution,
             preferred_url=preferred.url,
             preferred_because=preferred.because,
-            kept=self._kept(members, preferred.url),
+            preferred_pages=self.preferred_pages(members, preferred.url),
             accepted_because=self._acceptance(kind, members) if resolution == Resolution.NONE else None,
             unverified_targets=sorted({canonical.url for canonical in canonicals if canonical.is_unverified}),
         )
@@ -156,10 +156,10 @@ class ClusterBuilder:
             return Resolution.HREFLANG
         return Resolution.NONE
 
-    def _kept(self, members: list[Visit], preferred_url: str) -> list[Visit]:
+    def preferred_pages(self, members: list[Visit], preferred_url: str) -> list[Visit]:
         urls = self.hreflangs.intended.of(preferred_url)
-        kept = [member for member in members if member.url in urls and member not in self.site.soft_404s]
-        return sorted(kept, key=lambda member: member.url != preferred_url)
+        pages = [member for member in members if member.url in urls and member not in self.site.soft_404s]
+        return sorted(pages, key=lambda member: member.url != preferred_url)
 
     def _acceptance(self, kind: ClusterKind, members: list[Visit]) -> str | None:
         """The user's reason, if the members that are left when the accepted are set aside need no fix."""
@@ -185,7 +185,8 @@ def _candidates(members: list[Visit], closer: Clusters) -> list[Visit]:
 
     def gives_way(member: Visit) -> bool:
         return any(
-            cluster.kept and cluster.kept[0] in own and member not in cluster.kept for cluster in closer.of(member)
+            cluster.preferred_pages and cluster.preferred_pages[0] in own and member not in cluster.preferred_pages
+            for cluster in closer.of(member)
         )
 
     return [member for member in members if not gives_way(member)] or members

@@ -7,13 +7,14 @@ from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.references.canonicals import Canonicals, sound_target
 from dupcrawl.analysis.references.hreflang import Hreflangs
 from dupcrawl.analysis.references.links import Links
+from dupcrawl.analysis.structure.lists import Lists
 from dupcrawl.model import Visit
-from dupcrawl.urls.pagers import is_later_page, without_pager
 
 AreRelated = Callable[[Visit, Visit], bool]
 
-# Pairs are tried one by one, so in a larger cluster a page is taken to have a rival.
+# Pairs are tried one by one, so in a larger cluster each page is only held against an even sample.
 _MOST_TRIED = 300
+_SAMPLED = 10
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Rivalry:
     links: Links
     canonicals: Canonicals
     hreflangs: Hreflangs
-    are_alike: AreRelated  # in one exact or near cluster
+    lists: Lists
 
     def competes(self, page: Visit) -> bool:
         """Whether a search engine may show this URL: it is open to Googlebot, indexable, and names no other."""
@@ -33,14 +34,12 @@ class Rivalry:
     def contenders(self, members: list[Visit], told_already: AreRelated) -> set[Visit]:
         """The members that compete with another, unless a closer cluster has told of that pair already."""
         competing = [member for member in members if self.competes(member)]
-        if len(competing) > _MOST_TRIED:
-            return set(competing)
+        others = competing[:: len(competing) // _SAMPLED] if len(competing) > _MOST_TRIED else competing
         return {
             page
             for page in competing
             if any(
-                other is not page and not told_already(page, other) and self._is_rival(page, other)
-                for other in competing
+                other is not page and not told_already(page, other) and self._is_rival(page, other) for other in others
             )
         }
 
@@ -53,20 +52,16 @@ class Rivalry:
     def _is_rival(self, page: Visit, other: Visit) -> bool:
         if other.url in self.hreflangs.working.of(page.url):
             return False
+        if self.lists.is_list(page) and self.lists.is_list(other):
+            return not self.lists.may_be_alike(page, other)
         return not self.is_shown_by(page, other) and not self._meet_by_chance(page, other)
 
     def _meet_by_chance(self, page: Visit, other: Visit) -> bool:
-        """Whether two different lists happen to show the same items, on a later page of at least one."""
-        later = [visit for visit in (page, other) if is_later_page(visit.url)]
-        are_lists = len(later) == 2 or (page in self.site.listings and other in self.site.listings)
-        if not later or not are_lists:
+        """Whether two different threads or lists happen to end alike."""
+        pagers = self.lists.pagers
+        if not pagers.is_later(page) or not pagers.is_later(other):
             return False
-        first, other_first = self._first_page(page), self._first_page(other)
-        if first is None or other_first is None:
-            return without_pager(page.url).rstrip("/") != without_pager(other.url).rstrip("/")
-        return first is not other_first and not self.are_alike(first, other_first)
-
-    def _first_page(self, page: Visit) -> Visit | None:
-        url = without_pager(page.url)
-        landings = (self.site.landing(spelling) for spelling in (url, f"{url}/"))
-        return next((landing for landing in landings if landing and landing.reading), None)
+        first, other_first = pagers.first_page(page), pagers.first_page(other)
+        if first is page or other_first is other:
+            return pagers.list_url(page).rstrip("/") != pagers.list_url(other).rstrip("/")
+        return not self.site.are_alike(first, other_first)

@@ -44,6 +44,8 @@ def _teasers_of_other_pages(site: Site, page: Visit) -> list[Teaser]:
             continue
         if target and target.url == site.named_url(page):
             continue
+        if target and target.url.startswith(page.url) and site.fingerprint(target) == site.fingerprint(page):
+            continue  # as a thread links to each of its posts
         found.append(teaser)
     return found
 

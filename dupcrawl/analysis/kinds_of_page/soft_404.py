@@ -6,6 +6,9 @@ from itertools import islice
 from urllib.parse import unquote
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.similarity.corpus import Ints
+from dupcrawl.analysis.structure.list_items import have_one_heading
+from dupcrawl.analysis.structure.lists import Lists
 from dupcrawl.analysis.structure.probes import MISSING
 from dupcrawl.content.blocks import split_blocks
 from dupcrawl.model import Json, Visit
@@ -48,6 +51,23 @@ def find_soft_404s(site: Site, texts_by_id: TextsById) -> dict[Visit, Json]:
     for page, heading in _headed_not_found(site, texts_by_id):
         found.setdefault(page, {"heading": heading})
     return {page: proof for page, proof in found.items() if page not in site.shells}
+
+
+def find_pages_past_the_end(site: Site, lists: Lists, links_of: Callable[[int], Ints]) -> dict[Visit, Json]:
+    """The empty later pages of lists. Their links must show it too, lest a lone item be overlooked."""
+
+    def contents_linked_from(page: Visit) -> set[Visit]:
+        linked = (site.by_key[key] for key in links_of(page.key).tolist() if key in site.by_key)
+        return {visit for visit in linked if visit not in lists.pagers.positions and visit not in site.listings}
+
+    found: dict[Visit, Json] = {}
+    for page, (_, first, is_later) in lists.pagers.positions.items():
+        if not is_later or first not in site.listings or page in site.listings or lists.items.of(page):
+            continue
+        is_emptier = site.length(page) < site.length(first) and have_one_heading(page, first)
+        if is_emptier and contents_linked_from(page) < contents_linked_from(first):
+            found[page] = {"past_the_end_of": first.url}
+    return found
 
 
 def _headed_not_found(site: Site, texts_by_id: TextsById) -> Iterator[tuple[Visit, str]]:

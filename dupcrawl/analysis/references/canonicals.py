@@ -1,12 +1,9 @@
 """Whether each page's canonical target can do its job."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.similarity.corpus import Corpus
+from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.model import Outcome, Visit
 from dupcrawl.urls import without_query
 
@@ -25,6 +22,7 @@ class CanonicalCheck:
     landing: Visit | None  # the target, or where it redirects to
     loops: bool
     is_blocked: bool  # robots.txt keeps Googlebot from the target or its landing
+    is_tracked: bool
     share: float | None = None  # of the page's shingles that the landing holds
 
     @property
@@ -47,7 +45,7 @@ class CanonicalCheck:
     @property
     def is_sound(self) -> bool:
         """Whether a search engine can follow it. A target that was not read gets the benefit of the doubt."""
-        if self.is_blocked:
+        if self.is_blocked or self.is_tracked:
             return False
         if self.target is None or self.is_unverified:
             return True
@@ -61,7 +59,7 @@ class CanonicalCheck:
 Canonicals = dict[Visit, CanonicalCheck]
 
 
-def check_canonicals(site: Site, corpus: Corpus) -> Canonicals:
+def check_canonicals(site: Site, overlap: TextOverlap) -> Canonicals:
     """The canonical of each page that has one."""
     known_loops: dict[str, bool] = {}
     canonicals = {}
@@ -70,8 +68,16 @@ def check_canonicals(site: Site, corpus: Corpus) -> Canonicals:
         if url:
             loops = _runs_in_circles(site, page.url, known_loops)
             is_blocked = url != page.url and not site.closed_to_googlebot.isdisjoint((url, site.final_url(url)))
-            canonicals[page] = CanonicalCheck(page, url, site.visits.get(url), site.landing(url), loops, is_blocked)
-    _measure_shares(site, corpus, canonicals)
+            target, landing = site.visits.get(url), site.landing(url)
+            canonicals[page] = CanonicalCheck(page, url, target, landing, loops, is_blocked, site.is_tracked(url))
+    compared = {
+        page: canonical.landing
+        for page, canonical in canonicals.items()
+        if page in site.text_numbers and canonical.landing and canonical.landing.outcome in _SERVED
+    }
+    overlap.measure(compared.items())
+    for page, landing in compared.items():
+        canonicals[page].share = overlap.share_held(page, landing)
     return canonicals
 
 
@@ -91,27 +97,6 @@ def next_hop(site: Site, url: str) -> str | None:
     if visit.names_other_canonical and site.named_url(visit) != url:
         return visit.canonical
     return visit.location
-
-
-def _measure_shares(site: Site, corpus: Corpus, canonicals: Canonicals) -> None:
-    """Set how much of each page's text its target holds. Each pair of texts is compared once."""
-    numbers = site.text_numbers
-    by_texts: dict[tuple[int, int], list[CanonicalCheck]] = defaultdict(list)
-    for page, canonical in canonicals.items():
-        landing = canonical.landing
-        if page not in numbers or landing is None or landing.outcome not in _SERVED:
-            continue
-        if landing not in numbers:
-            canonical.share = 0.0
-        elif numbers[landing] == numbers[page]:
-            canonical.share = 1.0
-        else:
-            by_texts[numbers[page], numbers[landing]].append(canonical)
-    pages, targets = np.array(list(by_texts), np.int64).reshape(-1, 2).T
-    shares = corpus.overlaps(pages, targets) / corpus.sizes[pages]
-    for share, alike in zip(shares.tolist(), by_texts.values(), strict=True):
-        for canonical in alike:
-            canonical.share = share
 
 
 def _runs_in_circles(site: Site, start: str, known: dict[str, bool]) -> bool:

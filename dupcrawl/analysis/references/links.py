@@ -1,7 +1,8 @@
 """The site's internal links."""
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator
+from copy import copy
+from functools import lru_cache
 
 import numpy as np
 
@@ -54,10 +55,20 @@ class Links:
             yield by_key[targets[is_to_other_row]], by_key[sources[is_to_other_row]]
 
     def _may_need_relinking(self, site: Site) -> Ints:
-        is_traced = np.array([visit.names_other_canonical for visit in site.visits.values()], bool)
-        copies = [page for pages in site.holders if len(pages) > 1 for page in pages]
+        is_traced = np.array([visit.names_other_canonical or visit.location for visit in site.visits.values()], bool)
+        copies = [*site.soft_404s, *(page for pages in site.holders if len(pages) > 1 for page in pages)]
         is_traced[[self._numbers[page.url] for page in copies]] = True
         return is_traced
+
+    def relinked(self, moves: Iterable[tuple[str, str | None]]) -> "Links":
+        """The counts once each of these links leads to the second URL, or nowhere, instead of the first."""
+        links = copy(self)
+        links._counts = self._counts.copy()
+        for url, target in moves:
+            links._counts[self._numbers[url]] -= 1
+            if target in self._numbers:
+                links._counts[self._numbers[target]] += 1
+        return links
 
     def count(self, url: str) -> int:
         if url not in self._numbers:
@@ -65,7 +76,7 @@ class Links:
         return int(self._counts[self._numbers[url]])
 
     def sources(self, url: str) -> Iterator[str]:
-        """The pages that link to an exact duplicate, or to a page that names another canonical, in URL order."""
+        """In URL order, the pages that link to a redirect, a soft 404, an exact copy or a page that names another."""
         return (self._urls[source] for source in self._traced.sources(self._numbers[url]))
 
     def untraced(self, url: str) -> int:
@@ -84,12 +95,9 @@ class Links:
         return self._site.fingerprint(target) in self._texts_linked_from(source)
 
     def _find_texts_linked_from(self, source: Visit) -> set[str | None]:
-        landings = (self._landings.get(key) for key in self._store.links(source.key).tolist())
-        return {self._site.fingerprint(landing) for landing in landings if landing}
-
-    @cached_property
-    def _landings(self) -> dict[int, Visit | None]:
-        return {visit.key: self._site.landing(url) for url, visit in self._site.visits.items()}
+        site = self._site
+        linked = (site.by_key[key] for key in self._store.links(source.key).tolist() if key in site.by_key)
+        return {site.fingerprint(landing) for visit in linked if (landing := site.landing(visit.url))}
 
     def broken_on(self, page: Visit) -> int:
         """How many of a page's links end in an error or a soft 404."""

@@ -22,6 +22,7 @@ class Effect:
 
     pairs: int = 0
     same_content: int = 0
+    most_values: int = 0  # on one page; a switch such as print=1 has one
     idle_values: Counter[str] = field(default_factory=Counter)  # how often each gave the text of the bare URL
 
 
@@ -52,7 +53,7 @@ class ParameterEffects:
         if effect.pairs < _FEWEST_PAIRS or role_of(name) == Role.PAGER:
             return False
         has_default = any(count > 1 for count in effect.idle_values.values())
-        return effect.same_content <= _MOST_SAME * effect.pairs and not has_default
+        return effect.most_values > 1 and effect.same_content <= _MOST_SAME * effect.pairs and not has_default
 
     def differences(self, url: str, preferred: str) -> set[str]:
         """How two URLs differ, where a parameter that names the page counts as another path."""
@@ -72,6 +73,7 @@ class ParameterEffects:
                 texts[site.fingerprint(bare)] += 1
                 idle = [page for page in pages if site.fingerprint(page) == site.fingerprint(bare)]
                 effect.idle_values.update(value for page in idle for value in values_of(page.url, name))
+            effect.most_values = max(effect.most_values, len(pages))
             effect.pairs += comb(texts.total(), 2)
             effect.same_content += sum(comb(count, 2) for count in texts.values())
         return effect

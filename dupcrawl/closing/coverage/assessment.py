@@ -57,8 +57,7 @@ def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlDa
     coverage.add_warnings(warnings_on_build(store, options))
     assess_sitemaps_and_feeds(coverage, site, listings)
     coverage.add_warnings(warnings_on_reading(site, options))
-    if not options.folder:  # there a gap says so, and nothing is probed
-        coverage.add_warnings(warnings_on_indexing(site))
+    coverage.add_warnings(warnings_on_indexing(site))
     coverage.add_warnings(warnings_on_searches(facts, learned))
     return coverage
 

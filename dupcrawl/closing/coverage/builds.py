@@ -54,8 +54,6 @@ def _respelled(store: CrawlData) -> list[str]:
 
 
 def gaps_in_build(site: Site, store: CrawlData, options: Options) -> Iterator[str]:
-    if options.folder and is_noindex_throughout(site.pages):
-        yield "Every page in the folder is noindex, which would ship and take the site out of search; build it without."
     if not options.live:
         return
     own_origin = split(options.live).origin

@@ -8,18 +8,11 @@ from dupcrawl.model import Outcome
 from dupcrawl.options.table import Options
 from dupcrawl.shortening import some_urls
 from dupcrawl.store.caveats import FOREIGN_TRAFFIC
-from dupcrawl.urls import site_of
 
 _ONE_TEXT_PAGES = 10
 
 
 def warnings_on_indexing(site: Site) -> Iterator[str]:
-    indexable_sites = {site_of(page.url) for page in site.pages if not page.noindex}
-    for name in sorted({site_of(page.url) for page in site.pages} - indexable_sites):
-        yield (
-            f"Every page of {name} is noindex, so its duplicates count as handled; if this is a staging site, "
-            "set live to the address that it stands for."
-        )
     missing = [probe for probe in site.probes if probe.probe and probe.probe[0] == MISSING]
     if served := [probe.url for probe in missing if probe.outcome == Outcome.PAGE and not probe.noindex]:
         yield (

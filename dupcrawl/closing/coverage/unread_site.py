@@ -2,14 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from http import HTTPStatus
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.model import Outcome
+from dupcrawl.model import TEMPORARY_REDIRECTS, Outcome
 from dupcrawl.shortening import some_urls
 from dupcrawl.urls import site_of, without_query
 
-_TEMPORARY_REDIRECTS = (HTTPStatus.FOUND, HTTPStatus.SEE_OTHER, HTTPStatus.TEMPORARY_REDIRECT)
 _FEWEST_BEHIND_A_WALL = 10
 _BEHIND_A_WALL_PER_PAGE_READ = 5
 
@@ -24,6 +22,12 @@ def signs_of_an_unread_site(site: Site, sites_in_sitemaps: set[str]) -> Iterator
         yield (
             f"Most links lead to {live_site}, which the site's own canonicals, base or sitemap name, and were not "
             "followed; start the audit there or, if this is a build of that site, set live to its address."
+        )
+    indexable_sites = {site_of(page.url) for page in site.pages if not page.noindex}
+    for name in sorted({site_of(page.url) for page in site.pages} - indexable_sites):
+        yield (
+            f"Every page of {name} is noindex, which takes the site out of search, so its duplicates are not judged; "
+            "take that off or, if this is a staging server, set live to the address that it stands for."
         )
     closed = [page.url for page in site.pages if page.url in site.closed_to_googlebot]
     if len(closed) == len(site.pages) or not site.closed_to_googlebot.isdisjoint(home.url for home in site.homes):
@@ -85,7 +89,7 @@ def _commonest_temporary_target(site: Site) -> tuple[str, list[str]]:
     """The path that the most temporary redirects end on, and their URLs."""
     sources: dict[str, list[str]] = defaultdict(list)
     for url, visit in site.visits.items():
-        if visit.location and visit.status in _TEMPORARY_REDIRECTS and (target := site.final_url(url)):
+        if visit.location and visit.status in TEMPORARY_REDIRECTS and (target := site.final_url(url)):
             sources[_path_of(target)].append(url)
     return max(sources.items(), key=lambda entry: len(entry[1]), default=("", []))
 

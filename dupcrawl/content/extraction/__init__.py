@@ -9,9 +9,10 @@ from selectolax.lexbor import SelectolaxError
 from dupcrawl.content.extraction.page.outline import Outline
 from dupcrawl.content.extraction.page.positions import layout_of
 from dupcrawl.content.extraction.page.visible_text import body_of, read
+from dupcrawl.content.extraction.rules.heading import heading_key
 from dupcrawl.content.extraction.rules.single_page import clean, matching_ids, outline_page
 from dupcrawl.content.extraction.rules.telltale_lines import drop_repeated_lines
-from dupcrawl.content.extraction.teasers import find_teasers
+from dupcrawl.content.extraction.teasers import find_listed
 from dupcrawl.content.extraction.template.changing_lines import drop_changing_lines
 from dupcrawl.content.extraction.template.labels import Label, find_labels
 from dupcrawl.content.extraction.template.regions import Region, enclosing_keys, find_regions, pack
@@ -22,6 +23,10 @@ from dupcrawl.model import Teaser
 _MOUNT_POINTS = "#root,#app,#__next,#__nuxt,#___gatsby,#svelte,app-root,[ng-app],[data-reactroot]"
 _WAITING = re.compile(r"loading|javascript|please wait", re.I)
 _SHELL_TEXT = 100
+_FORM_PAGE_TEXT = 1_200
+_LOGIN_FIELDS = (
+    'input[type="password" i],input[type="email" i],input[name*="mail" i],input[name*="user" i],input[name="name"]'
+)
 _IN_FEED_ELEMENT = "in the element that holds the feed's summaries"
 
 
@@ -47,6 +52,9 @@ class Extraction:
     matched: tuple[str, ...] = ()
     is_shell: bool = False
     teasers: tuple[Teaser, ...] = ()
+    items: bytes = b""
+    heading: int = 0
+    login_field: str = ""
 
 
 class Block(NamedTuple):
@@ -69,8 +77,18 @@ def extract(tree: Tree, url: str, hints: ExtractionHints) -> Extraction:
     """Find a page's own text."""
     verdict = _judge(tree, url, hints)
     text = _text(verdict.page)
-    teasers = find_teasers(verdict.page, tree, url)
-    return Extraction(text, verdict.layout, verdict.marks, verdict.matched, _is_shell(tree, text), teasers)
+    listed = find_listed(verdict.page, tree, url)
+    return Extraction(
+        text=text,
+        layout=verdict.layout,
+        marks=verdict.marks,
+        matched=verdict.matched,
+        is_shell=_is_shell(tree, text),
+        teasers=listed.teasers,
+        items=listed.items,
+        heading=heading_key(verdict.page),
+        login_field=_login_field(verdict.page) if len(text) < _FORM_PAGE_TEXT else "",
+    )
 
 
 def extract_text(html: str) -> str:
@@ -166,6 +184,13 @@ def _narrow_to_feed_element(page: Outline, learned: Learned, layout: str, enclos
 
 def _text(page: Outline) -> str:
     return "\n".join(page.kept(page.body))
+
+
+def _login_field(page: Outline) -> str:
+    """Only in the main element is a password the page's own, and not that of a box that every page has."""
+    if page.body.node.css_first('main input[type="password" i],[role=main] input[type="password" i]'):
+        return "password"
+    return "name" if (page.main or page.body).node.css_first(_LOGIN_FIELDS) else ""
 
 
 def _is_shell(tree: Tree, text: str) -> bool:

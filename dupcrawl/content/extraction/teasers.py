@@ -3,7 +3,9 @@
 Whether they are is settled after the crawl, when the linked pages are known.
 """
 
+from array import array
 from itertools import islice
+from typing import NamedTuple
 
 from dupcrawl.content.extraction.list_items import (
     LONG_EXCERPT,
@@ -18,39 +20,46 @@ from dupcrawl.content.extraction.rules.genre import is_paginated
 from dupcrawl.content.extraction.rules.key_details import count_prices
 from dupcrawl.content.parsing.html import Tree
 from dupcrawl.model import LISTING_SHARE, Teaser
-from dupcrawl.urls import resolve
+from dupcrawl.urls import key_of, resolve
 
 _QUOTE = 40  # characters
 _SAMPLED_TEASERS = 5
+_MOST_ITEMS = 200
 _MOST_RELATED_ITEMS = 12
 _LINES_BEFORE_PRICE = 20
 _MOST_OWN_PRICES = 3
 
 
-def find_teasers(page: Outline, tree: Tree, page_url: str) -> tuple[Teaser, ...]:
-    """A sample of the page's teasers, or none if they are too little of its text to make it a listing."""
+class Listed(NamedTuple):
+    teasers: tuple[Teaser, ...] = ()  # a sample, or none if they are too little of the text to make a listing
+    items: bytes = b""  # the keys of the URLs that all of them lead to
+
+
+def find_listed(page: Outline, tree: Tree, page_url: str) -> Listed:
     if not page.lines:
-        return ()
+        return Listed()
     page.measure()
     textless = textless_links(page)
     if _is_plainly_an_article(page, textless):
-        return ()
+        return Listed()
     heading = _own_heading(page, tree)
     items = [item for item in ItemSearch(page, heading, textless).items() if not item.href.startswith("#")]
     if not items:
-        return ()
+        return Listed()
     is_product = _has_own_price(page, items)
     if is_product and len(items) <= _MOST_RELATED_ITEMS:
-        return ()
+        return Listed()
+    base = _base_url(tree, page_url)
+    urls = filter(None, (resolve(item.href, base) for item in items[:_MOST_ITEMS]))
+    keys = array("q", dict.fromkeys(map(key_of, urls))).tobytes()
     sizes = {item: page.size_between(item.start, item.end) for item in items}
     own_size = page.size(page.body) - sum(sizes.values()) - (page.size(heading) if heading else 0)
     if not is_product:
         sizes.update({item: PICTURED_OFFER for item in items if _is_small_offer(page, item)})
     total = own_size + sum(sizes.values())
     if own_size >= (1 - LISTING_SHARE) * total:
-        return ()
+        return Listed(items=keys)
 
-    base = _base_url(tree, page_url)
     teasers = []
     for run in _split(items, _SAMPLED_TEASERS):
         item = max(run, key=sizes.__getitem__)
@@ -58,7 +67,7 @@ def find_teasers(page: Outline, tree: Tree, page_url: str) -> tuple[Teaser, ...]
         if url:
             share = sum(sizes[other] for other in run) / total
             teasers.append(Teaser(url, round(share, 3), _quote(page, item) if item.needs_proof else ""))
-    return tuple(teasers)
+    return Listed(tuple(teasers), keys)
 
 
 def _is_plainly_an_article(page: Outline, textless: list[int]) -> bool:

@@ -43,12 +43,14 @@ def _entry_cells(row: Row, columns: list[int]) -> list[str]:
 
 
 def _is_pattern(cell: str) -> bool:
-    return cell.startswith(("/", "*")) or SCHEME.match(cell) is not None
+    return cell.startswith(("/", "*", "task-")) or SCHEME.match(cell) is not None
 
 
 def _acceptance(path: str, line: int, cells: list[str]) -> Acceptance:
     if len(cells) < len(_HEADINGS) or not all(cells) or not _is_pattern(cells[0]):
-        raise ArgumentError(f"Line {line} of {path} should hold a URL pattern, a finding's code and a reason.")
+        raise ArgumentError(
+            f"Line {line} of {path} should hold a URL pattern or a task's id, a finding's code and a reason."
+        )
     # A reason with commas and no quotation marks runs on into further cells.
     pattern, code, *reason = cells
     return Acceptance(pattern, code.lower(), ", ".join(reason))

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dupcrawl.report.exports.cells import cell
-from dupcrawl.tasks.task import Action, Fix
+from dupcrawl.rules.rule import Action
+from dupcrawl.tasks.task import Fix
 
+COLUMNS = ("action", "url", "target", "cause", "advice", "on_page", "review", "task_id")
 MOST_LINK_ROWS = 1_000_000
 
 
@@ -15,13 +17,13 @@ def write_fixes(path: Path, fixes: Iterable[Fix]) -> list[str]:
     links, left_out, task_id = 0, 0, None
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(Fix._fields)
+        writer.writerow(COLUMNS)
         for fix in fixes:
             links += fix.action == Action.LINK
             if fix.action == Action.LINK and links > MOST_LINK_ROWS and fix.task_id == task_id:
                 left_out += 1
             else:
-                writer.writerow(map(cell, fix))
+                writer.writerow(map(cell, fix[: len(COLUMNS)]))
             task_id = fix.task_id
     if not left_out:
         return []

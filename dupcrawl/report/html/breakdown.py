@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Outcome, Visit
-from dupcrawl.report.verdict import DUPLICATED_CLASSES
-from dupcrawl.rules.judging import Findings
+from dupcrawl.rules.judging import DUPLICATED_CLASSES, Findings
 from dupcrawl.shortening import clipped, short_url
 from dupcrawl.urls import site_of
 from dupcrawl.urls.languages import language_of, plain_code
@@ -115,8 +114,8 @@ class Breakdown:
         linked = (self._site.visits[url] for url in facts.hreflangs.links)
         pages = {page for page in linked if findings.is_actionable(page, "untranslated")}
         for cluster in facts.clusters.all:
-            if cluster.kept and cluster.kind != ClusterKind.REWRITTEN:
-                original = self._languages[cluster.kept[0]]
+            if cluster.preferred_pages and cluster.kind != ClusterKind.REWRITTEN:
+                original = self._languages[cluster.preferred_pages[0]]
                 copies = (page for page in cluster.members if not self._site.is_thin(page))
                 pages.update(page for page in copies if _are_other_languages(self._languages[page], original))
         return pages

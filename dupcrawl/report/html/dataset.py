@@ -17,8 +17,7 @@ from dupcrawl.report.html.breakdown import Breakdown
 from dupcrawl.report.html.digest import CopyPair, Digest
 from dupcrawl.report.rows import task_row
 from dupcrawl.report.steps import Step, Steps
-from dupcrawl.report.verdict import DUPLICATED_CLASSES
-from dupcrawl.rules.judging import RULES, Findings
+from dupcrawl.rules.judging import DUPLICATED_CLASSES, RULES, Findings
 from dupcrawl.shortening import clipped
 from dupcrawl.tasks.plan import Plan
 from dupcrawl.tasks.task import Task
@@ -195,8 +194,8 @@ class Dataset:
             "kind": cluster.kind,
             "size": len(cluster.members),
             "members": [self._numbers[member.url] for member in members],
-            "keep": self._refer(cluster.preferred_url) if cluster.kept or cluster.is_consolidated else None,
-            "kept": [self._refer(member.url) for member in cluster.kept],
+            "keep": self._refer(cluster.preferred_url) if cluster.preferred_pages or cluster.is_consolidated else None,
+            "kept": [self._refer(member.url) for member in cluster.preferred_pages],
             "because": self._sentence(cluster.preferred_because),
             "settled": self._sentence(settled) if settled else None,
             "unverified": cluster.unverified_targets[:1],

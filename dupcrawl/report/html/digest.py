@@ -7,7 +7,7 @@ from dupcrawl.analysis.duplicates.cross_site_copies import Copy
 from dupcrawl.analysis.facts import SimilarPage
 from dupcrawl.model import Outcome
 from dupcrawl.report.formats import PageRow
-from dupcrawl.report.summary import page_class
+from dupcrawl.report.summary import class_of_row
 from dupcrawl.urls import site_of
 
 BANDS = 10
@@ -23,7 +23,7 @@ class Digest:
         if row["outcome"] != Outcome.PAGE:
             return
         url = row["page_url"]
-        self.classes[url] = page_class(row)
+        self.classes[url] = class_of_row(row)
         if row["similar_url"] and row["similar_url_similarity"] is not None:
             self.closest[url] = SimilarPage(row["similar_url"], row["similar_url_similarity"])
         if row["copies"]:

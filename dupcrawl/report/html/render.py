@@ -26,7 +26,8 @@ from dupcrawl.report.steps import Steps
 from dupcrawl.report.verdict import reasons_for_partial, resumption, verdict_of
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.shortening import clipped, first_few, short_url
-from dupcrawl.tasks.plan import FIRST_TASKS, Plan
+from dupcrawl.tasks.grouping import FIRST_TASKS
+from dupcrawl.tasks.plan import Plan
 from dupcrawl.urls import site_of, split
 
 # In bytes. The page, its style and its script have what is left of 15 MB.

@@ -67,7 +67,7 @@ def _wanted(contents: Contents) -> Iterator[int]:
 
 
 def _first_pair(cluster: Cluster, facts: Facts) -> list[int]:
-    page = (cluster.kept or cluster.members)[0]
+    page = (cluster.preferred_pages or cluster.members)[0]
     partner = facts.partner(page, cluster.kind)
     pages = [page, facts.site.visits[partner.url]] if partner else [page]
     return [facts.site.text_numbers[one] for one in pages]

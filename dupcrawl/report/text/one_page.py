@@ -6,7 +6,7 @@ from itertools import groupby
 from dupcrawl.content.extraction import Block
 from dupcrawl.model import Outcome
 from dupcrawl.report.formats import PageRow, TaskRow
-from dupcrawl.report.summary import page_class
+from dupcrawl.report.summary import class_of_row
 from dupcrawl.report.text.terminal import task_headline
 from dupcrawl.report.wording import CLASSES, counted, describe_evidence, percent
 from dupcrawl.shortening import clipped
@@ -45,7 +45,7 @@ def _facts(row: PageRow) -> Iterator[tuple[str, str]]:
 def _page_facts(row: PageRow) -> Iterator[tuple[str, str]]:
     words = counted(row["word_count"] or 0, "word")
     characters = counted(row["content_text_length"] or 0, "character")
-    yield "Verdict", CLASSES[page_class(row)][0]
+    yield "Verdict", CLASSES[class_of_row(row)][0]
     yield "Title", row["title"] or "none"
     yield "Text", f"{words}, {characters}"
     yield "Canonical", row["canonical_url"] or "none"

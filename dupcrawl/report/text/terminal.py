@@ -15,9 +15,9 @@ from dupcrawl.errors import AuditError
 from dupcrawl.options.static_hosts import HOSTS
 from dupcrawl.report.file_names import REPORT, SUMMARY
 from dupcrawl.report.formats import Summary, TaskRow
-from dupcrawl.report.wording import counted, describe_left_out
+from dupcrawl.report.wording import counted, describe_left_out, forecast_sentence
 from dupcrawl.shortening import clipped
-from dupcrawl.tasks.plan import FIRST_TASKS
+from dupcrawl.tasks.grouping import FIRST_TASKS
 
 _WARNINGS_SHOWN = 5
 _WARNING_LENGTH = 300
@@ -110,6 +110,8 @@ def summary_lines(summary: Summary, out: Path) -> Iterator[str]:
         yield f"     {task['action']}"
     if len(tasks) > FIRST_TASKS:
         yield f"  The report has {counted(len(tasks) - FIRST_TASKS, 'more task')}."
+    if forecast := forecast_sentence(summary):
+        yield forecast
     yield f"Report: {(out / REPORT).resolve()}"
 
 

@@ -5,6 +5,8 @@ from itertools import islice
 
 from dupcrawl.content.extraction.page import names
 from dupcrawl.content.extraction.page.outline import Box, Outline
+from dupcrawl.content.extraction.page.positions import checksum
+from dupcrawl.urls.pagers import without_page_count
 
 _BOILERPLATE = names.NAVIGATION | names.FOOTER | names.OVERLAY | names.SIDE | names.COMMENTS | names.RELATED
 _TITLE_BREAK = re.compile(r" [-|–—·:»]+ ")
@@ -66,6 +68,13 @@ def find_heading(page: Outline, title: str, main: Box | None) -> Box | None:
     if by_class and page.prose_between(0, by_class[0].start) < _PROSE_BEFORE_TITLE:
         return by_class[0]
     return None
+
+
+def heading_key(page: Outline) -> int:
+    """The same for the pages of one list, whose headings may count them."""
+    if not page.heading:
+        return 0
+    return checksum(without_page_count(_first_line(page, page.heading)))
 
 
 def drop_site_name(page: Outline, title: str) -> None:

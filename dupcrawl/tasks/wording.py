@@ -1,0 +1,166 @@
+"""Fills the slots of a reason's words from what all the changes of a task share, so that they are true of each."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from dupcrawl.analysis.facts import Facts
+from dupcrawl.rules.rule import Action, Advice
+from dupcrawl.shortening import clipped, listed
+from dupcrawl.tasks import moves
+from dupcrawl.tasks.moves import Move
+from dupcrawl.tasks.task import Change, Reason
+from dupcrawl.urls import differences as ways
+from dupcrawl.urls import split
+
+LONGEST_TITLE = 120
+_LONGEST_NAME = 70
+_MOST_NAMED = (4, 3, 2, 1)  # until the title fits
+_FEW_FORMS = 2
+_MOST_FORMS = 8
+_ANYWHERE = "/*"
+_WILDCARD = re.compile(r"\*(?:\.\w+)?")
+_ESCAPE = re.compile("%(?=[0-9A-Fa-f]{2})")
+_SPELLINGS = {ways.TRAILING_SLASH: "a trailing slash", ways.DOUBLE_SLASH: "a doubled slash"}
+
+
+def advise(reason: Reason, changes: list[Change], covers_template: bool, facts: Facts) -> Advice:
+    """`covers_template` says that the change could be made for all URLs of its form, since none of them stays."""
+    leaders = [change for change in changes if not change.is_follower] or changes
+    visits = {change.visit for change in leaders}
+    if reason.action in (Action.NOINDEX, Action.ADVICE):  # a list's later pages and filters go without saying
+        visits = {visit for visit in visits if (first := facts.lists.list_of(visit)) is visit or first not in visits}
+    forms = _forms([visit.url for visit in visits], facts)
+    targets = (
+        _forms([change.target for change in leaders if change.target], facts)
+        if "{targets}" in reason.title + reason.how
+        else []
+    )
+    counts = Counter(detail for change in leaders for detail in set(change.details))
+    details = sorted(counts, key=lambda detail: (-counts[detail] if detail.startswith("?") else 0, detail)) or forms
+
+    def slots(most: int) -> dict[str, str]:
+        urls = _listed(forms, most)
+        is_placed = len(forms) <= _MOST_FORMS and forms != [_ANYWHERE]
+        return {
+            "at": f": {urls}" if is_placed else ", across the site",
+            "on": f", on {urls}" if is_placed else ", across the site",
+            "urls": urls,
+            "targets": _listed(targets, most),
+            "details": _listed(details, most),
+            "either": _listed(details, most).replace(" and ", " or "),
+            "form": _form_to_keep(leaders, facts),
+            "where": "In the template that serves these URLs" if covers_template else "On these URLs only",
+            "these": "every such URL" if covers_template else "these URLs",
+        }
+
+    titles = [reason.title.format(**slots(most)) for most in _MOST_NAMED]
+    title = next((title for title in titles if len(title) <= LONGEST_TITLE), clipped(titles[-1], LONGEST_TITLE - 1))
+    return Advice(title, reason.why, reason.how.format(**slots(2 * _MOST_NAMED[0])))
+
+
+def spelled(move: Move, side: str) -> str:
+    """One side of a respelling, like "with a trailing slash" or "over http"."""
+    if move.kind == ways.SCHEME:
+        return f"over {side}"
+    if move.kind == ways.LETTER_CASE:
+        return "with capitals" if side else "in lower case"
+    name = _SPELLINGS.get(move.kind, side or move.old or move.new)
+    return f"with {name}" if side else f"without {name}"
+
+
+def _form_to_keep(changes: list[Change], facts: Facts) -> str:
+    move = changes[0].where
+    if not isinstance(move, Move):
+        return ""
+    if move.kind in ways.RESPELLINGS:
+        return f"the URL {spelled(move, move.new)}" if move.old != move.new else "the spelling to keep"
+    if move.kind == moves.VERSION:
+        versions = {facts.sections.version(change.target or change.visit.url) for change in changes}
+        if len(versions) > 1:
+            return "a newer version"
+        return f"version {_readable(name)}" if (name := versions.pop()) else "the current version"
+    return _readable(move.new)
+
+
+def _forms(urls: list[str], facts: Facts) -> list[str]:
+    """A few addresses with `*` that cover all the URLs, the largest first."""
+    by_pattern = defaultdict(set)
+    for url in urls:
+        landing = facts.site.landing(url)
+        is_there = landing is not None and ways.plain_path(landing.url) == ways.plain_path(url)
+        by_pattern[(landing and is_there and facts.patterns.of(landing)) or split(url).bare_path].add(url)
+    forms = []
+    for pattern, alike in sorted(by_pattern.items(), key=lambda entry: (-len(entry[1]), entry[0])):
+        paths = sorted({split(url).bare_path for url in alike})
+        form = _common_form(paths)
+        if (
+            form is None
+            and _is_telling(pattern)
+            and all(url in facts.site.visits and not facts.site.visits[url].location for url in alike)
+        ):
+            form = f"*{pattern}"  # in several languages or versions
+        if form and all("?" in url for url in alike):
+            form += _common_parameter(alike)
+        forms += [form] if form else paths if len(paths) <= _MOST_FORMS else [_ANYWHERE]
+    if _ANYWHERE in forms:
+        return [_ANYWHERE]
+    whole = _common_form({split(url).bare_path for url in urls}) if len(forms) > 1 else None
+    is_better = len(forms) > _FEW_FORMS or whole in forms or len(whole or "") > len(min(forms, key=len, default=""))
+    return [whole] if whole and is_better else list(dict.fromkeys(forms))
+
+
+def _common_parameter(urls: set[str]) -> str:
+    """Like `?route=*`, for URLs that all have a query."""
+    pairs = {"".join(split(url).parameters[:1]) for url in urls}
+    names = {pair.partition("=")[0] for pair in pairs}
+    if len(names) > 1:
+        return "?*"
+    return f"?{pairs.pop()}" if len(pairs) == 1 else f"?{names.pop()}=*"
+
+
+def _common_form(paths: Iterable[str]) -> str | None:
+    """The segments that all paths have, counted from the start or from the end. None if that is nothing."""
+    rows = [path.split("/") for path in paths]
+    if len({len(row) for row in rows}) == 1:
+        segments = [
+            column[0] if len(set(column)) == 1 else _common_ending(column) for column in zip(*rows, strict=True)
+        ]
+    else:
+        head = _agreed(zip(*(row[:-1] for row in rows), strict=False))
+        tail = _agreed(zip(*(row[: len(head) - 1 : -1] for row in rows), strict=False))
+        if any(head) and min(map(len, rows)) == len(head) + len(tail):  # `/a/*/b` would not cover /a/b
+            tail = []
+        segments = [*(head if any(head) or not any(tail) else []), "*", *reversed(tail)]
+    return "/".join(segments) if len(rows) == 1 or _is_telling("/".join(segments)) else None
+
+
+def _is_telling(form: str) -> bool:
+    return bool(_WILDCARD.sub("", form).strip("/"))
+
+
+def _agreed(columns: Iterable[tuple[str, ...]]) -> list[str]:
+    agreed = []
+    for column in columns:
+        is_number = all(segment.isdigit() for segment in column)
+        if len(set(column)) > 1 and not is_number:
+            break
+        agreed.append(column[0] if len(set(column)) == 1 else "*")
+    return agreed
+
+
+def _common_ending(segments: tuple[str, ...]) -> str:
+    """`*`, or the likes of `*-print` and `*.html`."""
+    endings = {found[0] if (found := re.search(r"(?:[-_][a-z]+)?(?:\.\w+)?$", segment)) else "" for segment in segments}
+    extensions = {"." + ending.partition(".")[2] for ending in endings}
+    return "*" + (endings.pop() if len(endings) == 1 else extensions.pop().rstrip(".") if len(extensions) == 1 else "")
+
+
+def _listed(names: list[str], most: int) -> str:
+    return listed([_readable(name) for name in names[:most]] + names[most:], most)
+
+
+def _readable(name: str) -> str:
+    text = _ESCAPE.sub("% ", unquote(name[: 9 * _LONGEST_NAME]))
+    return clipped("".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in text), _LONGEST_NAME)

@@ -1,0 +1,149 @@
+"""Filters, searches, forms, empty pages and archives each get one task, whether or not their texts match."""
+
+import pytest
+
+from tests.support.generated_sites import Page, cards
+from tests.support.offline import judged
+from tests.support.plan_checks import plan_faults
+from tests.support.sites import prose
+
+GOODS = [f"/p/{name}" for name in ("kettle", "lamp", "rug", "chair", "tent", "stove", "rope", "map", "mug")]
+HOME = {"/": Page("Welcome", f"<p>{prose('home')}</p>", links=GOODS[:1])}
+
+
+def shelf(heading, items, intro="", **more):
+    return Page(heading, (f"<p>{prose(intro, 3)}</p>" if intro else "") + cards(items), **more)
+
+
+def audit_of(pages, **how):
+    goods = {path: Page(path.title(), f"<p>{prose(path)}</p>") for path in GOODS}
+    audit = judged({path: page.html() for path, page in (HOME | goods | pages).items()}, **how)
+    assert plan_faults(audit) == []
+    return audit
+
+
+def fates(audit):
+    return {change for change in audit.changes if change[0] in ("canonical", "noindex", "remove", "redirect")}
+
+
+SHOES = {"/shoes": shelf("Shoes", GOODS[:3]), "/shoes?page=2": shelf("Shoes", GOODS[3:6])}
+
+
+def test_filters_name_the_same_page_of_the_plain_list_or_else_become_noindex():
+    views = {
+        "/shoes?sort=up": shelf("Shoes", GOODS[5:2:-1]),
+        "/shoes?sort=up&page=2": shelf("Shoes", GOODS[2::-1]),
+        "/shoes?sort=up&page=3": shelf("Shoes", GOODS[6:]),
+        "/shoes?maker=7": shelf("Shoes", GOODS[1:3]),
+        "/shoes?maker=9": Page("Shoes", "<p>Nothing matches.</p>"),
+    }
+    audit = audit_of(SHOES | views)
+    assert fates(audit) == {
+        *(("canonical", f"/shoes?{query}", "/shoes") for query in ("sort=up", "maker=7", "maker=9")),
+        ("canonical", "/shoes?sort=up&page=2", "/shoes?page=2"),
+        ("noindex", "/shoes?sort=up&page=3"),
+    }
+    assert [task["disallow"] for task in audit.tasks] == [["/*?maker=", "/*?sort="], ["/*?sort="]]
+    assert "Once they have left the index" in audit.tasks[0]["action"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "how"),
+    [("Red shoes", {}), ("Shoes", {"sitemap": ["/shoes?color=red"]}), ("Shoes", {"clicks": {"/shoes?color=red": 10}})],
+)
+def test_a_filter_that_is_meant_as_a_landing_page_stays_and_is_not_disallowed(heading, how):
+    views = {"/shoes?color=red": shelf(heading, GOODS[:2]), "/shoes?color=blue": shelf("Shoes", GOODS[2:4])}
+    audit = audit_of(SHOES | views, **how)
+    assert fates(audit) == {("canonical", "/shoes?color=blue", "/shoes")}
+    assert (audit.tasks[0]["disallow"], audit.tasks[0]["action"][:18]) == ([], "On these URLs only")
+
+
+def test_filters_in_the_path_are_one_task_and_subcategories_are_none():
+    below = {f"/shoes/{tag}": shelf("Shoes", GOODS[:3]) for tag in ("new", "red")}
+    audit = audit_of(SHOES | below | {"/shoes/boots": shelf("Boots", GOODS[:3])})
+    assert fates(audit) == {("canonical", path, "/shoes") for path in below}
+    assert [task["cause"] for task in audit.tasks] == ["indexable_filter"]
+
+
+@pytest.mark.parametrize("form", ["/news?block_7={}", "/news/{}", "/news{}"])
+def test_a_pager_of_any_name_is_told_by_what_it_shows(form):
+    paths = ["/news", form.format(2), form.format(3)]
+    audit = audit_of({path: shelf("News", GOODS[3 * n : 3 * n + 3], canonical="/news") for n, path in enumerate(paths)})
+    assert fates(audit) == {("canonical", path, path) for path in paths[1:]}
+    assert audit.tasks[0]["title"].startswith("Later pages name the first page")
+
+
+def test_empty_pages_past_the_end_are_removed_but_not_one_with_a_lone_item():
+    first = shelf("Shoes", GOODS[:3], "shoes")
+    empty = Page("Shoes", f"<p>{prose('shoes', 3)}</p><p>Nothing here.</p>")
+    lone = Page("Shoes", f'<p>{prose("shoes", 3)} And <a href="{GOODS[8]}">one</a> more.</p>')
+    audit = audit_of({"/shoes": first, "/shoes?page=2": lone, "/shoes?page=3": empty})
+    assert fates(audit) == {("remove", "/shoes?page=3")}
+
+
+def test_later_pages_that_show_the_first_again_are_one_task():
+    lists = {
+        f"/{name}{page}": shelf(name, items)
+        for name, items in (("a", GOODS[:3]), ("b", GOODS[3:6]))
+        for page in ("", "/page/2", "/page/3")
+    }
+    assert [(task["urls"], task["title"]) for task in audit_of(lists).tasks] == [
+        (4, "Later pages of lists show the first page again: /a/page/* and /b/page/*")
+    ]
+
+
+def test_an_archive_with_a_categorys_items_becomes_noindex_with_its_later_pages():
+    tags = {
+        "/tag/feet": shelf("Feet", GOODS[4:0:-1], "feet"),
+        "/tag/feet?page=2": shelf("Feet", [GOODS[0], GOODS[5]], "feet"),
+    }
+    audit = audit_of(SHOES | tags | {"/tag/other": shelf("Other", GOODS[5:])})
+    assert fates(audit) == {("noindex", path) for path in tags}
+    assert "not to others of their kind" in audit.tasks[0]["action"]
+    assert (
+        fates(audit_of(SHOES | tags, clicks={"/tag/feet": 10}))
+        == fates(audit_of(SHOES | tags, prefer="/tag/"))
+        == set()
+    )
+
+
+def test_a_category_that_is_only_near_its_parent_needs_no_change_and_one_like_its_sibling_waits():
+    assert audit_of({"/a": shelf("All", GOODS), "/a/b": shelf("Some", GOODS)}).tasks == []
+    assert audit_of({"/a": shelf("All", GOODS), "/b": shelf("Some", GOODS)}).changes == {("advice", "/b", "/a")}
+
+
+@pytest.mark.parametrize(("short", "hidden"), [(3, 3), (2, 0)])
+def test_short_archives_become_noindex_where_their_pattern_mostly_has_such(short, hidden):
+    tags = {f"/tag/t{n}": shelf(f"Tag {n}", GOODS[2 * n : 2 * n + (2 if n < short else 3)]) for n in range(4)}
+    assert fates(audit_of(tags)) == {("noindex", path) for path in list(tags)[:hidden]}
+
+
+def test_an_article_in_parts_is_noindex_as_a_whole_unless_the_parts_name_that():
+    def article(names=None):
+        parts = {path: Page("Walk", f"<p>{prose(path)}</p>", canonical=names) for path in ("/walk", "/walk?page=2")}
+        return parts | {"/walk?showall=1": Page("Walk", "".join(part.content for part in parts.values()))}
+
+    assert fates(audit_of(article())) == {("noindex", "/walk?showall=1")}
+    assert fates(audit_of(article("/walk?showall=1"))) == set()
+
+
+def test_forms_and_searches_become_noindex_and_nothing_else_is_said_of_them():
+    form = "<form><input name=user><input type=password></form>"
+    pages = {f"/{code}/login": Page("Sign in", form, code) for code in ("en", "de")}
+    pages |= {"/search?q=tent": shelf("Results", GOODS[:3]), "/tag/search": shelf("Search", GOODS[3:7])}
+    audit = audit_of(pages)
+    assert audit.changes == {("noindex", path) for path in pages if path != "/tag/search"}
+    assert [task["disallow"] for task in audit.tasks] == [[], ["/*?q="]]
+
+
+def test_the_hreflang_links_of_later_pages_get_the_page_number():
+    versions = {"en": "/en/all", "de": "/de/all"}
+    lists = {
+        f"{first}{page}": shelf(code, items, code, language=code, hreflangs=versions)
+        for code, first in versions.items()
+        for page, items in (("", GOODS[:4]), ("?page=2", GOODS[4:8]))
+    }
+    changes = audit_of(lists).changes_of("hreflang_invalid")
+    assert changes == {
+        ("hreflang", to, f"{to}?page=2", f"{on}?page=2") for to in versions.values() for on in versions.values()
+    }
