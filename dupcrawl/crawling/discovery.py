@@ -1,6 +1,7 @@
 """Turns an answer into what is stored of it and the URLs it leads to."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -11,10 +12,11 @@ from dupcrawl.crawling.nightly.stored_pages import response_to_store
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.traps.detector import Traps
 from dupcrawl.crawling.traps.freshness import Harvest
-from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Topic, VisitRecord
+from dupcrawl.model import Kind, Note, Outcome, QueuedUrl, Reading, Topic, VisitRecord
 from dupcrawl.options.table import Options
 from dupcrawl.store.database import batched
 from dupcrawl.urls import key_of, parameter_name, site_of, split, without_query
+from dupcrawl.urls.parameters import without_tracking
 
 _ENTRIES_PER_NOTE = 1_000
 _LINKS_LEFT_OUT = f"Only the first {limits.LINKS_ON_PAGE:,} links of a page were followed"
@@ -51,8 +53,10 @@ class Discovery:
         elif visit.outcome == Outcome.PAGE and self._follows_links:
             self._follow_feeds_and_sitemaps(answer)
             self._follow_links(answer, links)
+            self._offer_without_tracking(answer)
         elif visit.outcome == Outcome.PAGE:
             self._follow_canonicals(answer)
+            self._offer_without_tracking(answer)
         return links
 
     def offer_sitemaps(self, start: QueuedUrl, declared: list[str]) -> None:
@@ -99,8 +103,20 @@ class Discovery:
         """For a URL list, whose pages' canonicals must be checked although their links are not followed."""
         frontier, queued = self._frontier, answer.queued
         for url in _canonicals(answer):
-            if url in frontier.scope and key_of(url) not in frontier.seen:
+            # A canonical that has a new session at each fetch would lead on and on.
+            is_next_session = queued.hops > 0 and url != without_tracking(url) == without_tracking(queued.url)
+            if url in frontier.scope and key_of(url) not in frontier.seen and not is_next_session:
                 frontier.offer(QueuedUrl(url, depth=queued.depth, hops=queued.hops + 1, listed=True))
+
+    def _offer_without_tracking(self, answer: Answer) -> None:
+        """A URL with a campaign or a session is never the one to keep, so the audit must see the one without."""
+        queued = answer.queued
+        for url in (queued.url, *_canonicals(answer)):
+            clean = without_tracking(url)
+            if clean != url and self._may_be_page(clean) and key_of(clean) not in self._frontier.seen:
+                # It stays in the page's run of stale pages, or it would start a trap afresh.
+                onward = queued._replace(url=clean, depth=max(1, queued.depth), hops=queued.hops + 1)
+                self._frontier.offer(onward._replace(listed=not self._follows_links))
 
     def _follow_feeds_and_sitemaps(self, answer: Answer) -> None:
         frontier, depth = self._frontier, answer.queued.depth + 1
@@ -177,6 +193,13 @@ class Discovery:
     def _note_other_sites(self, urls: Iterable[str]) -> None:
         sites = {site_of(url) for url in urls if url not in self._frontier.scope}
         self._frontier.batch.notes += [Note(Topic.SITE_IN_SITEMAP, site) for site in sites]
+
+
+def bare_paths_of_copies(readings: Iterable[tuple[str, Reading]]) -> list[str]:
+    """Where pages with one text differ only by their query, the URL without any is likely the one to keep."""
+    pages = {(without_tracking(url), reading.text_id) for url, reading in readings}
+    counts = Counter((without_query(url), text_id) for url, text_id in pages if "?" in url)
+    return sorted({bare for (bare, text_id), count in counts.items() if text_id is not None and count > 1})
 
 
 def _canonicals(answer: Answer) -> list[str]:

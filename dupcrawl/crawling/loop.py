@@ -10,7 +10,7 @@ from dupcrawl import limits
 from dupcrawl.analysis.structure.probes import AGAIN, Probe, is_second_fetch, plan_probes
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.builds.folder import BuiltSite
-from dupcrawl.crawling.discovery import Discovery
+from dupcrawl.crawling.discovery import Discovery, bare_paths_of_copies
 from dupcrawl.crawling.frontier import Frontier, Work
 from dupcrawl.crawling.responses import Answer
 from dupcrawl.crawling.robots import Fetched, Robots, RobotsByOrigin, RobotsGate
@@ -70,7 +70,8 @@ class Crawl:
         self._robots = RobotsByOrigin(settings.user_agent, settings.obey_robots, options)
         self._robots_gate = RobotsGate(self.frontier)
         self._clocks = Clocks()
-        self._unswept_site = built_site
+        self._built_site = built_site
+        self._has_swept = False
         self._failures_in_a_row = 0
         self._sitemaps_left = min(max(options.max_pages, limits.FEWEST_SITEMAPS), limits.MOST_SITEMAPS)
         self._last_answered = first_seed
@@ -98,8 +99,10 @@ class Crawl:
                 yield answer
             # Until the engine is idle, a callback may still ask for more pages.
             is_done = work.lease.is_drained and fetcher.is_idle() and not frontier.batch.queued_urls
-            if is_done and self._unswept_site:
-                await self._offer_unreached_files(self._unswept_site)
+            if is_done and not self._has_swept:
+                self._has_swept = True
+                for url in await frontier.in_thread(self._unlinked_urls):
+                    frontier.offer(QueuedUrl(url, depth=1, listed=True))
                 continue
             if is_done and not self.is_stopped and await frontier.in_thread(self._stored.claim_closing):
                 wants_probes = self._options.probe and not self._options.folder
@@ -111,17 +114,13 @@ class Crawl:
                 return
             await frontier.until_due()
 
-    async def _offer_unreached_files(self, built_site: BuiltSite) -> None:
-        """A folder's files all ship, whether or not a link leads to them."""
+    def _unlinked_urls(self) -> list[str]:
+        """What the audit needs although nothing leads to it: a folder's other files, and a list's bare paths."""
         store = self._stored.pages
-
-        def unreached() -> list[str]:
+        if self._built_site:
             fetched = [url for url, _ in store.outcomes()]
-            return built_site.unreached([*fetched, *(queued.url for queued, _, _ in unfetched(store))])
-
-        for url in await self.frontier.in_thread(unreached):
-            self.frontier.offer(QueuedUrl(url, depth=1, listed=True))
-        self._unswept_site = None
+            return self._built_site.unreached([*fetched, *(queued.url for queued, _, _ in unfetched(store))])
+        return [] if self._options.start else bare_paths_of_copies(store.readings())
 
     def stop(self) -> None:
         self.is_stopped = True
