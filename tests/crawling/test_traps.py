@@ -216,6 +216,89 @@ def test_articles_that_share_a_parameter_with_noindex_tools_are_all_reached():
     assert simulate(home("/w?id=1", rest=site), 2_000).fetched >= {f"/w?id={n}" for n in range(1, 41)}
 
 
+def wiki(path):
+    """25 articles, each with noindex views: its history, the diffs between its revisions, and a media manager."""
+    asked = query(path)
+    name, view = asked.get("id", "page0"), asked.get("do")
+
+    def link(**more):
+        return f"/doku.php?{urlencode({'id': name} | more)}"
+
+    tools = [link(), *(link(do=do) for do in ("edit", "revisions", "backlink", "media"))]
+    if not view:
+        n = number(name)
+        return prose(name), [*tools, *(f"/doku.php?id=page{child}" for child in (2 * n + 1, 2 * n + 2) if child < 25)]
+    if view in ("revisions", "diff"):
+        tools += [link(do="diff", rev=rev, difftype=kind) for rev in range(6) for kind in ("inline", "sidebyside")]
+    if view == "media":
+        tools += [
+            link(do="media", image=f"{noun}.png", tab=tab) for noun in NOUNS[:10] for tab in ("view", "log", "use")
+        ]
+    return f"{view} of {name}. {STOCK[0]}", tools, True
+
+
+def test_a_wikis_noindex_views_do_not_cost_many_times_the_wiki():
+    crawled = simulate(wiki, 100)
+    assert crawled.fetched >= {f"/doku.php?id=page{n}" for n in range(25)}
+    assert crawled.kinds == {"parameter_combinations"}
+
+
+def large_wiki(view_of):
+    """200 articles that lead to each other. `view_of(n, do)` gives what one of an article's four views holds."""
+
+    def site(path):
+        asked = query(path)
+        n = int(asked.get("id", 0))
+        if "do" in asked:
+            return view_of(n, asked["do"])
+        if "id" not in asked and path != "/":
+            return prose(path), []
+        views = [f"/w?id={n}&do={do}" for do in ("edit", "history", "links", "talk")]
+        return prose(n), [*views, *(f"/w?id={child}" for child in (2 * n + 1, 2 * n + 2) if child < 200)]
+
+    return site
+
+
+def test_a_large_wiki_costs_about_one_view_an_article_and_keeps_what_all_views_link_to():
+    crawled = simulate(large_wiki(lambda n, do: ("Log in.", [], True)), 460)
+    assert crawled.fetched >= {f"/w?id={n}" for n in range(1, 200)}
+
+    crawled = simulate(large_wiki(lambda n, do: ("Log in.", [f"/print/{n}"], True)), 1_200)
+    assert crawled.count("/print/") == 200
+
+
+def test_a_view_that_is_indexable_or_leads_to_articles_is_never_cut():
+    def view_of(n, do):
+        if do == "talk":
+            return prose(f"talk {n}"), []
+        return "Log in.", [f"/orphan/{n}"] * (do == "links"), True
+
+    crawled = simulate(large_wiki(view_of), 1_000)
+    assert (crawled.count("do=talk"), crawled.count("/orphan/")) == (200, 200)
+    assert crawled.count("do=edit") < 100
+
+
+@pytest.mark.parametrize("parameter", ["tab=reviews", "lang=de", "action=list&page=2"])
+def test_pages_that_are_noindex_only_while_empty_are_all_fetched(parameter):
+    def site(path):
+        n = int(query(path).get("id", 0))
+        if parameter in path:
+            return (prose(path), []) if n == 99 else ("None yet.", [], True)
+        if "do=" in path:
+            return "Log in.", [], True
+        return prose(n), [f"/p?id={n}&do=edit", f"/p?id={n}&{parameter}", f"/p?id={min(n + 1, 99)}"]
+
+    assert simulate(site, 400).count(parameter) == 100
+
+
+def test_items_that_only_an_action_shows_are_all_fetched():
+    def site(path):
+        return (prose(path), []) if query(path)["id"] == "99" else ("Sold out.", [], True)
+
+    hrefs = [f"/p?action={action}&id={n}" for n in range(100) for action in ("show", "print")]
+    assert simulate(home(*hrefs, rest=site), 201).count("action=show") == 100
+
+
 def test_a_value_that_noindex_filters_share_with_products_cuts_no_product():
     def site(path):
         asked = query(path)

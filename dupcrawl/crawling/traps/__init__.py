@@ -6,6 +6,7 @@
   make a *series*.
 - A stale page is a *repeat* if it is plainly a near copy, empty, noindex, or a list of items already seen. Otherwise it
   is *doubtful*, and a cut that rests on such pages makes the audit partial.
+- A *view* is an article's editor, history or old revision, which `views` cuts after a few noindex ones of its kind.
 
 `detector` turns each fetched page into counts, and `verdicts` holds each queued URL against them. The counts are
 stored, so that limits hold across workers and resumes; the `Memory` of what was seen belongs to one process.

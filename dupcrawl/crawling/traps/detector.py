@@ -9,6 +9,7 @@ from dupcrawl.crawling.traps.memory import Memory
 from dupcrawl.crawling.traps.sessions import session_candidates
 from dupcrawl.crawling.traps.url_pieces import Piece, UrlPieces, parameter_pieces, path_steps
 from dupcrawl.crawling.traps.verdicts import endless_address, trap_of
+from dupcrawl.crawling.traps.views import View, record_article, view_at
 from dupcrawl.model import Batch, Cut, QueuedUrl
 from dupcrawl.urls import split
 
@@ -18,6 +19,8 @@ def counters_needed(queued_urls: list[QueuedUrl]) -> Iterator[int]:
     for queued in filter(is_suspect, queued_urls):
         for session in session_candidates(queued.url):
             yield from (session.repeats, session.changes)
+        if view := view_at(queued.url):
+            yield from view.balance
         if queued.stale:
             yield from CounterKeys(queued, UrlPieces(queued.url))
 
@@ -32,12 +35,16 @@ class Traps:
 
     def verdict(self, queued: QueuedUrl, counts: Counter[int]) -> Cut | None:
         """The trap that a URL is part of, if any."""
-        return trap_of(queued, counts, self._memory)
+        cut = trap_of(queued, counts, self._memory)
+        if not cut and is_suspect(queued) and (view := view_at(queued.url)):
+            return view.cut(counts, self._memory)
+        return cut
 
     def follow(self, queued: QueuedUrl, page: Harvest, batch: Batch) -> list[QueuedUrl]:
         """Count a fetched page in `batch`, and return its links, which carry how long it is since anything was new."""
         if not page.noindex:
             self._has_indexable_page = True
+            record_article(queued.url, self._memory)
         if not self._has_indexable_page:
             page = page._replace(noindex=False)  # a staging site is noindex throughout, which then says nothing
         if not page.found and not is_suspect(queued):
@@ -90,6 +97,8 @@ def _count_page(
             views = [keys.noindex_names_on_site, *keys.noindex_by_value]
             counted += [balance.key_for(not is_noindex_dead_end) for balance in views]
         counted += _parameter_counters(keys, page, novelty, is_useful)
+    if view := view_at(queued.url):
+        counted += _view_counters(view, url, page, memory)
     for key in counted:
         batch.sums[key] = batch.sums.get(key, 0) + 1
 
@@ -121,6 +130,14 @@ def _noindex_counters(keys: CounterKeys, is_dead_end: bool) -> list[int]:
     if is_dead_end:
         return [keys.noindex_on_site, *(balance.wasted for balance in balances)]
     return [balance.useful for balance in balances]
+
+
+def _view_counters(view: View, url: UrlPieces, page: Harvest, memory: Memory) -> list[int]:
+    """Links to further views promise nothing. Others that are only untried may, and so count neither way."""
+    promising = _promising_pieces(url, [link for link in page.found if not view_at(link)], memory)
+    if not page.noindex or any(map(memory.is_proven, promising)):
+        return [view.balance.useful]
+    return [] if promising else [view.balance.wasted]
 
 
 def _parameter_counters(keys: CounterKeys, page: Harvest, novelty: Novelty, is_useful: bool) -> list[int]:
