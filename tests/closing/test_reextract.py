@@ -24,7 +24,8 @@ def test_the_notice_is_known_as_template_only_from_the_other_pages():
     assert NOTICE.lower() not in text_of(judged(SITE))
 
 
+@pytest.mark.parametrize(("variant", "origin"), [("scheme", "http://shop.test"), ("www", "https://www.shop.test")])
 @pytest.mark.parametrize(("seed", "codes"), [(0, ["site_mirror"]), ("another", [])])
-def test_a_probe_is_compared_without_the_template(seed, codes):
-    audit = judged(SITE, probes={"http://shop.test/p0": ("scheme", "/p0", templated(seed))})
+def test_a_probe_is_compared_without_the_template(variant, origin, seed, codes):
+    audit = judged(SITE, probes={f"{origin}/p0": (variant, "/p0", templated(seed))})
     assert [finding["code"] for finding in audit.site_findings] == codes

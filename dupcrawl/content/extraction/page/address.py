@@ -12,7 +12,7 @@ _LANGUAGE_FOLDER = re.compile(rf"/({LANGUAGE_FOLDER})(?:/|$)")
 
 
 class Address(NamedTuple):
-    host: str = ""
+    host: str = ""  # without `www.`, since both forms have one template
     language: str = ""  # that its first folder names
     versions: tuple[str, ...] = ()  # that its folders name
     is_forum: bool | None = None  # None for a page that is read without its URL
@@ -23,7 +23,7 @@ def address_of(url: str) -> Address:
         return Address()
     try:
         parts = urlsplit(url)
-        host, path = parts.netloc, parts.path
+        host, path = parts.netloc.removeprefix("www."), parts.path
     except ValueError:
         host = path = ""
     language = _LANGUAGE_FOLDER.match(path)
