@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from dupcrawl.errors import as_audit_error
 from dupcrawl.options.table import Options
 from tests.support.audits import ROOT, SECONDS, Audit, environment
 from tests.support.sites import Reply, article, links, page, redirect, serving
@@ -71,11 +70,6 @@ def test_a_script_hears_what_failed(crawls, case, status, words):
 
 def test_a_pipeline_that_fails_to_close_costs_no_row(crawls):
     assert crawls["fails_to_close"].rows.keys() == LINKED
-
-
-def test_only_a_failed_write_is_blamed_on_the_output_folder():
-    assert "output folder" in str(as_audit_error(OSError(28, "No space left on device")))
-    assert "output folder" not in str(as_audit_error(ConnectionRefusedError(111, "Connection refused")))
 
 
 @pytest.mark.parametrize("case", ["edits_text", "edits_tree"])

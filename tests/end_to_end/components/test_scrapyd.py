@@ -15,6 +15,7 @@ import pytest
 from dupcrawl.options.parsers import without_password
 from dupcrawl.report.file_names import FILES
 from tests.support.audits import ROOT, Audit, crawl, dupcrawl, environment
+from tests.support.nightly_site import serving_with_etags
 from tests.support.programs import Postgres, free_port, query, running, wait_until
 from tests.support.shop import Shop
 from tests.support.sites import article, page, serving
@@ -130,3 +131,13 @@ def test_a_login_that_stays_on_the_server_reaches_its_own_site_alone(scrapyd, tm
     assert {(headers["Authorization"], headers["Cookie"]) for headers in other.headers} == {(None, "id=hush")}
     assert "hush" not in json.dumps(scrapyd.call("listjobs"))
     assert not [log for log in scrapyd.folder.glob("logs/**/*.log") if "hush" in log.read_text()]
+
+
+def test_with_since_latest_a_job_goes_by_the_one_before(scrapyd):
+    with serving_with_etags() as server:
+        (first,), (second,) = (
+            scrapyd.audit_of(scrapyd.schedule(start=server.origin, since="latest")) for _ in range(2)
+        )
+    assert second.summary["reused"]["since"] == first.summary["audit"]
+    assert second.summary["reused"]["not_modified"] == 32
+    assert second.rows == first.rows

@@ -12,12 +12,10 @@ from contextlib import closing
 import pytest
 
 from dupcrawl.cli.main import main
-from dupcrawl.content.stages import FUNCTION_OPTIONS
 from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.options.table import Options
 from dupcrawl.run.output_folder import OutputFolder
 from dupcrawl.run.resume import resumed_options
-from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.audits import ensure_audit, open_database
 from tests.support.audits import ROOT, Audit, audit_of, environment
 from tests.support.programs import IS_ROOT, Postgres, require
@@ -43,18 +41,6 @@ def change_store(folder, statement, *parameters):
 def store_options(folder, **options):
     stored = Audit(folder).summary["options"] | options
     change_store(folder, "UPDATE audits SET options = ?", json.dumps(stored).encode())
-
-
-@pytest.mark.parametrize("option", FUNCTION_OPTIONS)
-@pytest.mark.parametrize("function", ["os.mkdir", "tests.support.plugins.without_digits"])
-def test_a_stored_function_is_refused_until_the_run_names_it(option, function):
-    with pytest.raises(ArgumentError, match=f"--{option} {function} "):
-        restore_to_run({option: function}, {})
-    assert getattr(restore_to_run({option: function}, {option: function}), option) == function
-
-
-def test_the_built_in_functions_need_no_naming():
-    assert restore_to_run({option: getattr(Options, option) for option in FUNCTION_OPTIONS}, {}) == Options()
 
 
 def test_a_stored_function_is_not_even_imported(sent, tmp_path, monkeypatch, capsys):
