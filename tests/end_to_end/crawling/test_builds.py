@@ -146,7 +146,7 @@ def test_a_staging_server_that_is_down_is_named(out, live_host):
 
 
 def test_the_manuals_ci_job_fails_on_a_copy_and_passes_without(tmp_path):
-    section = (ROOT / "docs/builds-and-nightly-audits.md").read_text("utf-8").split("### A CI job")[1]
+    section = (ROOT / "docs/ci.md").read_text("utf-8").split("## A CI job")[1]
     config, script = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
     files = {"site/index.html": page(article("home"), around=links("guide/")), "dupcrawl.toml": config}
     build(tmp_path, files | dict.fromkeys(("site/guide/index.html", "site/copy/index.html"), page(article("guide"))))
