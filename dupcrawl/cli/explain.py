@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.cli.flags import add_config_flag, add_store_flags, opened
+from dupcrawl.cli.flags import AUDIT_HELP, add_config_flag, add_store_flags, opened
 from dupcrawl.closing.load import load_site
 from dupcrawl.finished_audits.lookup import blocks_of, find_url, read_row
 from dupcrawl.model import Outcome
@@ -26,7 +26,7 @@ from dupcrawl.store.crawl_data import CrawlData
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", help="an audit's output folder")
+    parser.add_argument("folder", metavar="DIR", help=AUDIT_HELP)
     parser.add_argument("url", metavar="URL", help="the page to explain")
     parser.add_argument("other", metavar="URL", nargs="?", help="a page to compare it with")
     parser.add_argument("--full", action="store_true", help="do not abridge dropped text or long stretches of a diff")

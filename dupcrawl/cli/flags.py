@@ -14,6 +14,7 @@ from dupcrawl.options.config import with_config
 from dupcrawl.options.table import ANY_USE, Use, given_options, options_for
 from dupcrawl.report.text.terminal import say
 
+AUDIT_HELP = "an audit's output folder, or its name in db"
 _PREFIX = "option_"
 _STRAY_ADDRESSES = "addresses_after_switches"
 
@@ -72,7 +73,7 @@ def given_flags(parsed: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_store_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--db", metavar="URL", help="the PostgreSQL URL, if it needs a password (or set DUPCRAWL_DB)")
+    parser.add_argument("--db", metavar="URL", help="a PostgreSQL URL, to take audits by name (or set DUPCRAWL_DB)")
     for option in FUNCTION_OPTIONS:
         parser.add_argument(f"--{option}", metavar="FUNCTION", help="as for analyze, for an earlier version's audit")
 

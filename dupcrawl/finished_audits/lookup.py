@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 import orjson
 
@@ -19,8 +20,11 @@ from dupcrawl.options.table import Options
 from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import SCHEMA_VERSION, PageRow, Summary
 from dupcrawl.report.summary import caveat_row
+from dupcrawl.run.output_folder import OutputFolder
+from dupcrawl.store.audits import RUNNING, AuditRecord, list_audits
 from dupcrawl.store.caveats import of_old_sentence
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.database import Database
 from dupcrawl.urls import resolve, split
 
 _CANDIDATES = 200
@@ -41,6 +45,26 @@ def reading_files(folder: Path) -> Iterator[None]:
 
 def cut_short(folder: Path) -> AuditError:
     return AuditError(f"The files in {folder} lack rows that the audit had; dupcrawl analyze writes them anew.")
+
+
+def is_name(typed: str) -> bool:
+    """Whether, given `db`, a word names an audit there. A folder that holds one comes first."""
+    folder = OutputFolder(typed)
+    return not folder.holds_audit and not (folder.path / SUMMARY).exists()
+
+
+def find_by_name(database: Database, name: str) -> AuditRecord:
+    for record in list_audits(database, name) if database.format_number() else ():
+        return record
+    raise ArgumentError(f"There is no audit {name!r}, in a folder or in db; dupcrawl audits lists those in db.")
+
+
+def stored_summary(record: AuditRecord) -> Summary:
+    if record.status == RUNNING or not record.summary:
+        raise ArgumentError(f"The audit {record.name!r} is not finished; wait for its jobs, or resume it.")
+    if record.status == "failed":
+        raise ArgumentError(f"The audit {record.name!r} failed, so it has no findings.")
+    return cast(Summary, record.summary)
 
 
 def read_summary(folder: Path) -> Summary:

@@ -1,4 +1,7 @@
-"""Opens a finished audit for a command that only reads it. An old one is brought up to date in a temporary copy."""
+"""Opens a finished audit, by its folder or its name in `db`, for a command that only reads it.
+
+Files that are outdated, or on another machine, are written anew in a temporary folder.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -9,29 +12,37 @@ from tempfile import TemporaryDirectory
 
 from dupcrawl.analysis.gather_facts import Announce
 from dupcrawl.closing.close_audit import close_audit
-from dupcrawl.finished_audits.lookup import read_summary
+from dupcrawl.finished_audits.lookup import find_by_name, is_name, read_summary, stored_summary
 from dupcrawl.options.table import Options
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis
 from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.crawl_data import CrawlData
-from dupcrawl.store.reading import own_copy
+from dupcrawl.store.reading import open_to_read, own_copy
 
 
 class FinishedAudit:
     """`files` is the folder that has the output files, as this version writes them."""
 
-    def __init__(self, folder: OutputFolder, db: str | None, cleanup: ExitStack) -> None:
-        self._folder, self._db, self._cleanup = folder, db, cleanup
-        self.files = folder.path
-        self.summary = read_summary(folder.path)
-        self._is_outdated = "tasks" not in self.summary  # as the first release wrote it
+    def __init__(self, typed: str, db: str | None, cleanup: ExitStack) -> None:
+        self._folder, self._db, self._cleanup = OutputFolder(typed), db, cleanup
+        self._named: CrawlData | None = None
+        if db and is_name(typed):
+            database = open_to_read(db)
+            cleanup.callback(database.close)
+            record = find_by_name(database, typed)
+            self._named = CrawlData(database, record.id)
+            self.files, self.summary = self._scratch, stored_summary(record)
+            self._needs_analysis = True
+        else:
+            self.files, self.summary = self._folder.path, read_summary(self._folder.path)
+            self._needs_analysis = "tasks" not in self.summary  # as the first release wrote it
 
     @cached_property
     def store(self) -> CrawlData:
         """Opened on first use, since up-to-date files can be compared and exported without it."""
-        store, _ = self._folder.open_audit(self._db, to_read=True)
-        if self._is_outdated or not store.database.is_current():
+        store = self._named or self._folder.open_audit(self._db, to_read=True)[0]
+        if self._needs_analysis or not store.database.is_current():
             store = own_copy(store, self._scratch / SQLITE)
         self._cleanup.callback(store.database.close)
         return store
@@ -41,14 +52,14 @@ class FinishedAudit:
         return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="dupcrawl-", ignore_cleanup_errors=True)))
 
     def bring_up_to_date(self, functions: Mapping[str, str], announce: Announce) -> None:
-        if not self._is_outdated:
+        if not self._needs_analysis:
             return
         stored = self.summary["options"]
         options = restore_to_run(stored, functions).updated(functions)
         options = replace(options, max_pages=stored["max_pages"])
         check_analysis(options)
         announce(
-            f"An earlier version wrote {self.files}, so its stored pages are analyzed in a temporary copy; "
+            f"An earlier version wrote {self._folder.path}, so its stored pages are analyzed in a temporary copy; "
             "dupcrawl analyze does that once and for all."
         )
         self.summary = close_audit(self.store, str(self.summary["audit"]), options, self._scratch, announce)
@@ -59,8 +70,8 @@ class FinishedAudit:
 def open_finished(
     folder: str, db: str | None, functions: Mapping[str, str], announce: Announce
 ) -> Iterator[FinishedAudit]:
-    """`db` may bring a password, and `functions` are the stage functions that the user vouches for."""
+    """With `db`, `folder` may be an audit's name. `functions` are the stage functions that the user vouches for."""
     with ExitStack() as cleanup:
-        audit = FinishedAudit(OutputFolder(folder), Options().updated({"db": db}).db, cleanup)
+        audit = FinishedAudit(folder, Options().updated({"db": db}).db, cleanup)
         audit.bring_up_to_date(functions, announce)
         yield audit
