@@ -309,6 +309,7 @@ class Topic(StrEnum):
     ROBOTS = "robots"  # of an origin; the detail holds the time when it was fetched, and its text
     SITE_IN_SITEMAP = "site_in_sitemap"  # one outside the scope
     SINCE = "since"  # the name of the earlier audit
+    PAST = "past"  # the detail holds the counts of earlier audits, and the last one's tasks
     SAMPLE = "sample"  # a way of reusing pages; the detail holds how many pages were checked, and whether it held
     WARNING = "warning"  # the detail is a URL that it is about, if any
     SITEMAP_WARNING = "sitemap_warning"  # about a sitemap whose entries may be missing

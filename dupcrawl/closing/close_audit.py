@@ -14,8 +14,10 @@ from dupcrawl.model import Topic
 from dupcrawl.options.table import Options
 from dupcrawl.processes import Processes
 from dupcrawl.report.formats import Summary
+from dupcrawl.report.history import Tonight
 from dupcrawl.report.summary import Run
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.history import start_of, unanswered_keys
 from dupcrawl.store.traffic import load_traffic
 from dupcrawl.tasks.plan import judge_and_plan
 
@@ -48,5 +50,10 @@ def evaluate(
 
     coverage = assess(facts, learned, unread_sitemaps, store, options)
     crawl_seconds = sum(note.detail for note in store.notes(Topic.SECONDS))
-    run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2))
+    run = Run(name, options.shown(), learned.describe(), round(crawl_seconds, 2), _tonight(store))
     return Results(facts, findings, plan, coverage, run)
+
+
+def _tonight(store: CrawlData) -> Tonight | None:
+    notes = store.notes(Topic.PAST)
+    return Tonight(notes[0].detail, start_of(store), unanswered_keys(store)) if notes else None

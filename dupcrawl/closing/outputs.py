@@ -59,7 +59,7 @@ def write_outputs(out: Path, results: Results, store: CrawlData, started: float)
         paths[REPORT].write_text(report.render(summary, store.texts, out), "utf-8")
         summary["seconds"]["analysis"] = round(time.monotonic() - started, 2)
         paths[SUMMARY].write_bytes(json_document(summary))
-    publish(store, stored_rows, clusters, groups, summary)
+    publish(store, stored_rows, clusters, groups, summary, [out / name for name in FILES])
     return summary
 
 

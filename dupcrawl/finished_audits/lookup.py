@@ -21,7 +21,7 @@ from dupcrawl.report.file_names import PAGES, SUMMARY
 from dupcrawl.report.formats import SCHEMA_VERSION, PageRow, Summary
 from dupcrawl.report.summary import caveat_row
 from dupcrawl.run.output_folder import OutputFolder
-from dupcrawl.store.audits import RUNNING, AuditRecord, list_audits
+from dupcrawl.store.audits import FAILED, RUNNING, AuditRecord, list_audits
 from dupcrawl.store.caveats import of_old_sentence
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import Database
@@ -62,7 +62,7 @@ def find_by_name(database: Database, name: str) -> AuditRecord:
 def stored_summary(record: AuditRecord) -> Summary:
     if record.status == RUNNING or not record.summary:
         raise ArgumentError(f"The audit {record.name!r} is not finished; wait for its jobs, or resume it.")
-    if record.status == "failed":
+    if record.status == FAILED:
         raise ArgumentError(f"The audit {record.name!r} failed, so it has no findings.")
     return cast(Summary, record.summary)
 

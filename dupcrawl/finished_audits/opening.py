@@ -1,6 +1,6 @@
 """Opens a finished audit, by its folder or its name in `db`, for a command that only reads it.
 
-Files that are outdated, or on another machine, are written anew in a temporary folder.
+Files that are in `db` are fetched to a temporary folder, and those of an earlier version are written anew there.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,12 +12,16 @@ from tempfile import TemporaryDirectory
 
 from dupcrawl.analysis.gather_facts import Announce
 from dupcrawl.closing.close_audit import close_audit
+from dupcrawl.errors import AuditError
 from dupcrawl.finished_audits.lookup import find_by_name, is_name, read_summary, stored_summary
 from dupcrawl.options.table import Options
+from dupcrawl.report.file_names import FILES
+from dupcrawl.report.history import has_plan
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
 from dupcrawl.run.preflight import check_analysis
 from dupcrawl.run.stored_options import restore_to_run
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.files import restore_files
 from dupcrawl.store.reading import open_to_read, own_copy
 
 
@@ -33,10 +37,12 @@ class FinishedAudit:
             record = find_by_name(database, typed)
             self._named = CrawlData(database, record.id)
             self.files, self.summary = self._scratch, stored_summary(record)
-            self._needs_analysis = True
+            self._needs_analysis = not restore_files(self._named, FILES, self.files)
+            if not self._needs_analysis:
+                self.summary = read_summary(self.files)
         else:
             self.files, self.summary = self._folder.path, read_summary(self._folder.path)
-            self._needs_analysis = "tasks" not in self.summary  # as the first release wrote it
+            self._needs_analysis = not has_plan(self.summary)
 
     @cached_property
     def store(self) -> CrawlData:
@@ -55,14 +61,21 @@ class FinishedAudit:
         if not self._needs_analysis:
             return
         stored = self.summary["options"]
-        options = restore_to_run(stored, functions).updated(functions)
-        options = replace(options, max_pages=stored["max_pages"])
-        check_analysis(options)
+        try:
+            options = replace(restore_to_run(stored, functions).updated(functions), max_pages=stored["max_pages"])
+            check_analysis(options)
+            store = self.store
+        except AuditError as error:
+            # A CI job may keep only the files, which are enough for a comparison if they have tasks.
+            if self._named or "tasks" not in self.summary:
+                raise
+            announce(f"An earlier version wrote {self.files}, and its files are read as they are. {error}")
+            return
         announce(
             f"An earlier version wrote {self._folder.path}, so its stored pages are analyzed in a temporary copy; "
             "dupcrawl analyze does that once and for all."
         )
-        self.summary = close_audit(self.store, str(self.summary["audit"]), options, self._scratch, announce)
+        self.summary = close_audit(store, str(self.summary["audit"]), options, self._scratch, announce)
         self.files = self._scratch
 
 

@@ -126,6 +126,7 @@ class TaskRow(TypedDict):
     examples: list[TaskExample]
     rule: RuleRow | None
     disallow: list[str]
+    first_seen: str | None
 
 
 class ForecastRow(TypedDict):
@@ -208,6 +209,30 @@ class Reused(TypedDict):
     sampled: int
 
 
+class HistoryRow(TypedDict):
+    audit: str
+    started_at: str
+    verdict: str
+    counts: Counts
+
+
+class TaskChangeRow(TypedDict):
+    task_id: str
+    title: str
+    severity: str
+    trend: str
+    urls: int
+    added: int
+    resolved: int
+
+
+class Changes(TypedDict):
+    """Since the last audit of the summary's `history`."""
+
+    now: HistoryRow
+    tasks: list[TaskChangeRow] | None
+
+
 class Summary(TypedDict):
     """`summary.json`."""
 
@@ -228,6 +253,8 @@ class Summary(TypedDict):
     traps: list[Trap]
     probes: list[ProbeResult]
     reused: Reused | None
+    history: list[HistoryRow]
+    changes: Changes | None
     selectors: list[LearnedSelector]
     options: Json
     warnings: list[str]

@@ -99,6 +99,7 @@ def task_row(task: Task) -> TaskRow:
         examples=[TaskExample(url=visit.url, preferred_url=kept) for visit, kept in examples],
         rule=rule and RuleRow(match=rule.match, replace=rule.replace, pairs=rule.pairs, exceptions=rule.exceptions),
         disallow=task.disallow,
+        first_seen=None,
     )
 
 

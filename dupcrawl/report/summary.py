@@ -27,6 +27,7 @@ from dupcrawl.report.formats import (
     Summary,
     Trap,
 )
+from dupcrawl.report.history import Tonight, add_history
 from dupcrawl.report.inventory import inventory
 from dupcrawl.report.rows import finding_row, task_row
 from dupcrawl.rules.judging import PAGE_CLASSES, RULES, Findings, page_class
@@ -66,6 +67,7 @@ class Run(NamedTuple):
     options: Json
     selectors: list[LearnedSelector]
     crawl_seconds: float
+    tonight: Tonight | None
 
 
 def class_of_row(row: PageRow) -> str:
@@ -120,7 +122,7 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         for entry in sorted(facts.accepted.unused)
     ]
     url_patterns, parameters = inventory(facts, findings, plan)
-    return Summary(
+    summary = Summary(
         schema_version=SCHEMA_VERSION,
         version=VERSION,
         audit=run.audit,
@@ -140,6 +142,8 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         traps=coverage.traps,
         probes=describe_probes(facts.site),
         reused=coverage.reused,
+        history=[],
+        changes=None,
         selectors=run.selectors,
         options=_as_applied(run.options),
         warnings=[caveat.sentence for caveat in caveats],
@@ -147,6 +151,10 @@ def summarize(facts: Facts, findings: Findings, plan: Plan, counts: Counts, cove
         unread_sitemaps=sorted(coverage.unread_sitemaps),
         seconds=Seconds(crawl=run.crawl_seconds, analysis=0.0),
     )
+    if run.tonight:
+        urls = ((task.id, visit.url, kept) for task in plan.tasks for visit, kept in task.urls.items())
+        add_history(summary, run.tonight, urls)
+    return summary
 
 
 def caveat_row(caveat: Caveat) -> CaveatRow:
@@ -194,6 +202,8 @@ def failure_summary(error: str, audit: str | None, options: Json) -> Summary:
         traps=[],
         probes=[],
         reused=None,
+        history=[],
+        changes=None,
         selectors=[],
         options=options,
         warnings=[error],

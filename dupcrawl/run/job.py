@@ -118,7 +118,7 @@ class Job:
     def _join(self, database: Database) -> None:
         options = self.options
         self.name = options.audit or audits.new_name(split(self.seeds[0]).host)
-        record = audits.ensure_audit(database, self.name, options.shown())
+        record = audits.ensure_audit(database, self.name, options.shown(), self.seeds)
         self.frontier = FrontierWithTraffic(CrawlData(database, record.id), options)
         self._check_fit(record)
         self.frontier.join()
@@ -145,7 +145,9 @@ class Job:
         notes = [self._seeds_digest(), *(Note(Topic.SITE, site) for site in set(map(site_of, self.seeds)))]
         notes += [Note(Topic.START, url) for url in options.start]
         notes += [Note(Topic.WARNING, warning) for warning in listed.warnings]
-        notes += more_notes
+        # A job that joins or resumes the audit may find other earlier ones; the first job's stand.
+        has_past = bool(self.frontier.pages.notes(Topic.PAST))
+        notes += [note for note in more_notes if note.topic != Topic.PAST or not has_past]
         depth = 0 if options.start else 1  # only start URLs may widen the scope
         queued_urls = [QueuedUrl(url, depth=depth, listed=True) for url in self.seeds]
         self.frontier.commit(Batch(queued_urls=queued_urls, notes=notes))

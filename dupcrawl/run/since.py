@@ -1,8 +1,9 @@
 """Finds the earlier audit that `since` names. It is only read, and keeps its format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,25 +15,21 @@ from dupcrawl.model import Json, Note, Topic
 from dupcrawl.options.table import Options
 from dupcrawl.report.file_names import SUMMARY
 from dupcrawl.run.output_folder import DEFAULT_PARENT, SQLITE, OutputFolder
+from dupcrawl.run.past import StoredAudit, read_past
 from dupcrawl.shortening import first_few
-from dupcrawl.store.audits import AuditRecord, list_audits, open_database
+from dupcrawl.store.audits import COMPLETE, in_utc, list_audits, open_database, site_name
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.history import list_entries
 from dupcrawl.store.responses import StoredResponses
 from dupcrawl.store.sqlite import open_without_writing
 from dupcrawl.urls import site_of
 
 LATEST = "latest"
-_COMPLETE = "complete"
 
 
 class Since(NamedTuple):
     earlier: EarlierAudit | None
     notes: list[Note]  # for tonight's store
-
-
-class _Found(NamedTuple):
-    data: CrawlData
-    record: AuditRecord
 
 
 def settled_since(options: Options, is_from_config: bool) -> str | None:
@@ -51,43 +48,55 @@ def open_since(options: Options, seeds: list[str], seeds_digest: Note, is_typed:
         if options.trust_sitemap and not options.resume:
             raise ArgumentError("trust_sitemap needs since, the earlier audit to compare the sitemap with.")
         return Since(None, [])
-    if options.folder:
-        return _full_crawl("a folder has no validators")
     try:
         return _open(options, options.since, seeds, seeds_digest)
     except ArgumentError:
-        if is_typed:
+        if is_typed and not options.folder:
             raise
-        return _full_crawl(f"the earlier audit {options.since} can no longer be read")
+        return _full_crawl(f"the earlier audit {options.since} can no longer be read", [])
 
 
 def _open(options: Options, since: str, seeds: list[str], seeds_digest: Note) -> Since:
-    found = _latest(options, seeds_digest) if since == LATEST else _named(since, options.db)
+    alike = _alike(options, seeds, seeds_digest)
+    found = next(alike, None) if since == LATEST else _named(since, options.db)
     if not found:
-        return _full_crawl("there is no earlier complete audit with this start")
+        return _full_crawl("there is no earlier complete audit with this start", [_past([])])
     try:
         sites = [note.subject for note in found.data.notes(Topic.SITE)]
         has_validators = not StoredResponses(found.data).is_empty()
-        started_at = datetime.fromisoformat(found.record.started_at)
+        started_at = in_utc(found.record.started_at)
+        older = (audit for audit in alike if _order(audit) < _order(found))
+        past = _past(chain([found], older))
     except UNREADABLE:
         raise _damaged(since) from None
     if sites and set(sites).isdisjoint(map(site_of, seeds)):
         raise ArgumentError(f"The earlier audit {since} is of another site, {first_few(sites)}.")
     name = found.record.name
+    if options.folder:
+        return _full_crawl("a folder has no validators", [past])
     if not has_validators:
-        return _full_crawl(f"the earlier audit {name!r} has no validators, as none has that an older dupcrawl stored")
-    return Since(EarlierAudit(found.data, name, started_at), [Note(Topic.SINCE, name)])
+        reason = f"the earlier audit {name!r} has no validators, as none has that an older dupcrawl stored"
+        return _full_crawl(reason, [past])
+    return Since(EarlierAudit(found.data, name, started_at), [Note(Topic.SINCE, name), past])
 
 
-def _full_crawl(reason: str) -> Since:
-    return Since(None, [Note(Topic.WARNING, f"The crawl was a full one, since {reason}.")])
+def _past(newest_first: Iterable[StoredAudit]) -> Note:
+    return Note(Topic.PAST, "", read_past(newest_first))
+
+
+def _order(audit: StoredAudit) -> tuple[datetime, str]:
+    return in_utc(audit.record.started_at), audit.record.name
+
+
+def _full_crawl(reason: str, notes: list[Note]) -> Since:
+    return Since(None, [Note(Topic.WARNING, f"The crawl was a full one, since {reason}."), *notes])
 
 
 def _damaged(since: str) -> ArgumentError:
     return ArgumentError(f"The earlier audit {since} is damaged; name another, or leave out since.")
 
 
-def _named(since: str, db: str | None) -> _Found:
+def _named(since: str, db: str | None) -> StoredAudit:
     folder = OutputFolder(since)
     if (folder.path / SQLITE).is_file():
         try:
@@ -103,40 +112,42 @@ def _named(since: str, db: str | None) -> _Found:
     database = open_database(db)
     name = pointer.audit if pointer else since
     for record in list_audits(database, name):
-        return _Found(CrawlData(database, record.id), record)
+        return StoredAudit(CrawlData(database, record.id), record)
     raise ArgumentError(f"There is no earlier audit {name!r}, in a folder or in db.")
 
 
-def _in_file(path: Path) -> _Found:
+def _in_file(path: Path) -> StoredAudit:
     database = open_without_writing(path.resolve())
     (record,) = list_audits(database)
-    return _Found(CrawlData(database, record.id), record)
+    return StoredAudit(CrawlData(database, record.id), record)
 
 
-def _latest(options: Options, seeds_digest: Note) -> _Found | None:
-    for found in _newest_in_db(options, options.db) if options.db else _newest_beside_out(options):
+def _alike(options: Options, seeds: list[str], seeds_digest: Note) -> Iterator[StoredAudit]:
+    """The complete audits with this start, newest first."""
+    for found in _newest_in_db(options, options.db, seeds) if options.db else _newest_beside_out(options):
         if found.data.notes(Topic.SEEDS) == [seeds_digest]:
-            return found
-    return None
+            yield found
 
 
 def _is_alike(status: str, shown: Json, options: Options) -> bool:
     """A build has the start of the live site, but not its validators."""
-    is_same_source = shown.get("live") == options.live and not shown.get("folder")
-    return status == _COMPLETE and is_same_source and set(shown["start"]) == set(options.start)
+    is_same_source = shown.get("live") == options.live and bool(shown.get("folder")) == bool(options.folder)
+    return status == COMPLETE and is_same_source and set(shown["start"]) == set(options.start)
 
 
-def _newest_in_db(options: Options, db: str) -> Iterator[_Found]:
-    database = open_database(db)
-    for record in reversed(list_audits(database)):
-        if record.name != options.audit and _is_alike(record.status, record.options, options):
-            yield _Found(CrawlData(database, record.id), record)
+def _newest_in_db(options: Options, db: str, seeds: list[str]) -> Iterator[StoredAudit]:
+    database, site = open_database(db), site_name(options.shown(), seeds)
+    names = [entry.name for entry in list_entries(database) if entry.site == site and entry.name != options.audit]
+    for name in reversed(names):
+        for record in list_audits(database, name):  # unless it was deleted meanwhile
+            if _is_alike(record.status, record.options, options):
+                yield StoredAudit(CrawlData(database, record.id), record)
 
 
-def _newest_beside_out(options: Options) -> Iterator[_Found]:
+def _newest_beside_out(options: Options) -> Iterator[StoredAudit]:
     """Whatever else lies there is passed over, a damaged audit too."""
     out = Path(options.out).expanduser().resolve() if options.out else None
-    found: dict[tuple[str, float], _Found] = {}
+    found: dict[tuple[str, float], StoredAudit] = {}
     for store in (out.parent if out else Path(DEFAULT_PARENT)).glob(f"*/{SQLITE}"):
         with suppress(OSError, *UNREADABLE):
             summary = orjson.loads(store.with_name(SUMMARY).read_bytes())

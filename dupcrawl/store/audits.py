@@ -1,6 +1,7 @@
 """The audits in a database: creating, finding, copying and deleting them."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +12,12 @@ from dupcrawl.errors import ArgumentError, AuditError
 from dupcrawl.model import Json
 from dupcrawl.store.database import Database
 from dupcrawl.store.sqlite import SQLite
+from dupcrawl.urls import site_of
 
-RUNNING = "running"
-RESULT_TABLES = ("results", "clusters", "groups")
+RUNNING, COMPLETE, PARTIAL, FAILED = "running", "complete", "partial", "failed"
+WITH_RESULTS = (COMPLETE, PARTIAL)
+RESULT_TABLES = ("results", "clusters", "groups", "tasks", "files")
+_REANALYZED = " (reanalyzed)"
 _CRAWL_TABLES = {
     "frontier": "key, state, worker, reason, url, kind, depth, hops, listed, stale, root",
     "counters": "key, value",
@@ -69,17 +73,26 @@ def find_audit(database: Database, name: str | None) -> AuditRecord:
     raise ArgumentError("The store holds no audit.")
 
 
-def ensure_audit(database: Database, name: str, options: Json) -> AuditRecord:
+def site_name(options: Json, seeds: Iterable[str] = ()) -> str:
+    """What an audit's history goes by. A build or a list of URLs has its own, apart from the live site's."""
+    if live := options.get("live"):
+        return f"{site_of(live)}/{live.split('/', 3)[3]}".rstrip("/") + " (build)"
+    start = options.get("start")
+    sites = sorted(set(map(site_of, start or seeds)))
+    return " ".join(sites if start else [*sites, "(list)"])
+
+
+def ensure_audit(database: Database, name: str, options: Json, seeds: Iterable[str] = ()) -> AuditRecord:
     """Create the audit, unless another job has."""
     # Random, because the id also names advisory locks, which all schemas of a database share.
-    row = (new_id(), name, RUNNING, now(), orjson.dumps(options))
-    into = "audits (id, name, status, started_at, options)"
+    row = (new_id(), name, RUNNING, now(), orjson.dumps(options), site_name(options, seeds))
+    into = "audits (id, name, status, started_at, options, site)"
     database.run(lambda: database.insert(into, [row], "ON CONFLICT (name) DO NOTHING"))
     return find_audit(database, name)
 
 
 def copy_audit(database: Database, source: AuditRecord, name: str) -> AuditRecord:
-    """A new audit with the same crawl and no results."""
+    """A new audit with the same crawl and no results. Made to try other options, it stays out of the site's history."""
     copy = ensure_audit(database, name, source.options)
 
     def copy_tables() -> None:
@@ -90,7 +103,9 @@ def copy_audit(database: Database, source: AuditRecord, name: str) -> AuditRecor
                 (copy.id, source.id),
             )
         database.execute(
-            "UPDATE audits SET spent = (SELECT spent FROM audits WHERE id = ?) WHERE id = ?", (source.id, copy.id)
+            "UPDATE audits SET (spent, started_at, site) ="
+            " (SELECT spent, started_at, replace(site, ?, '') || ? FROM audits WHERE id = ?) WHERE id = ?",
+            (_REANALYZED, _REANALYZED, source.id, copy.id),
         )
 
     database.run(copy_tables)
@@ -119,3 +134,8 @@ def new_id() -> int:
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def in_utc(stored: str | datetime) -> datetime:
+    """PostgreSQL gives a time in its session's zone, and SQLite as text."""
+    return datetime.fromisoformat(str(stored)).astimezone(UTC)

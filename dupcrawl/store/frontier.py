@@ -79,7 +79,8 @@ class StoredFrontier:
 
         def requeue() -> None:
             self._execute(
-                "UPDATE audits SET status = ?, finished_at = NULL, options = ? WHERE id = ?",
+                "UPDATE audits SET status = ?, finished_at = NULL, verdict = NULL, counts = NULL, options = ?"
+                " WHERE id = ?",
                 RUNNING,
                 orjson.dumps(options),
             )

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import orjson
 
-from dupcrawl.store.audits import RESULT_TABLES, now
+from dupcrawl.store.audits import RESULT_TABLES, WITH_RESULTS, now
 from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.files import add_files
+from dupcrawl.store.sqlite import SQLite
 
 Record = Mapping[str, Any]
 
@@ -36,6 +39,7 @@ _RESULT_FIELDS = (
 )
 _CLUSTER_FIELDS = ("cluster_id", "kind", "size", "resolution", "actionable", "preferred_url", "causes", "urls")
 _GROUP_FIELDS = ("group_id", "kind", "size", "resolution", "actionable", "preferred_url", "urls")
+_TASK_FIELDS = ("task_id", "severity", "cause", "change", "title", "action", "urls", "clicks", "first_seen")
 # An escaped backslash is matched too, so that the "u0000" after one is left alone.
 _ESCAPED_NUL = re.compile(r"(\\\\)|\\u0000")
 
@@ -46,11 +50,13 @@ def publish(
     clusters: Sequence[Record],
     groups: Sequence[Record],
     summary: Record,
+    files: Sequence[Path],
 ) -> None:
     """Replace the results in one transaction. `rows` gives each row with its text's id, anew after an outage."""
     database, audit = pages.database, pages.audit_id
 
     def write() -> None:
+        _finish(pages, summary)  # first, since the audit's row keeps two machines from publishing at once
         for table in RESULT_TABLES:
             database.execute(f"DELETE FROM {table} WHERE audit_id = ?", (audit,))
         database.insert(
@@ -62,7 +68,13 @@ def publish(
                 f"{table} (audit_id, {', '.join(fields)})",
                 ((audit, *(_cell(record[name]) for name in fields)) for record in records),
             )
-        _finish(pages, summary)
+        tasks = orjson.loads(_cell(summary["tasks"]))  # without NUL
+        database.insert(
+            f"tasks (audit_id, position, {', '.join(_TASK_FIELDS)})",
+            ((audit, position, *(task[name] for name in _TASK_FIELDS)) for position, task in enumerate(tasks, 1)),
+        )
+        if not isinstance(database, SQLite):
+            add_files(pages, files)
 
     database.run(write)
 
@@ -72,9 +84,11 @@ def record_failure(pages: CrawlData, summary: Record) -> None:
 
 
 def _finish(pages: CrawlData, summary: Record) -> None:
+    """A failed audit's summary counts nothing, which must not pass for a perfect night."""
+    verdict, counts = (summary["verdict"], summary["counts"]) if summary["status"] in WITH_RESULTS else (None, None)
     pages.database.execute(
-        "UPDATE audits SET status = ?, finished_at = ?, summary = ? WHERE id = ?",
-        (summary["status"], now(), _cell(summary), pages.audit_id),
+        "UPDATE audits SET status = ?, finished_at = ?, summary = ?, verdict = ?, counts = ? WHERE id = ?",
+        (summary["status"], now(), _cell(summary), verdict, _cell(counts), pages.audit_id),
     )
 
 
