@@ -38,6 +38,9 @@ def is_right(kind: str, count: int, audit: Audit) -> bool:
         return False
     if kind == "shop":
         return (exact, near) == shop_clusters(count)
+    if kind == "variants":
+        serious = [(task["change"], task["urls"]) for task in audit.summary["tasks"] if task["severity"] != "NOTICE"]
+        return serious == [("advice", count * 4 // 5), ("canonical", count // 10)]
     if kind == "diluted":
         return not exact and not near and _paths_with("shared_content", audit) >= set(everything)
     if kind == "straddle":

@@ -16,9 +16,9 @@ from dupcrawl.analysis.duplicates.rivalry import Rivalry
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.references.canonicals import check_canonicals
 from dupcrawl.analysis.references.hreflang import Hreflangs
-from dupcrawl.model import Declaration, Hreflang, Outcome, Severity, Visit
+from dupcrawl.model import Declaration, Finding, Hreflang, Outcome, Severity, Visit
 from dupcrawl.rules.judging import RULES, Findings, judge
-from dupcrawl.rules.rule import Action
+from dupcrawl.rules.rule import Action, Basis
 from dupcrawl.tasks.task import Fix
 
 _ABOUT_REFERENCES = (Action.CANONICAL, Action.SITEMAP, Action.HREFLANG)
@@ -69,13 +69,20 @@ def dry_run(facts: Facts, findings: Findings, fixes: Iterable[Fix]) -> Iterator[
             yield Trial(facts, findings)
             return
         after, rejudged = reassess(replace(facts, site=edits.site, links=links), edits.touched)
-        rejudged.update(
-            visit for visit, found in findings.of_urls.items() if any(finding.actionable for finding in found)
-        )
+        rejudged.update(visit for visit, found in findings.of_urls.items() if any(map(_rests_on_others, found)))
         again = judge(after, (visit for visit in rejudged if visit in findings.of_urls))
         yield Trial(after, Findings(findings.of_urls | again.of_urls, again.of_sites))
     finally:
         edits.undo()
+
+
+def _rests_on_others(finding: Finding) -> bool:
+    """Whether a change to pages outside the URL's clusters can mend it."""
+    return finding.actionable and RULES[finding.code].rests_on not in (
+        Basis.PAGE_ALONE,
+        Basis.CLUSTER,
+        Basis.CLUSTER_WITHOUT_CANONICAL,
+    )
 
 
 def reassess(facts: Facts, changed: set[Visit]) -> tuple[Facts, set[Visit]]:

@@ -133,8 +133,14 @@ class Directions:
     def choose(self, pages: list[Visit]) -> tuple[Visit, str]:
         """The page to keep, and why."""
         facts = self._facts
-        url, because = facts.chooser.choose(pages, pages)
-        chosen, passed = facts.site.visits[url], set()
+        for cluster in facts.clusters.of(pages[0]):
+            if cluster.is_open and cluster.members == pages and cluster.preferred_pages:
+                chosen, because = cluster.preferred_pages[0], cluster.preferred_because
+                break
+        else:
+            url, because = facts.chooser.choose(pages, pages)
+            chosen = facts.site.visits[url]
+        passed = set()
         while self._has_opposition and len(pages) <= LARGEST_COMPARED:
             passed.add(chosen)
             onward = (

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from urllib.parse import unquote
 
 from dupcrawl import limits
@@ -42,6 +43,7 @@ def parameter_names(found: set[str]) -> list[str]:
     return sorted(cause.removeprefix(PARAMETER) for cause in found if cause.startswith(PARAMETER))
 
 
+@lru_cache(maxsize=4096)
 def plain_path(url: str) -> str:
     """What all respellings of a URL's path have in common."""
     return _stem(split(url).bare_path)

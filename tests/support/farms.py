@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.support.sites import document, links, prose
 
+COLOURS = ["red", "blue", "green", "black", "sand"]
 PER_INDEX = 200
 FOOTER = prose("footer", 4)
 TEMPLATE = [prose(f"plumbing {part}", 10) for part in range(4)]
@@ -48,14 +49,23 @@ def shop(n: int) -> str:
     return f"<h1>Product {n}</h1><p>{prose(f'product {n}', 40)}</p>"
 
 
+def variants(n: int) -> str:
+    return shop(n // len(COLOURS)).replace("</h1>", f" in {COLOURS[n % len(COLOURS)]}</h1>")
+
+
 KINDS: dict[str, Callable[[int], str]] = {
-    kind.__name__: kind for kind in (rotated, cities, diluted, shop, straddle, identical)
+    kind.__name__: kind for kind in (rotated, cities, diluted, shop, variants, straddle, identical)
 }
 
 
 def contents(kind: str, count: int, content_of: Callable[[int], str]) -> Iterator[tuple[str, str]]:
     for n in range(count):
         content = content_of(n)
+        if kind == "variants":  # five of each product, in a folder of its own
+            yield f"/product-{n // len(COLOURS)}/in-{COLOURS[n % len(COLOURS)]}.html", content
+            if n % 10 == 0:
+                yield f"/print/product-{n // len(COLOURS)}/in-{COLOURS[0]}.html", content
+            continue
         yield f"/{n // 1000}/{n}.html", content
         if kind == "shop" and n % 10 == 0:
             yield f"/{n // 1000}/{n}-print.html", content

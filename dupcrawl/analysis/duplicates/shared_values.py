@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from itertools import islice
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.references.hreflang import Alternates
 from dupcrawl.model import Visit
+
+_FAMILIES_CACHED = 1024
 
 
 class SharedValues:
@@ -19,7 +22,7 @@ class SharedValues:
         family_of: Callable[[Visit], Hashable],
     ) -> None:
         """The pages of one family may share a value."""
-        self._site, self._alternates, self._family_of = site, alternates, family_of
+        self._site, self._alternates, self._family_of = site, alternates, lru_cache(_FAMILIES_CACHED)(family_of)
         by_value: dict[str, dict[str | None, list[Visit]]] = defaultdict(dict)
         for page in pages:
             value = value_of(page)
@@ -30,7 +33,7 @@ class SharedValues:
         for by_text in by_value.values():
             if len(by_text) > 1:
                 firsts = [holders[0] for holders in by_text.values()]
-                sharers = firsts, list({family_of(page): page for page in firsts}.values())
+                sharers = firsts, list({self._family_of(page): page for page in firsts}.values())
                 self._sharers.update({page: sharers for holders in by_text.values() for page in holders})
 
     def text_count(self, page: Visit) -> int:

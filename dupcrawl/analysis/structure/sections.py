@@ -38,6 +38,7 @@ class Sections:
         self._site = site
         self._languages = self._find_languages()
         self._versions = self._find_versions()
+        self._has_version_files = any(_VERSION_FILE.search(split(page.url).path) for page in site.pages)
         self._home_languages = {site_of(home.url): plain_code(home.language) for home in site.homes}
 
     def language_folder(self, url: str) -> Folder | None:
@@ -59,6 +60,8 @@ class Sections:
         """The name of a URL's version, from its folder or its file."""
         if folder := self.version_folder(url):
             return folder.name
+        if not self._has_version_files:
+            return None
         path = split(url).path
         found = _VERSION_FILE.search(path)
         return found[0] if found and not _RELEASE_NOTES.search(path) else None
