@@ -178,7 +178,8 @@ def _preferred_urls(fates: Fates, waiting: Waiting) -> dict[str, tuple[str | Non
             because = (
                 fates.because.get(end, "It is where the plan leads the members.") if end else "The plan keeps none."
             )
-            preferred[cluster.id] = url, because
+            if url != page.url:
+                preferred[cluster.id] = url, because
     return preferred
 
 

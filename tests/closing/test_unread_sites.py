@@ -126,5 +126,5 @@ def test_googlebot_is_judged_by_the_newest_robots_txt_also_for_urls_without_a_ro
 @pytest.mark.parametrize("head", ["", NOINDEX])
 def test_warnings_on_noindex_throughout_and_on_an_indexable_missing_page(results, head):
     caveats = results({"/": page(article("a"), head)}, missing=page(article("b"), head)).coverage.caveats
-    warnings = " ".join(caveat.sentence for caveat in caveats if not caveat.is_gap)
+    warnings = " ".join(caveat.sentence for caveat in caveats)
     assert ("is noindex" in warnings, "should answer 404" in warnings) == (bool(head), not head)

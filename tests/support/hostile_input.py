@@ -7,8 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dupcrawl.tasks.url_shapes import commonest_shape
-
 from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
 from dupcrawl.content.page_reader import PageReader
@@ -29,8 +27,9 @@ from dupcrawl.options.input_files.url_lists import read_url_list
 from dupcrawl.options.table import Options
 from dupcrawl.urls import resolve
 from dupcrawl.urls.differences import differences
-from dupcrawl.urls.pagers import is_later_page, without_pager
-from dupcrawl.urls.parameters import has_tracking
+from dupcrawl.urls.names import is_archive, without_last_word
+from dupcrawl.urls.pagers import counts_in
+from dupcrawl.urls.parameters import without_tracking
 
 URL = "http://a.test/folder/page?x=1"
 NUMBER = "№"  # in a word, stands for the word's place in the input, so that its repeats differ
@@ -66,10 +65,10 @@ def read_link(href):
     list(counters_needed([queued]))
     _TRAPS.verdict(queued, Counter())
     _TRAPS.follow(queued, Harvest("some text", [url]), Batch())
-    for read in (has_tracking, is_later_page, without_pager):
+    for read in (without_tracking, is_archive, without_last_word):
         read(url)
     differences(url, URL)
-    commonest_shape([url, url])
+    list(counts_in(url))
 
 
 def read_robots(text):

@@ -76,9 +76,9 @@ def test_a_folder_that_would_ship_closed_or_names_another_address_is_partial(tmp
 
     files = {"index.html": closed(""), "a.html": closed("a"), "robots.txt": "User-agent: *\nDisallow: /"}
     audit = crawl(out, expect=4, folder=build(tmp_path / "site", files), live=LIVE, fail_on="critical")
-    robots, noindex, address = audit.summary["incomplete_because"]
+    noindex, robots, address = audit.summary["incomplete_because"]
     assert "robots.txt forbids everything, which would ship" in robots
-    assert "noindex, which would ship" in noindex
+    assert "noindex, which takes the site out of search" in noindex
     assert "name https://www.example.org rather than" in address
     assert audit.summary["counts"]["pages"] == 2
 

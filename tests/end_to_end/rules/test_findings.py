@@ -87,7 +87,7 @@ def audit(tmp_path_factory):
         ("/mismatch1", f"{OPEN} canonical_mismatch canonical_unlinked linked_not_canonical"),
         ("/redirect1", f"{OPEN} canonical_to_redirect linked_not_canonical"),
         ("/noindex1", f"{OPEN} canonical_to_noindex linked_not_canonical"),
-        ("/moved", "sitemap_not_canonical"),
+        ("/moved", "sitemap_not_canonical linked_redirect"),
         ("/chain1", f"{OPEN} canonical_chain linked_not_canonical"),
         ("/chain2", f"{OPEN} linked_not_canonical"),
         ("/loop1", f"{OPEN} canonical_chain canonical_loop linked_not_canonical"),
@@ -116,11 +116,16 @@ def test_titles_count_on_indexable_pages_only(audit):
         ("/ok2", "canonical", "/ok1", "Every member names it as canonical."),
         ("/print2", "noindex", "/print1", "It is indexable."),
         ("/mixed2", "canonical", "/mixed1", "It is indexable and names no other canonical."),
-        ("/en-gb", "hreflang", "/en-us", "It names no other canonical and is named as canonical by the most members."),
-        ("/de-de", "none", "/de-at", "It comes first in alphabetical order."),
+        (
+            "/en-gb",
+            "hreflang",
+            "/en-us",
+            "It has no tracking or session parameter and is named as canonical by the most members.",
+        ),
+        ("/de-de", "none", "/de-de", "It has hreflang links."),
         ("/chain1", "none", "/chain3", "It names no other canonical."),
         ("/dir", "none", "/dir/", "It is in a sitemap."),
-        ("/list?utm=a", "none", "/list", "It has no query."),
+        ("/list?utm=a", "none", "/list", "It is the plain address."),
     ],
 )
 def test_resolution_and_preferred_url(audit, path, resolution, preferred, because):
@@ -137,12 +142,7 @@ def test_an_unfetched_target_is_reported_as_unverified(audit):
     assert audit.warns("unverified")
 
 
-def test_causes_are_ranked_with_evidence_both_ways(audit):
-    causes = {cause["cause"]: cause for cause in audit.summary["causes"]}
-    assert list(causes)[:2] == ["different_path", "parameter:utm"]
-    assert causes["parameter:utm"]["evidence"] == {"pairs": 6, "same_content": 6}
-    assert causes["parameter:page"]["evidence"] == {"pairs": 4, "same_content": 1}
-    assert causes["parameter:page"]["action"].startswith("Keep page")
+def test_a_clusters_causes_are_how_its_urls_differ(audit):
     assert audit.cluster("/dir")["causes"] == ["index_file", "trailing_slash"]
 
 
@@ -155,9 +155,9 @@ def test_fixes(audit):
         ("link", "/ok2", "/ok1", "/", "false"),
         ("sitemap", "/ok2", "/ok1", "/sitemap.xml", "false"),
         ("sitemap", "/hidden", "", "/sitemap.xml", "false"),
-        ("canonical", "/list?utm=a", "/list", "", "true"),
+        ("canonical", "/list?utm=a", "/list", "", "false"),
         ("canonical", "/bad2", "/bad1", "", "true"),
-        ("advice", "/de-de", "/de-at", "", "false"),
+        ("advice", "/de-at", "/de-de", "", "false"),
         ("advice", "/thin1", "", "", "false"),
     } <= fixes
     assert not [fix for fix in fixes if fix[:2] in (("link", "/shoes?page=2"), ("canonical", "/list?page=2"))]

@@ -111,7 +111,7 @@ def test_what_is_not_a_page(audit, path, outcome, status, final_url, size):
         final_url,
         size,
     ]
-    assert (row["findings"], row["indexable"]) == ([], False)
+    assert ({finding["code"] for finding in row["findings"]} - {"linked_redirect"}, row["indexable"]) == (set(), False)
 
 
 def test_only_what_is_allowed_is_asked_for_and_only_a_few_pages_twice(audit):

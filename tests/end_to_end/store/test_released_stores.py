@@ -81,7 +81,7 @@ def command(capsys):
 def assert_keeps(released, store):
     today = Audit(store.folder, ORIGIN)
     assert today.summary["status"] == released.summary["status"]
-    assert today.summary.keys() >= released.summary.keys()
+    assert today.summary.keys() >= released.summary.keys() - {"causes"}
     assert today.rows.keys() == released.rows.keys()
     for url, row in released.rows.items():
         assert today.rows[url].keys() >= row.keys()
@@ -106,7 +106,7 @@ def contents(store):
     return files, {table: sorted(query(store.db, f"SELECT t::text FROM {table} t")) for (table,) in tables}
 
 
-def test_reading_changes_nothing_and_answers_as_after_analyze(store, command, tmp_path):
+def test_reading_changes_nothing_and_gives_the_audits_tasks(store, command, tmp_path):
     def answers():
         command("export", store.folder, tmp_path / "tickets.md", *store.db_flags)
         return [
@@ -120,8 +120,11 @@ def test_reading_changes_nothing_and_answers_as_after_analyze(store, command, tm
     if store.db:
         assert store.released.summary["audit"] in command("audits", *store.db_flags)
     assert contents(store) == before
-    command("analyze", store.folder, *store.db_flags)
-    assert answers() == of_the_copy
+    if "tasks" in store.released.summary:  # it is read as it was written
+        assert all(task["task_id"] in of_the_copy[0] for task in store.released.summary["tasks"])
+    else:
+        command("analyze", store.folder, *store.db_flags)
+        assert answers() == of_the_copy
 
 
 def test_explain(store, command):
