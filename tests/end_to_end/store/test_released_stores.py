@@ -153,7 +153,8 @@ def test_analyze_and_diff(store, command):
     assert groups["rewritten"] == ["/articles/original", "/articles/rewritten"]
     changes = json.loads(command("diff", store.released.out, store.folder, "--json", *store.db_flags))
     assert f"{ORIGIN}/guide?print=1" in {finding["page_url"] for finding in changes["open"]}
-    assert changes["fixed"] == changes["new"] == []
+    assert changes["fixed"] == []
+    assert {finding["code"] for finding in changes["new"]} <= {"linked_redirect"}  # which no release knew
 
 
 def test_analyze_reads_the_stored_pages_again(store, command):
