@@ -22,11 +22,11 @@ def settle_texts(site: Site, store: CrawlData, stages: Stages, executor: Executo
     visits = (*site.pages, *site.probes)
     # Readings made with other selectors, functions or versions come first: learning starts from them.
     outdated = [visit for visit in visits if visit.reading and visit.reading.recipe != stages.recipe]
-    _reread(outdated, store, stages, executor)
+    reread(outdated, store, stages, executor)
     learned = learn_template(site, store, stages)
     affected = [visit for visit in visits if _is_affected(visit, learned)]
     if affected:
-        _reread(affected, store, stages.knowing(learned), executor)
+        reread(affected, store, stages.knowing(learned), executor)
         load_texts(site, store)
     return learned
 
@@ -54,7 +54,7 @@ def learn_template(site: Site, store: CrawlData, stages: Stages) -> Learned:
     return learn(candidates, excerpts, lambda url: store.html(site.visits[url].key), stages.hints, second_fetches)
 
 
-def _reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Executor) -> None:
+def reread(visits: list[Visit], store: CrawlData, stages: Stages, executor: Executor) -> None:
     batches = list(batched(visits, _PAGES_PER_CALL))
     calls = ((store, stages, {visit.key: visit.url for visit in batch}) for batch in batches)
     for batch, readings in zip(batches, executor.map(_read_pages, calls), strict=True):

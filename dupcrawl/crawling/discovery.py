@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from dupcrawl import limits
-from dupcrawl.content.parsing.sitemaps import SitemapOrFeed
+from dupcrawl.content.parsing.sitemaps import Entry, SitemapOrFeed
 from dupcrawl.crawling.frontier import Frontier
 from dupcrawl.crawling.nightly.stored_pages import response_to_store
 from dupcrawl.crawling.responses import Answer
@@ -157,22 +157,29 @@ class Discovery:
         if kind == Kind.SITEMAP and queued.listed and not sitemap_or_feed.is_whole:
             frontier.warn(_SITEMAP_NOT_WHOLE, queued.url, Topic.GAP)
         depth = max(1, queued.depth)  # only start URLs are at depth 0
-        for url in sitemap_or_feed.sitemaps:
-            # For a sitemap, `stale` counts how deeply it is nested.
-            self._offer_sitemap(QueuedUrl(url, Kind.SITEMAP, depth, listed=True, stale=queued.stale + 1), queued)
+        self._follow_index(queued, sitemap_or_feed)
         entries = [entry for entry in sitemap_or_feed.entries if entry.url in frontier.scope]
         if kind == Kind.SITEMAP:
             if len(entries) < len(sitemap_or_feed.entries):
                 frontier.warn("A sitemap lists URLs of another site, which were not fetched", queued.url, topic)
                 self._note_other_sites(entry.url for entry in sitemap_or_feed.entries)
-            for part in batched(entries, _ENTRIES_PER_NOTE):
-                noted = [[entry.url, *map(list, entry.hreflangs)] for entry in part]
-                frontier.batch.notes.append(Note(Topic.SITEMAP, queued.url, noted))
+            self._note_entries(queued.url, entries)
         for url, hreflangs, excerpt in entries:
             for target in filter(self._may_be_page, (url, *(link.url for link in hreflangs))):
                 frontier.offer(QueuedUrl(target, depth=depth, listed=True))
             if excerpt:
                 frontier.batch.notes.append(Note(Topic.EXCERPT, url, excerpt))
+
+    def _follow_index(self, queued: QueuedUrl, index: SitemapOrFeed) -> None:
+        for url in index.sitemaps:
+            # For a sitemap, `stale` counts how deeply it is nested.
+            nested = QueuedUrl(url, Kind.SITEMAP, max(1, queued.depth), listed=True, stale=queued.stale + 1)
+            self._offer_sitemap(nested, queued)
+
+    def _note_entries(self, sitemap: str, entries: list[Entry]) -> None:
+        for part in batched(entries, _ENTRIES_PER_NOTE):
+            noted = [[entry.url, *map(list, entry.hreflangs)] for entry in part]
+            self._frontier.batch.notes.append(Note(Topic.SITEMAP, sitemap, noted))
 
     def _offer_sitemap(self, queued: QueuedUrl, found_in: QueuedUrl | None = None) -> None:
         """Offer a sitemap or feed if it is in scope, or lies beside the index that names it."""

@@ -14,6 +14,7 @@ from dupcrawl.closing.outputs import read_lines
 from dupcrawl.content.stages import Stages
 from dupcrawl.crawling.loop import Crawl, CrawlSettings
 from dupcrawl.crawling.parallel_reading import ParallelReader
+from dupcrawl.crawling.recrawl import Recrawl
 from dupcrawl.driver.downloads import Downloads
 from dupcrawl.driver.requests import Stopping
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error, describe
@@ -22,6 +23,7 @@ from dupcrawl.options.table import given_options
 from dupcrawl.report.file_names import PAGES
 from dupcrawl.report.summary import EXIT_FAILED
 from dupcrawl.run.job import Job, Result, result_of
+from dupcrawl.run.recheck import Recheck
 from dupcrawl.signals import closing_step, rows_finished
 
 logger = logging.getLogger(__name__)
@@ -46,8 +48,8 @@ class Auditor:
     downloads: Downloads
     crawl: Crawl
 
-    def __init__(self, spider: Spider) -> None:
-        self.job = Job(may_start_processes=spider.crawler.settings.getbool(IS_COMMAND))
+    def __init__(self, spider: Spider, recheck: Recheck | None = None) -> None:
+        self.job = recheck or Job(may_start_processes=spider.crawler.settings.getbool(IS_COMMAND))
         self.has_ended = False
         self._spider, self._crawler = spider, spider.crawler
         self._error: AuditError | None = None
@@ -88,11 +90,17 @@ class Auditor:
             download_delay=settings.getfloat("DOWNLOAD_DELAY"),
         )
         self.stages = Stages.of(options)
-        self.crawl = Crawl(self.job.frontier, options, crawl_settings, self.job.seeds[0], self.job.build.built_site)
+        self.crawl = self._crawl_for(self.job, crawl_settings)
         self.downloads = Downloads(self._spider, self.crawl, options, ParallelReader(self.job.processes, self.stages))
         self._crawler.signals.connect(self._callback_failed, signals.spider_error)
         self._crawler.signals.connect(self._on_spider_closed, signals.spider_closed)
         self._crawler.signals.connect(self._engine_stopped, signals.engine_stopped)
+
+    @staticmethod
+    def _crawl_for(job: Job, settings: CrawlSettings) -> Crawl:
+        if isinstance(job, Recheck):
+            return Recrawl(job.frontier, job.options, settings, job.seeds[0], job.wanted.with_alternates)
+        return Crawl(job.frontier, job.options, settings, job.seeds[0], job.build.built_site)
 
     def _given_options(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Scrapy's own `DEPTH_LIMIT` and `start_urls` count where no option says otherwise."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dupcrawl.errors import ArgumentError
+from dupcrawl.model import Json
 from dupcrawl.options.table import HIDDEN, Options
 from dupcrawl.run.logins import LOGIN_OPTIONS
 from dupcrawl.run.output_folder import SQLITE, OutputFolder
@@ -62,10 +63,15 @@ def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any]) -> Opt
     if asked.start or asked.urls:
         kept = replace(kept, start=(), urls=None)
     options = replace(kept.updated(given), db=asked.db, audit=stored.name)
+    require_secrets(stored.options, given, options)
+    return options
+
+
+def require_secrets(stored: Json, given: Mapping[str, Any], options: Options) -> None:
+    """Whoever asks a site again needs the login and the proxy that the crawl had."""
     for name in (*LOGIN_OPTIONS, "proxy"):
-        was_used = stored.options.get(name) == HIDDEN
+        was_used = stored.get(name) == HIDDEN
         if was_used and name not in given and not getattr(options, name):
             raise ArgumentError(
                 f"This crawl used {name}, which is never stored: give it again, or empty to go without."
             )
-    return options

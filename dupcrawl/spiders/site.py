@@ -42,6 +42,7 @@ class SiteSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         job_id = arguments.pop("_job", None)  # from Scrapyd, as is the version of the project
         arguments.pop("_version", None)
+        recheck = arguments.pop("_recheck", None)  # from `dupcrawl verify`
         parameters = signature(cls).parameters
         for_spider = {key: value for key, value in arguments.items() if key not in _OPTIONS or key in parameters}
         # Only a subclass has arguments of its own. Without one, the audit refuses any that it does not know.
@@ -49,7 +50,7 @@ class SiteSpider(Spider):
         for_audit = {key: value for key, value in arguments.items() if key in _OPTIONS or not is_subclass}
         spider = super().from_crawler(crawler, *args, **for_spider)
         crawler.settings.setdefault_in_component_priority_dict("ADDONS", Addon, Addon.PLACE)
-        spider.auditor = Auditor(spider)
+        spider.auditor = Auditor(spider, recheck)
         # Earlier than Scrapy sets it, so that a script finds the result even if an option is refused.
         crawler.spider = spider
         spider.auditor.open(for_audit | (spider._options_from_init or {}), job_id)

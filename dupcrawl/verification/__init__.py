@@ -1,0 +1,1 @@
+"""Tells whether an audit's tasks have been carried out, from their URLs alone."""
