@@ -22,7 +22,7 @@ class TaskState(TypedDict):
 
 class TaskList(TypedDict):
     tasks: dict[str, TaskState]  # by id
-    unanswered: list[int]  # the keys of URLs that failed
+    unanswered: list[int]  # the keys of URLs that failed, or were refused or blocked
 
 
 class Past(TypedDict):

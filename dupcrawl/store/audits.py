@@ -30,6 +30,10 @@ _CRAWL_TABLES = {
 }
 
 
+class StillRunningError(AuditError):
+    """A job is at work on the audit."""
+
+
 class AuditRecord(NamedTuple):
     id: int
     name: str
@@ -115,7 +119,7 @@ def copy_audit(database: Database, source: AuditRecord, name: str) -> AuditRecor
 def delete_audit(database: Database, audit: AuditRecord) -> None:
     def delete() -> None:
         if database.lock_holders(audit.id):
-            raise AuditError(f"The audit {audit.name!r} is still running; stop its jobs first.")
+            raise StillRunningError(f"The audit {audit.name!r} is still running; stop its jobs first.")
         for table in (*_CRAWL_TABLES, *RESULT_TABLES):
             database.execute(f"DELETE FROM {table} WHERE audit_id = ?", (audit.id,))
         database.execute("DELETE FROM audits WHERE id = ?", (audit.id,))

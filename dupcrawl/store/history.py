@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from dupcrawl.model import Json, Kind
+from dupcrawl.model import GONE, Json, Kind, Outcome
 from dupcrawl.store.audits import WITH_RESULTS, AuditRecord, in_utc, list_audits, site_name
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import Database
@@ -51,8 +51,14 @@ def urls_in_tasks(store: CrawlData) -> Iterator[tuple[str, str, str | None]]:
 
 
 def unanswered_keys(store: CrawlData) -> list[int]:
-    statement = f"SELECT key FROM visits WHERE audit_id = ? AND kind = {Kind.PAGE} AND unanswered = 1 ORDER BY key"
-    return [key for (key,) in store.database.query(statement, store.audit_id)]
+    """The URLs of which an audit cannot tell what they serve: they failed, or were refused or blocked."""
+    rows = store.database.query(
+        "SELECT key, facts FROM visits WHERE audit_id = ? AND kind = ? AND outcome NOT IN (?, ?, ?) ORDER BY key",
+        store.audit_id,
+        Kind.PAGE.value,
+        *(outcome.value for outcome in (Outcome.PAGE, Outcome.REDIRECT, Outcome.NOT_HTML)),
+    )
+    return [key for key, facts in rows if orjson.loads(facts).get("status") not in GONE]
 
 
 def start_of(store: CrawlData) -> datetime:

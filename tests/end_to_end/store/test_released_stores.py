@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,12 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from dupcrawl.cli.main import main
+from dupcrawl.model import Note, Topic
+from dupcrawl.report.summary import failure_summary
+from dupcrawl.store.audits import now, open_database, site_name
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.store.postgresql import PostgreSQL
+from dupcrawl.store.sqlite import SQLite
 from tests.fixtures.write_stores import FLAGS, ORIGIN, stored_site
 from tests.support.audits import Audit, crawl
 from tests.support.programs import query
@@ -125,6 +132,69 @@ def test_reading_changes_nothing_and_gives_the_audits_tasks(store, command, tmp_
     else:
         command("analyze", store.folder, *store.db_flags)
         assert answers() == of_the_copy
+
+
+def test_the_upgrade_fills_the_history_and_the_tasks(store):
+    summary = store.released.summary
+    counts, classes = summary["counts"], summary["counts"]["classes"]
+    with closing(open_database(store.db or store.folder / "crawl.sqlite")) as database:
+        history = database.query("SELECT audit, site, verdict, pages, duplicated, critical FROM audit_history")
+        tasks = database.query("SELECT task_id, title, urls FROM tasks ORDER BY position")
+    duplicated = classes["exact"] + classes["near"] + classes["shared"]
+    assert history == [
+        (
+            summary["audit"],
+            "shop.test",
+            summary["verdict"],
+            counts["pages"],
+            duplicated,
+            counts["actionable"]["CRITICAL"],
+        )
+    ]
+    assert tasks == [(task["task_id"], task["title"], task["urls"]) for task in summary.get("tasks", [])]
+    assert bool(tasks) == (store.archives.name == "format_3")
+
+
+def test_the_upgrade_names_sites_as_new_audits_do_and_counts_no_failed_night(any_db, tmp_path):
+    seeds = ["https://www.b.test/", "https://a.test/x"]
+    stored = {
+        "a.test:8080": {"start": ["http://www.a.test:8080/x", "https://a.test:8080/"], "deny": "\0"},
+        "a.test b.test": {"start": seeds},
+        "www.test": {"start": ["https://www.test/"]},
+        "a.test/docs (build)": {"start": ["https://www.a.test/docs/"], "live": "https://www.a.test/docs/"},
+        "a.test (build)": {"start": ["https://a.test/"], "live": "https://a.test/"},
+        "a.test b.test (list)": {"start": []},
+    }
+    database = PostgreSQL(any_db) if any_db else SQLite(str(tmp_path / "crawl.sqlite"))
+    database.migrate(up_to=3)
+    failure = json.dumps(failure_summary("The site is down.", None, {}))
+
+    def fill():
+        for number, (site, options) in enumerate(stored.items()):
+            assert site_name(options, seeds) == site
+            row = (number, site, "failed", now(), failure, json.dumps(options).encode())
+            database.insert("audits (id, name, status, started_at, summary, options)", [row])
+            CrawlData(database, number).add([], [Note(Topic.SITE, "b.test"), Note(Topic.SITE, "a.test")])
+
+    database.run(fill)
+    database.migrate()
+    history = database.query("SELECT audit, site, verdict, pages, duplicated FROM audit_history")
+    assert sorted(history) == [(site, site, None, None, None) for site in sorted(stored)]
+
+
+def test_an_old_audit_is_taken_by_its_name(archives, db, command, tmp_path):
+    name = unpack("postgresql-complete", tmp_path, archives).summary["audit"]
+    restore(tmp_path / "dump.sql", db)
+    assert "exact_duplicate" in command("explain", name, "/guide?print=1", "--db", db)
+    before = command("audits", "--worst", "--db", db)
+    assert before == command("audits", "--worst", "--upgrade", "--db", db)
+    assert before.splitlines()[1].split()[:3] == ["shop.test", "fail", "14"]
+
+
+def test_files_with_tasks_are_compared_without_their_store(command, tmp_path):
+    folder = unpack("sqlite-complete", tmp_path, FIXTURES / "format_3").out
+    (folder / "crawl.sqlite").unlink()
+    assert json.loads(command("diff", folder, folder, "--json"))["open"]
 
 
 def test_explain(store, command):
