@@ -5,14 +5,14 @@ import logging
 import sys
 from typing import NoReturn
 
-from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, export, schedule, verify
+from dupcrawl.cli import analyze, audits, crawl, demo, diff, explain, export, migrate, schedule, verify
 from dupcrawl.errors import ArgumentError, AuditError, as_audit_error
 from dupcrawl.report.text.terminal import make_log_printable, say
 from dupcrawl.version import VERSION
 
 logger = logging.getLogger(__name__)
 
-_COMMANDS = (crawl, demo, analyze, explain, export, verify, diff, audits, schedule)
+_COMMANDS = (crawl, demo, analyze, explain, export, verify, diff, migrate, audits, schedule)
 
 
 class _Parser(argparse.ArgumentParser):
