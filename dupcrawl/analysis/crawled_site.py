@@ -23,7 +23,7 @@ class Site:
     traffic: dict[str, Traffic] | None = None
     # The closing stage fills in the rest, step by step.
     texts: dict[int, TextFacts] = field(default_factory=dict)
-    shells: set[Visit] = field(default_factory=set)  # pages that scripts fill in, on a site that is mostly such
+    shells: set[Visit] = field(default_factory=set)  # pages that scripts fill in
     listings: set[Visit] = field(default_factory=set)
     script_redirects: set[Visit] = field(default_factory=set)
     soft_404s: dict[Visit, Json] = field(default_factory=dict)  # with what shows it

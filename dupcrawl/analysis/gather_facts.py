@@ -15,7 +15,7 @@ from dupcrawl.analysis.duplicates.rivalry import Rivalry
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.kinds_of_page.listings import find_listings
 from dupcrawl.analysis.kinds_of_page.script_redirects import find_generators, find_script_redirects
-from dupcrawl.analysis.kinds_of_page.shells import find_shells
+from dupcrawl.analysis.kinds_of_page.shells import find_scattered_shells, find_shells
 from dupcrawl.analysis.kinds_of_page.soft_404 import find_pages_past_the_end, find_soft_404s
 from dupcrawl.analysis.kinds_of_page.utility_pages import find_utility_pages
 from dupcrawl.analysis.references.canonicals import check_canonicals
@@ -100,6 +100,7 @@ def _classify_pages(site: Site, store: CrawlData, executor: Executor) -> None:
     site.script_redirects = find_script_redirects(site, store)
     site.soft_404s = find_soft_404s(site, store.texts)
     site.utility_pages = find_utility_pages(site)
+    site.shells |= find_scattered_shells(site, store)
     site.generators = find_generators(site, store)
 
 

@@ -128,3 +128,9 @@ def test_warnings_on_noindex_throughout_and_on_an_indexable_missing_page(results
     caveats = results({"/": page(article("a"), head)}, missing=page(article("b"), head)).coverage.caveats
     warnings = " ".join(caveat.sentence for caveat in caveats)
     assert ("is noindex" in warnings, "should answer 404" in warnings) == (bool(head), not head)
+
+
+def test_a_few_shells_get_a_warning_that_names_them(results):
+    site = each(5, lambda n: page(article(n)), "/a{}") | dict.fromkeys(["/leeds", "/york"], NOTICE_SHELL)
+    [warning] = results(site).coverage.caveats
+    assert (warning.is_gap, "JavaScript" in warning.sentence, "/york" in warning.sentence) == (False, True, True)

@@ -11,7 +11,7 @@ from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
 from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.parsing.cost import excess_of
-from dupcrawl.content.parsing.page_scripts import generators, redirects_by_script
+from dupcrawl.content.parsing.page_scripts import awaits_script, generators, redirects_by_script
 from dupcrawl.content.parsing.robots_txt import RobotsTxt, robots_text
 from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed, starts_as_sitemap_or_feed
 from dupcrawl.content.shingles import shingle
@@ -91,6 +91,7 @@ def read_page(html):
     answer = read_answer(QueuedUrl(URL, depth=1), 200, lambda name: headers.get(name, []), _bytes(html))
     if answer.tree:
         redirects_by_script(answer.tree)
+        awaits_script(answer.tree)
         generators(answer.tree)
         PageReader(_STAGES).read(answer.html, URL)
 

@@ -1,10 +1,16 @@
-"""Whether a site shows its text only once scripts have run."""
+"""Which pages show their text only once scripts have run."""
 
 from collections import defaultdict
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.content.parsing.html import parse
+from dupcrawl.content.parsing.page_scripts import awaits_script
 from dupcrawl.model import Visit
-from dupcrawl.urls import without_query
+from dupcrawl.store.crawl_data import CrawlData
+from dupcrawl.urls import parameter_name, split, without_query
+from dupcrawl.urls.differences import plain_path
+from dupcrawl.urls.names import CLONE_ENDING
+from dupcrawl.urls.parameters import Role, role_of
 
 _NOTICE_LENGTH = 400
 
@@ -13,14 +19,26 @@ def find_shells(site: Site) -> set[Visit]:
     """The pages that load a script and have no text, or the site's one short notice, if most paths give such."""
     shells = {page for page in site.pages if _is_empty_shell(site, page)}
     shells.update(_holders_of_the_notice(site))
+    return shells if are_most_pages(shells, site) else set()
+
+
+def find_scattered_shells(site: Site, store: CrawlData) -> set[Visit]:
+    """Among pages that were read, a shared short text is a shell's only if its page shows that it waits."""
+    shells = set()
+    for holders in _holders_of_short_texts(site):
+        pages = [page for page in holders if page not in site.soft_404s and page not in site.utility_pages]
+        if _count_subjects(pages) > 1 and awaits_script(parse(store.html(pages[0].key))):
+            shells.update(pages)
+    return shells
+
+
+def are_most_pages(shells: set[Visit], site: Site) -> bool:
     if not shells:
-        return shells
+        return False
     verdicts_by_path: dict[str, list[bool]] = defaultdict(list)
     for page in site.pages:
         verdicts_by_path[without_query(page.url)].append(page in shells)
-    if _is_mostly_true([_is_mostly_true(verdicts) for verdicts in verdicts_by_path.values()]):
-        return shells
-    return set()
+    return _is_mostly_true([_is_mostly_true(verdicts) for verdicts in verdicts_by_path.values()])
 
 
 def _is_empty_shell(site: Site, page: Visit) -> bool:
@@ -31,14 +49,29 @@ def _is_empty_shell(site: Site, page: Visit) -> bool:
 
 def _holders_of_the_notice(site: Site) -> list[Visit]:
     """The pages with the short text that the most paths share. Shells that link to nothing leave only one path."""
+    holders = max(_holders_of_short_texts(site), key=_count_paths, default=[])
+    if _count_paths(holders) > 1 or _count_paths(site.pages) == 1:
+        return holders
+    return []
+
+
+def _holders_of_short_texts(site: Site) -> list[list[Visit]]:
     by_text: dict[str | None, list[Visit]] = defaultdict(list)
     for page in site.pages:
         if page.loads_script and 0 < site.length(page) < _NOTICE_LENGTH:
             by_text[site.fingerprint(page)].append(page)
-    holders = max(by_text.values(), key=_count_paths, default=[])
-    if _count_paths(holders) > 1 or _count_paths(site.pages) == 1:
-        return holders
-    return []
+    return list(by_text.values())
+
+
+def _count_subjects(pages: list[Visit]) -> int:
+    """How many things a script would look up. Another folder, spelling or view makes none, nor does a clone."""
+    subjects = set()
+    for page in pages:
+        items = frozenset(pair for pair in split(page.url).parameters if role_of(parameter_name(pair)) == Role.ITEM)
+        subjects.add((plain_path(page.url).rpartition("/")[2], items))
+    return sum(
+        not (CLONE_ENDING.search(name) and (CLONE_ENDING.sub("", name), items) in subjects) for name, items in subjects
+    )
 
 
 def _count_paths(pages: list[Visit]) -> int:

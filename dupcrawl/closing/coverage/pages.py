@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.kinds_of_page.shells import are_most_pages
 from dupcrawl.analysis.structure.probes import MISSING
 from dupcrawl.model import Outcome
 from dupcrawl.options.table import Options
@@ -26,9 +27,9 @@ def warnings_on_reading(site: Site, options: Options) -> Iterator[str]:
     for name in ("content", "ignore"):
         if (selector := getattr(options, name)) and not any(name in reading.matched for _, reading in readings):
             yield f"The {name} selector {selector!r} matched no page."
-    if site.shells:  # a gap says so already
+    if are_most_pages(site.shells, site):  # a gap says so already
         return
-    if shells := [url for url, reading in readings if reading.is_shell]:
+    if shells := [page.url for page in site.pages if page in site.shells or (page.reading and page.reading.is_shell)]:
         yield f"Pages are empty shells that JavaScript fills in, and dupcrawl runs no scripts: {some_urls(shells)}."
     commonest = max(site.holders, key=len, default=[])
     if len(commonest) >= _ONE_TEXT_PAGES and 2 * len(commonest) > len(site.pages):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.kinds_of_page.shells import are_most_pages
 from dupcrawl.model import TEMPORARY_REDIRECTS, Outcome
 from dupcrawl.shortening import some_urls
 from dupcrawl.urls import site_of, without_query
@@ -13,7 +14,7 @@ _BEHIND_A_WALL_PER_PAGE_READ = 5
 
 
 def signs_of_an_unread_site(site: Site, sites_in_sitemaps: set[str]) -> Iterator[str]:
-    if site.shells:
+    if are_most_pages(site.shells, site):
         yield (
             "Most pages are shells that JavaScript fills in, and dupcrawl runs no scripts; audit a server-rendered or "
             f"prerendered version of the site: {some_urls(page.url for page in site.shells)}."

@@ -15,12 +15,19 @@ from dupcrawl.content.extraction.rules.telltale_lines import drop_repeated_lines
 from dupcrawl.content.extraction.teasers import find_listed
 from dupcrawl.content.extraction.template.changing_lines import drop_changing_lines
 from dupcrawl.content.extraction.template.labels import Label, find_labels
+from dupcrawl.content.extraction.template.panels import find_panel_lines
 from dupcrawl.content.extraction.template.regions import Region, enclosing_keys, find_regions, pack
-from dupcrawl.content.extraction.template.site_template import Learned, drop_labels, drop_template, find_container
+from dupcrawl.content.extraction.template.site_template import (
+    Learned,
+    drop_labels,
+    drop_shared_panels,
+    drop_template,
+    find_container,
+)
 from dupcrawl.content.parsing.html import Tree, parse
+from dupcrawl.content.parsing.page_scripts import MOUNT_POINTS
 from dupcrawl.model import Teaser
 
-_MOUNT_POINTS = "#root,#app,#__next,#__nuxt,#___gatsby,#svelte,app-root,[ng-app],[data-reactroot]"
 _WAITING = re.compile(r"loading|javascript|please wait", re.I)
 _SHELL_TEXT = 100
 _FORM_PAGE_TEXT = 1_200
@@ -147,10 +154,12 @@ def _judge(tree: Tree, url: str, hints: ExtractionHints) -> _Verdict:
     regions = find_regions(page)
     enclosing = enclosing_keys(page)
     labels = find_labels(page)
-    marks = pack([0, *enclosing, *(region.key for region in regions), *(label.key for label in labels)])
+    panel_lines = find_panel_lines(page)
+    marks = pack([0, *enclosing, *(part.key for parts in (regions, labels, panel_lines) for part in parts)])
     kept_because = "in the main element" if page.main else "nothing marks it as template"
     if hints.learned:
         kept_because = _apply_learned(page, hints.learned, layout, regions, labels, enclosing) or kept_because
+        drop_shared_panels(page, panel_lines, hints.learned.templates_for(layout))
     drop_repeated_lines(page)
     return _Verdict(page, kept_because, layout, marks, matched)
 
@@ -199,7 +208,7 @@ def _is_shell(tree: Tree, text: str) -> bool:
         return False
     if text and not _WAITING.search(text):
         return False
-    if tree.css_first(_MOUNT_POINTS) is not None:
+    if tree.css_first(MOUNT_POINTS) is not None:
         return True
     scripts = "script" if text else "script[src],script[type=module]"
     return tree.css_first(scripts) is not None and tree.css_first("img,video,iframe,nav") is None

@@ -12,6 +12,7 @@ from dupcrawl.content.extraction.page.positions import host_and_language, layout
 from dupcrawl.content.extraction.rules.single_page import outline_page
 from dupcrawl.content.extraction.template.changing_lines import drop_changing_lines
 from dupcrawl.content.extraction.template.labels import find_labels
+from dupcrawl.content.extraction.template.panels import find_panel_lines
 from dupcrawl.content.extraction.template.regions import find_regions
 from dupcrawl.content.extraction.template.site_template import Learned, LearnedSelector, Template
 from dupcrawl.content.learning.feed_summaries import FeedContainer, find_feed_container
@@ -23,8 +24,10 @@ from dupcrawl.content.learning.selectors import (
     describe_change,
     describe_feed_container,
     describe_label,
+    describe_panel,
     describe_template_region,
 )
+from dupcrawl.content.learning.shared_panels import shared_panels
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.limits import MIB
 
@@ -160,6 +163,8 @@ def _templates_in(
         yield region.key, region.template, describe_template_region(region, host, language)
     for key, labels in recurring_labels(samples):
         yield key, Template(), describe_label(labels, host, language)
+    for key, panels in shared_panels(samples):
+        yield key, Template(), describe_panel(panels, host, language)
 
 
 def _group_by_site_and_layout(pages: Sequence[Candidate]) -> dict[tuple[str, str], Layouts]:
@@ -231,7 +236,11 @@ def _read_sample(reader: _Reader, pages: list[Candidate]) -> list[SamplePage]:
 
 
 def _have_parts_to_compare(samples: list[SamplePage]) -> bool:
-    return sum(1 for sample in samples if sample.regions or sample.page.surroundings or find_labels(sample.page)) > 1
+    def has_parts(sample: SamplePage) -> bool:
+        page = sample.page
+        return bool(sample.regions or page.surroundings or find_labels(page) or find_panel_lines(page))
+
+    return sum(map(has_parts, samples)) > 1
 
 
 def _have_several_templates(samples: list[SamplePage]) -> bool:

@@ -9,6 +9,7 @@ from dupcrawl.content.learning.feed_summaries import FeedContainer
 from dupcrawl.content.learning.induction import TemplateRegion, count_pages
 from dupcrawl.content.learning.recurring_labels import LabelOnPage
 from dupcrawl.content.learning.sample_page import SamplePage
+from dupcrawl.content.learning.shared_panels import PanelOnPage
 
 _EXAMPLE_LENGTH = 200
 _PAGES_THAT_VOTE = 3
@@ -60,6 +61,20 @@ def describe_label(labels: list[LabelOnPage], host: str, language: str) -> Learn
         pages=len(labels),
         evidence=f"{len(labels)} sample pages with different content have this label.",
         example=labels[0].text[:_EXAMPLE_LENGTH],
+    )
+
+
+def describe_panel(panels: list[PanelOnPage], host: str, language: str) -> LearnedSelector:
+    sample, panel = panels[0]
+    return LearnedSelector(
+        kind="ignore",
+        selector=selector(panel, sample.tree),
+        source="template",
+        host=host,
+        language=language,
+        pages=len(panels),
+        evidence=f"{len(panels)} sample pages with different content have the same text in this tab.",
+        example=" ".join(sample.page.kept(panel))[:_EXAMPLE_LENGTH],
     )
 
 

@@ -12,7 +12,7 @@ Attributes = dict[str, str | None]
 
 HIDDEN = "hidden"
 LARGE_MENU = "a large menu"
-IS_HIDDEN = 1 << 31  # one more kind, beside those of `names`
+IS_HIDDEN = 1 << 32  # one more kind, beside those of `names`
 TELLING_TAGS = frozenset([*names.BY_TAG, "dialog"])
 TELLING_ATTRIBUTES = frozenset(["id", "role", "itemprop", "rel", "hidden", "style"])
 

@@ -34,6 +34,7 @@ CONTENTS = 1 << 27
 UNPRINTED = 1 << 28
 REVIEWS = 1 << 29
 SITE_MENU = 1 << 30  # a MENU that cannot be a search's results, a set of tabs or a restaurant's
+PANEL = 1 << 31  # of a tab or an accordion
 
 BY_TAG = {"nav": NAVIGATION, "footer": FOOTER, "header": HEADER, "aside": SIDE, "form": FORM, "main": MAIN}
 BY_ROLE = {
@@ -45,6 +46,7 @@ BY_ROLE = {
     "complementary": SIDE,
     "button": BUTTON,
     "main": MAIN,
+    "tabpanel": PANEL,
 }
 BY_RELATION = {"tag": TAGS, "author": META, "prev": MENU, "next": MENU}
 BY_PROPERTY = {
@@ -103,6 +105,7 @@ _TERMS = {
     LOGO: "logo branding sitetitle sitename",
     TITLE: "title headline heading",
     BUTTON: "btn button",
+    PANEL: _joined("tab accordion", "pane panel content body collapse"),
 }
 _KINDS_BY_TERM = {
     term: sum(kind for kind, terms in _TERMS.items() if term in terms.split())

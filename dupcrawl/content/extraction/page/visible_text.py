@@ -200,8 +200,8 @@ class _Walk:
         reason = ""
         if self.ignored and node.mem_id in self.ignored:
             reason = "matches the ignore selector"
-        elif kinds & self.kinds_to_skip and node.mem_id not in self.unhidden:
-            reason = reason_to_skip(node, kinds & self.kinds_to_skip)
+        elif (against := self._kinds_against_reading(kinds)) and node.mem_id not in self.unhidden:
+            reason = reason_to_skip(node, against)
             if not reason:
                 # It wraps the content. Looking into each of a nest of such wrappers would take quadratic time.
                 self.kinds_to_skip &= ~(kinds & _NOT_READ)
@@ -243,6 +243,10 @@ class _Walk:
             self.named_kinds |= recorded
         self.stack.append((node, display, recorded))
         return child
+
+    def _kinds_against_reading(self, kinds: int) -> int:
+        """A closed tab is read, as closed <details> are: one click shows it."""
+        return kinds & self.kinds_to_skip & (~_INVISIBLE if kinds & names.PANEL else kinds)
 
     def _reason_to_skip_link(self, link: LexborNode, href: str, kinds: int) -> str:
         if href.startswith("#") and not self.open_links and link.text(deep=False).strip() in _PERMALINK_SIGNS:

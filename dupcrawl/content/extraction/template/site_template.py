@@ -8,6 +8,7 @@ from dupcrawl.content.extraction.page.positions import checksum, exact_key, host
 from dupcrawl.content.extraction.rules import phrases
 from dupcrawl.content.extraction.rules.key_details import states_fact
 from dupcrawl.content.extraction.template.labels import Label
+from dupcrawl.content.extraction.template.panels import PanelLine
 from dupcrawl.content.extraction.template.regions import Region, is_bar, sentences, unpack
 
 KNOWN_SHARE = 0.8
@@ -131,6 +132,12 @@ def drop_labels(page: Outline, labels: list[Label], templates: dict[int, Templat
     for key, at, _ in labels:
         if key in templates:
             page.drop(at, at + 1, "a label that the site's other pages have too")
+
+
+def drop_shared_panels(page: Outline, lines: list[PanelLine], templates: dict[int, Template]) -> None:
+    for key, at, _ in lines:
+        if key in templates:
+            page.drop(at, at + 1, "in a tab that the site's other pages have too")
 
 
 def _is_template_line(line: str, known: int, template: Template) -> bool:
