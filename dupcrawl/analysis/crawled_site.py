@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from dupcrawl.analysis.platforms import Platforms
 from dupcrawl.model import THIN_LENGTH, Hreflang, Json, Outcome, TextFacts, Traffic, Visit
 from dupcrawl.urls import Scope, site_of, split
 from dupcrawl.urls.differences import INDEX_FILE_NAME
@@ -29,7 +30,7 @@ class Site:
     soft_404s: dict[Visit, Json] = field(default_factory=dict)  # with what shows it
     utility_pages: dict[Visit, str] = field(default_factory=dict)  # with what each is for
     near_groups: list[int] = field(default_factory=list)  # for each text, a number that its near copies share
-    generators: dict[str, list[str]] = field(default_factory=dict)  # what each site says it was made with
+    platforms: Platforms = field(default_factory=Platforms)
 
     @property
     def is_list(self) -> bool:

@@ -14,10 +14,11 @@ from dupcrawl.analysis.duplicates.preferred_url import UrlChooser
 from dupcrawl.analysis.duplicates.rivalry import Rivalry
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.kinds_of_page.listings import find_listings
-from dupcrawl.analysis.kinds_of_page.script_redirects import find_generators, find_script_redirects
+from dupcrawl.analysis.kinds_of_page.script_redirects import find_script_redirects
 from dupcrawl.analysis.kinds_of_page.shells import find_scattered_shells, find_shells
 from dupcrawl.analysis.kinds_of_page.soft_404 import find_pages_past_the_end, find_soft_404s
 from dupcrawl.analysis.kinds_of_page.utility_pages import find_utility_pages
+from dupcrawl.analysis.platforms import find_platforms
 from dupcrawl.analysis.references.canonicals import check_canonicals
 from dupcrawl.analysis.references.hreflang import Hreflangs
 from dupcrawl.analysis.references.links import Links
@@ -41,6 +42,7 @@ def gather_facts(
     site: Site, store: CrawlData, options: Options, executor: Executor, scratch: Path, announce: Announce
 ) -> Facts:
     _classify_pages(site, store, executor)
+    site.platforms = find_platforms(site.pages, store, options.host)
 
     announce("Comparing texts")
     corpus = Corpus.of(site.distinct_texts(), store, executor)
@@ -101,7 +103,6 @@ def _classify_pages(site: Site, store: CrawlData, executor: Executor) -> None:
     site.soft_404s = find_soft_404s(site, store.texts)
     site.utility_pages = find_utility_pages(site)
     site.shells |= find_scattered_shells(site, store)
-    site.generators = find_generators(site, store)
 
 
 def _in_one_language(rewrites: Rewrites, site: Site, sections: Sections) -> Iterator[list[int]]:

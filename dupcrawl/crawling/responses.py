@@ -25,7 +25,8 @@ REDIRECT_STATUSES = range(300, 400)
 # Not those that say that the content is yet to come, absent or only a part.
 _CONTENT_STATUSES = set(range(200, 300)) - {202, 204, 205, 206}
 _CHALLENGE_STATUSES = (202, 401, 403, 405, 429, 503)  # what bot challenges are served with, besides 200
-_KEPT_HEADERS = ("ETag", "Last-Modified", "Vary", "Content-Type", "X-Robots-Tag", "Link", "Refresh")
+_PLATFORM_HEADERS = ("Server", "X-Powered-By")
+_KEPT_HEADERS = ("ETag", "Last-Modified", "Vary", "Content-Type", "X-Robots-Tag", "Link", "Refresh", *_PLATFORM_HEADERS)
 _PRINTABLE_ASCII = bytes(range(32, 127))
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNKNOWN_TYPES = ("", "unknown/unknown", "application/unknown")

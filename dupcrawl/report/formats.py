@@ -252,6 +252,7 @@ class Summary(TypedDict):
     parameters: list[ParameterRow]
     traps: list[Trap]
     probes: list[ProbeResult]
+    platforms: dict[str, list[str]]
     reused: Reused | None
     history: list[HistoryRow]
     changes: Changes | None

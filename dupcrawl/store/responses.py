@@ -69,6 +69,11 @@ class StoredResponses:
         rows = scan(self._database, self._audit, "responses", "headers", f"client = {client}")
         return ((key, orjson.loads(headers)) for key, headers in rows)
 
+    def headers_of(self, key: int) -> KeptHeaders:
+        """Empty for a page of a store that kept none."""
+        rows = self._database.query("SELECT headers FROM responses WHERE audit_id = ? AND key = ?", self._audit, key)
+        return orjson.loads(rows[0][0]) if rows else {}
+
     def count_by_reuse(self) -> Counter[Reuse]:
         rows = self._database.query(
             "SELECT reuse, count(*) FROM responses WHERE audit_id = ? GROUP BY reuse", self._audit

@@ -14,7 +14,7 @@ from dupcrawl.shortening import clipped
 from dupcrawl.tasks.fates.index_bloat import SPARED_BY_ROBOTS_TXT
 from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.moves import Move
-from dupcrawl.tasks.platforms import setting_for
+from dupcrawl.tasks.platforms import platform_advice
 from dupcrawl.tasks.references import References
 from dupcrawl.tasks.task import FATES, Change, Fix, Task
 from dupcrawl.tasks.url_rules import disallow_for, rule_for
@@ -108,8 +108,7 @@ class _TaskBuilder:
             action += (
                 " Once they have left the index, this task's Disallow lines in robots.txt spare crawlers these URLs."
             )
-        if setting := setting_for(reason, where, own[0].visit.url, facts.site):
-            action += f" {setting}"
+        action = " ".join([action, *platform_advice(own, self._staying, facts)])
         urls: dict[Visit, str | None] = {}
         for change in rows:
             urls[change.visit] = urls.get(change.visit) or self._url_to_keep(change)

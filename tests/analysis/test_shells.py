@@ -52,3 +52,9 @@ def test_one_waiting_page_at_two_addresses_is_a_copy(other):
 def test_a_missing_page_with_an_empty_box_is_still_a_soft_404():
     html = page(f"<h1>Page not found</h1><p>{prose('lost', 3)}</p><div id=finder></div>", around=SCRIPT)
     assert judged(REST | {"/leeds": html, "/york": html}).state("/york", "soft_404") == "actionable"
+
+
+def test_a_section_of_one_short_text_is_shells_unless_it_has_a_heading():
+    paths = "/app/basket", "/app/orders", "/app/wishes"
+    assert state(page(f"<p>{prose('notice', 3)}</p>", around=SCRIPT), *paths) == "handled"
+    assert state(COMPLETE["no sign"], *paths) == "actionable"

@@ -131,6 +131,6 @@ def test_warnings_on_noindex_throughout_and_on_an_indexable_missing_page(results
 
 
 def test_a_few_shells_get_a_warning_that_names_them(results):
-    site = each(5, lambda n: page(article(n)), "/a{}") | dict.fromkeys(["/leeds", "/york"], NOTICE_SHELL)
+    site = each(5, lambda n: page(article(n)), "/a{}") | each(3, NOTICE_SHELL, "/app/view{}")
     [warning] = results(site).coverage.caveats
-    assert (warning.is_gap, "JavaScript" in warning.sentence, "/york" in warning.sentence) == (False, True, True)
+    assert (warning.is_gap, "JavaScript" in warning.sentence, "/app/view0" in warning.sentence) == (False, True, True)

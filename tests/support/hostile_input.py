@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dupcrawl.analysis.platforms import recognise
 from dupcrawl.content.learning.sampling import Candidate, learn
 from dupcrawl.content.normalization import normalize
 from dupcrawl.content.page_reader import PageReader
 from dupcrawl.content.parsing.cost import excess_of
-from dupcrawl.content.parsing.page_scripts import awaits_script, generators, redirects_by_script
+from dupcrawl.content.parsing.page_scripts import awaits_script, redirects_by_script
 from dupcrawl.content.parsing.robots_txt import RobotsTxt, robots_text
 from dupcrawl.content.parsing.sitemaps import read_sitemap_or_feed, starts_as_sitemap_or_feed
 from dupcrawl.content.shingles import shingle
@@ -92,7 +93,7 @@ def read_page(html):
     if answer.tree:
         redirects_by_script(answer.tree)
         awaits_script(answer.tree)
-        generators(answer.tree)
+        recognise(answer.tree, answer.headers)
         PageReader(_STAGES).read(answer.html, URL)
 
 

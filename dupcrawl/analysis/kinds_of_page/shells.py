@@ -1,6 +1,6 @@
 """Which pages show their text only once scripts have run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.content.parsing.html import parse
@@ -13,6 +13,7 @@ from dupcrawl.urls.names import CLONE_ENDING
 from dupcrawl.urls.parameters import Role, role_of
 
 _NOTICE_LENGTH = 400
+_SMALLEST_SECTION = 3
 
 
 def find_shells(site: Site) -> set[Visit]:
@@ -23,11 +24,14 @@ def find_shells(site: Site) -> set[Visit]:
 
 
 def find_scattered_shells(site: Site, store: CrawlData) -> set[Visit]:
-    """Among pages that were read, a shared short text is a shell's only if its page shows that it waits."""
+    """Among pages that were read, a shared short text is a shell's if its page waits, or if it fills a section."""
     shells = set()
+    section_sizes = Counter(map(_section, site.pages))
     for holders in _holders_of_short_texts(site):
         pages = [page for page in holders if page not in site.soft_404s and page not in site.utility_pages]
-        if _count_subjects(pages) > 1 and awaits_script(parse(store.html(pages[0].key))):
+        if _count_subjects(pages) < 2:
+            continue
+        if _fill_a_section(pages, section_sizes) or awaits_script(parse(store.html(pages[0].key))):
             shells.update(pages)
     return shells
 
@@ -61,6 +65,17 @@ def _holders_of_short_texts(site: Site) -> list[list[Visit]]:
         if page.loads_script and 0 < site.length(page) < _NOTICE_LENGTH:
             by_text[site.fingerprint(page)].append(page)
     return list(by_text.values())
+
+
+def _fill_a_section(pages: list[Visit], section_sizes: Counter[str]) -> bool:
+    """Under a heading the text is a page's own, like "Coming soon", and its copies are real."""
+    if _count_subjects(pages) < _SMALLEST_SECTION or any(page.reading and page.reading.heading for page in pages):
+        return False
+    return any(2 * count > section_sizes[section] for section, count in Counter(map(_section, pages)).items())
+
+
+def _section(page: Visit) -> str:
+    return plain_path(page.url).rpartition("/")[0]
 
 
 def _count_subjects(pages: list[Visit]) -> int:

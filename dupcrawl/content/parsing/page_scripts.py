@@ -1,4 +1,4 @@
-"""What a page's scripts and meta tags give away, without running anything."""
+"""What a page's scripts and the places for them give away, without running anything."""
 
 import re
 
@@ -16,7 +16,6 @@ _PLEA = re.compile(
     r"|(?:enable|turn on|needs?|requires?) javascript|javascript (?:is (?:required|disabled|needed)|must be)",
     re.IGNORECASE | re.MULTILINE,
 )
-_SHOPIFY_TAG = 'meta[name^="shopify-"]'
 
 
 def redirects_by_script(tree: Tree) -> bool:
@@ -40,11 +39,3 @@ def awaits_script(tree: Tree) -> bool:
     # Most pages of any kind have a plea in <noscript>.
     shown = (node for node in content.traverse() if node.tag not in ("script", "style", "noscript"))
     return any(_PLEA.search(node.text(deep=False)) for node in shown)
-
-
-def generators(tree: Tree) -> list[str]:
-    """What the page says it was made with, in lower case."""
-    names = [(tag.attrs.get("content") or "").lower() for tag in tree.css('meta[name="generator" i]')]
-    if tree.css_first(_SHOPIFY_TAG):
-        names.append("shopify")
-    return names
