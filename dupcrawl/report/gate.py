@@ -1,16 +1,14 @@
 """`fail_on`: which findings fail a run, and the exit status that follows."""
 
-from fractions import Fraction
-
 from dupcrawl.model import Severity
 from dupcrawl.options.parsers import NEVER
-from dupcrawl.report.audit_diff import Key, Snapshot, lost_pages
+from dupcrawl.report.audit_diff.findings import Comparison
+from dupcrawl.report.audit_diff.lost_pages import GRAVE_SHARE
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.summary import EXIT_FAILED, EXIT_FINDINGS, EXIT_PARTIAL
 from dupcrawl.report.wording import counted
 
 SEVERITIES = [severity.lower() for severity in Severity]  # gravest first
-_LOST_SHARE = Fraction(1, 5)
 
 
 def reaches(code: str, severity: str, fail_on: str) -> bool:
@@ -32,20 +30,21 @@ def exit_status(summary: Summary, fail_on: str) -> tuple[int, str | None]:
     return 0, None
 
 
-def diff_exit_status(old: Snapshot, new: Snapshot, new_findings: list[Key], fail_on: str) -> tuple[int, str | None]:
+def diff_exit_status(comparison: Comparison, fail_on: str) -> tuple[int, str | None]:
     """The same for a comparison, which must not pass because the new audit saw too little."""
     if fail_on == NEVER:
         return 0, None
-    reaching = sum(reaches(key.code, new.severities[key.code], fail_on) for key in new_findings)
+    reaching = sum(reaches(change.code, change.severity, fail_on) for change in comparison.changes.new)
     if reaching:
         return EXIT_FINDINGS, _reaching(reaching, "new finding", fail_on)
     opening = f"No new finding reaches fail_on={fail_on}, but the new audit"
-    if new.summary["status"] != "complete":
+    if not comparison.new.is_complete:
         return EXIT_PARTIAL, f"{opening} is partial."
-    lost = lost_pages(old, new)
-    if lost and len(lost) >= _LOST_SHARE * len(old.sound_pages):
-        sound = counted(len(old.sound_pages), "sound page")
-        return EXIT_PARTIAL, f"{opening} has no answer for {len(lost):,} of the old one's {sound}, such as {lost[0]}."
+    pages, losses = comparison.old.pages, comparison.losses
+    sound, unknown = ([url for url in urls if pages[url].is_faultless] for urls in (losses.kept, losses.unknown))
+    if unknown and len(unknown) >= GRAVE_SHARE * len(sound):
+        share = f"{len(unknown):,} of the old one's {counted(len(sound), 'sound page')}"
+        return EXIT_PARTIAL, f"{opening} has no answer for {share}, such as {unknown[0]}."
     return 0, None
 
 

@@ -1,15 +1,23 @@
 import pytest
 
-from dupcrawl.report.audit_diff import Snapshot, cautions, compare, compare_tasks
+from dupcrawl.report.audit_diff.findings import Comparison
+from dupcrawl.report.audit_diff.snapshot import Snapshot
+from dupcrawl.report.audit_diff.tasks import compare_tasks
 from dupcrawl.report.gate import diff_exit_status
 from tests.support.synthetic import ORIGIN, finding, near_cluster, near_rows, row, summary_of
 
 A, B = f"{ORIGIN}/a", f"{ORIGIN}/b"
 
 
+def snapshot(summary, rows, *clusters):
+    rows = [{"extracted_content_text": None} | row for row in rows]
+    return Snapshot(summary, lambda: rows, *clusters)
+
+
 def fate(old, rows, url=A, **summary):
-    changes = compare(old, Snapshot(summary_of(**summary), rows, []))
-    return next(name for name, keys in changes._asdict().items() if url in {key.page_url for key in keys})
+    changes = Comparison(old, snapshot(summary_of(**summary), rows, [])).changes._asdict()
+    (name,) = (name for name in changes for change in changes[name] if change[:2] in old.evidence and change[0] == url)
+    return name
 
 
 def with_options(**options):
@@ -17,17 +25,17 @@ def with_options(**options):
 
 
 def pair_of_near_duplicates():
-    return Snapshot(summary_of(), near_rows(near_cluster([A, B])), [near_cluster([A, B])])
+    return snapshot(summary_of(), near_rows(near_cluster([A, B])), [near_cluster([A, B])])
 
 
 @pytest.mark.parametrize(
     "old",
     [
         pair_of_near_duplicates(),
-        Snapshot(summary_of(), [row(A, finding("shared_content", sources=[{"url": B}]))], []),
-        Snapshot(summary_of(), [row(A, finding("duplicate_title", also_on=[B]))], []),
-        Snapshot(summary_of(), [row(A, finding("canonical_to_noindex", target=B))], []),
-        Snapshot(summary_of(), [row(A, finding("linked_not_canonical", linked_from=[B]))], []),
+        snapshot(summary_of(), [row(A, finding("shared_content", sources=[{"url": B}]))], []),
+        snapshot(summary_of(), [row(A, finding("duplicate_title", also_on=[B]))], []),
+        snapshot(summary_of(), [row(A, finding("canonical_to_noindex", target=B))], []),
+        snapshot(summary_of(), [row(A, finding("linked_not_canonical", linked_from=[B]))], []),
     ],
 )
 def test_a_finding_is_fixed_only_if_the_other_page_was_seen_or_is_gone(old):
@@ -58,7 +66,7 @@ def test_a_page_that_was_not_read_again_is_never_fixed(rows):
 def test_findings_that_came_from_probes_need_the_probes_again():
     home, mirror = f"{ORIGIN}/", "http://example.org/"
     of_site = finding("site_mirror", site=home, examples=[[home, mirror]])
-    old = Snapshot(summary_of(findings=[of_site]), [row(home), row(A, finding("soft_404"))], [])
+    old = snapshot(summary_of(findings=[of_site]), [row(home), row(A, finding("soft_404"))], [])
     probes = [
         {"url": mirror, "variant": "scheme", "status": 301, "result": "redirect"},
         {"url": f"{ORIGIN}/nothing", "variant": "missing_page", "status": 404, "result": "not_served"},
@@ -74,39 +82,52 @@ def test_findings_that_came_from_probes_need_the_probes_again():
 
 def test_a_sitemap_that_could_not_be_read_fixes_nothing():
     sitemap = f"{ORIGIN}/sitemap.xml"
-    old = Snapshot(summary_of(), [row(A, finding("sitemap_not_canonical", sitemap=sitemap))], [])
+    old = snapshot(summary_of(), [row(A, finding("sitemap_not_canonical", sitemap=sitemap))], [])
     assert fate(old, [row(A)]) == "fixed"
     assert fate(old, [row(A)], unread_sitemaps=[sitemap]) == "not_rechecked"
     assert fate(old, [row(A)], unread_sitemaps=[f"{sitemap}.gz"]) == "fixed"
 
 
 def test_a_finding_that_this_version_does_not_know_is_never_fixed():
-    old = Snapshot(summary_of(), [row(A, finding("thin_content") | {"code": "of_a_later_version"})], [])
+    old = snapshot(summary_of(), [row(A, finding("thin_content") | {"code": "of_a_later_version"})], [])
     assert fate(old, [row(A)]) == "not_rechecked"
 
 
 def test_other_options_are_pointed_out():
-    strict = Snapshot(summary_of(**with_options(threshold=0.95)), [row(A)], [])
-    assert [caution.partition(",")[0] for caution in cautions(pair_of_near_duplicates(), strict)] == [
+    strict = snapshot(summary_of(**with_options(threshold=0.95)), [row(A)], [])
+    assert [caution.partition(",")[0] for caution in Comparison(pair_of_near_duplicates(), strict).cautions()] == [
         "The audits differ in threshold"
     ]
 
 
-def with_tasks(**urls):
-    tasks = [{"task_id": name, "title": name.title(), "urls": count} for name, count in urls.items()]
-    return Snapshot(summary_of(tasks=tasks), [row(A)], [])
+def with_tasks(*others, **pages):
+    """Each task with the names of its pages, a letter each."""
+    tasks = [{"task_id": name, "title": name.title(), "urls": len(letters)} for name, letters in pages.items()]
+    rows = [row(f"{ORIGIN}/{letter}", task_ids=[name]) for name, letters in pages.items() for letter in letters]
+    return snapshot(summary_of(tasks=tasks), [*rows, *others], [])
+
+
+def trends(old, new):
+    return [(task.task_id, task.old, task.new, task.trend) for task in compare_tasks(old, new)]
 
 
 def test_tasks_come_and_go():
-    changes = compare_tasks(with_tasks(slash=9, print=4), with_tasks(sort=7, slash=3))
-    assert changes == [("sort", "Sort", 0, 7), ("slash", "Slash", 9, 3), ("print", "Print", 4, 0)]
+    changes = trends(with_tasks(slash="abc", print="de"), with_tasks(sort="fg", slash="a"))
+    assert changes == [("sort", 0, 2, "new"), ("slash", 3, 1, "-2"), ("print", 2, 0, "gone")]
+
+
+def test_a_task_is_not_gone_if_its_urls_moved_to_another_or_were_not_seen():
+    old = with_tasks(slash="abc")
+    assert trends(old, with_tasks(sort="abc")) == [("sort", 0, 3, "3 moved in"), ("slash", 3, 0, "3 moved out")]
+    assert trends(old, with_tasks(sort="ax")) == [("sort", 0, 2, "+1, 1 moved in"), ("slash", 3, 0, "-2, 1 moved out")]
+    assert trends(old, with_tasks(row(A, outcome="failed"))) == [("slash", 3, 0, "-2, 1 not rechecked")]
 
 
 def test_the_url_to_keep_is_the_rows_unless_a_pipeline_took_that_field():
     cluster = near_cluster([A, B])
 
     def kept(value):
-        return Snapshot(summary_of(), near_rows(cluster, preferred_url=value), [cluster]).preferred_url(B)
+        return snapshot(summary_of(), near_rows(cluster, preferred_url=value), [cluster]).preferred_url(B)
 
     assert kept(B) == B
     assert {kept(value) for value in (None, 7, "yes", [B], {"url": B}, "https://elsewhere.test/")} == {A}
@@ -114,25 +135,26 @@ def test_the_url_to_keep_is_the_rows_unless_a_pipeline_took_that_field():
 
 def test_a_group_is_fixed_only_if_its_members_were_seen():
     group = near_cluster([A, B]) | {"group_id": "body-1", "kind": "same_body"}
-    old = Snapshot(summary_of(), [row(A, finding("same_body", cluster_id="body-1")), row(B)], [], [group])
+    old = snapshot(summary_of(), [row(A, finding("same_body", cluster_id="body-1")), row(B)], [], [group])
     assert old.preferred_url(B) == A
     assert fate(old, [row(A), row(B)]) == "fixed"
     assert fate(old, [row(A), row(B, outcome="failed")]) == "not_rechecked"
 
 
-def test_the_gate_fails_an_audit_that_is_partial_or_has_lost_a_fifth_of_the_sound_pages():
+def test_the_gate_fails_an_audit_that_is_partial_or_has_no_answer_for_a_fifth_of_the_sound_pages():
     sound = [row(f"{A}{n}", finding("duplicate_title", also_on=[]) | {"severity": "NOTICE"}) for n in range(10)]
     others = [row(f"{B}1", finding("exact_duplicate") | {"actionable": False}), row(f"{B}2", indexable=False)]
-    old = Snapshot(summary_of(), sound + others, [])
+    old = snapshot(summary_of(), sound + others, [])
 
     def status(rows, fail_on="critical", **summary):
-        new = Snapshot(summary_of(**summary), rows, [])
-        return diff_exit_status(old, new, compare(old, new).new, fail_on)[0]
+        new = snapshot(summary_of(**summary), rows, [])
+        return diff_exit_status(Comparison(old, new), fail_on)[0]
 
     assert status(sound[1:]) == 0
     assert status(sound[2:]) == 4
     assert status([*sound[2:], row(f"{A}0", outcome="http_error", status=503)]) == 4
     assert status([*sound[2:], row(f"{A}0", outcome="http_error", status=410)]) == 0
+    assert status([*sound[2:], row(f"{A}0", canonical_url="https://staging.test/a0")]) == 4
     assert status(sound, status="partial") == 4
     assert status([], "never", status="partial") == 0
     assert status([row(B, finding("exact_duplicate"))], status="partial") == 3

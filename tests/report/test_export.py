@@ -74,7 +74,7 @@ def test_what_cannot_be_exported_gets_one_sentence_and_keeps_the_old_file(varied
         lines.write("{")
     (tmp_path / "old.xlsx").write_text("old")
     for folder, name, status, words in (
-        (varied.out, "a.csv", 2, "must end in .xlsx"),
+        (varied.out, "a.txt", 2, "must end in .xlsx"),
         (varied.out, "missing/a.md", 2, "there is no folder"),
         (tmp_path, "a.md", 2, "holds no finished audit"),
         (damaged, "old.xlsx", 1, "are damaged"),

@@ -25,10 +25,11 @@ def find_borrowings(
     site: Site, corpus: Corpus, shared_ratios: Floats, clusters: Clusters, rivalry: Rivalry, scratch: Path
 ) -> dict[Visit, Borrowing]:
     """`shared_ratios` count every other text, and so tell which pages need a closer look."""
+    copies = _told_as_copies(clusters, rivalry)
     suspects = [
         page
         for page, text in site.text_numbers.items()
-        if shared_ratios[text] >= SHARED_RATIO and not site.is_thin(page) and not _has_open_finding(page, clusters)
+        if shared_ratios[text] >= SHARED_RATIO and not site.is_thin(page) and page not in copies
     ]
     if not suspects:
         return {}
@@ -47,8 +48,17 @@ def find_borrowings(
     return {page: Borrowing(float(ratios[text]), shares[text]) for page, text in texts.items() if text in shares}
 
 
-def _has_open_finding(page: Visit, clusters: Clusters) -> bool:
-    return any(page in cluster.contenders for cluster in clusters.of(page) if cluster.kind != ClusterKind.REWRITTEN)
+def _told_as_copies(clusters: Clusters, rivalry: Rivalry) -> set[Visit]:
+    """The pages that contend in a cluster, or would if the user had not accepted it."""
+    pages: set[Visit] = set()
+    for cluster in clusters.of_kinds((ClusterKind.EXACT, *_FAMILY_KINDS)):
+        if not cluster.accepted_because:
+            pages |= cluster.contenders
+        elif cluster.kind == ClusterKind.EXACT:
+            pages.update(cluster.members)
+        else:
+            pages |= rivalry.contenders(cluster.members, told_already=lambda *_: False)
+    return pages
 
 
 def _is_source(page: Visit, site: Site, rivalry: Rivalry) -> bool:

@@ -30,7 +30,7 @@ def read_acceptances(path: str) -> tuple[Acceptance, ...]:
             raise ArgumentError(f"Line {row.line} of {path} should begin with its URL pattern.")
         else:
             columns = _headed_columns(row)
-    if not accepted:
+    if not accepted and not columns:  # headings alone are the baseline of a site without findings
         raise ArgumentError(f"{path} holds no row like: /print/*,exact_duplicate,print views are intended.")
     return tuple(accepted)
 

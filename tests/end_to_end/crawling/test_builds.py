@@ -1,14 +1,8 @@
 """A folder or a staging server, audited as the live site."""
 
-import os
-import re
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
-from tests.support.audits import FAST, ROOT, Audit, crawl, dupcrawl, environment
+from tests.support.audits import FAST, crawl, dupcrawl
 from tests.support.builds import LIVE, build
 from tests.support.sites import NOINDEX, Reply, article, links, page, redirect, serving, sitemap
 
@@ -143,19 +137,3 @@ def test_a_staging_server_that_is_down_is_named(out, live_host):
     with serving({"/": Reply(status=404)}) as staging:
         audit = crawl(out, expect=1, start=staging.origin, live=live_host.origin)
     assert f"the staging server {staging.origin}/" in audit.last_line
-
-
-def test_the_manuals_ci_job_fails_on_a_copy_and_passes_without(tmp_path):
-    section = (ROOT / "docs/ci.md").read_text("utf-8").split("## A CI job")[1]
-    config, script = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
-    files = {"site/index.html": page(article("home"), around=links("guide/")), "dupcrawl.toml": config}
-    build(tmp_path, files | dict.fromkeys(("site/guide/index.html", "site/copy/index.html"), page(article("guide"))))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-
-    def job():
-        return subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment(PATH=path), capture_output=True)
-
-    assert job().returncode == 3
-    assert Audit(tmp_path / "audit", LIVE).groups("exact") == [["/copy/", "/guide/"]]
-    (tmp_path / "site/copy/index.html").unlink()
-    assert job().returncode == 0

@@ -54,18 +54,20 @@ def test_exactly_the_repaired_faults_are_fixed(audits):
 
     assert {name: {(key["page_url"], key["code"]) for key in keys} for name, keys in changes.items()} == {
         "fixed": faults("mended") | {("/soon", "thin_content")},
-        "new": {("/fine", "thin_content")},
+        "new": {("/fine", "thin_content"), ("/soon", "lost_page"), ("/mended/copy/", "linked_redirect")},
         "open": faults("left"),
         "not_rechecked": {("/flaky", "thin_content")},
+        "unseen_before": set(),
     }
 
 
 def test_a_new_finding_fails_the_build(audits):
     done = dupcrawl("diff", *(audit.out for audit in audits), "--fail-on", "warning")
     assert done.returncode == 3
-    assert f"New:\n  WARNING thin_content (1)\n    {audits[0].origin}/fine\n" in done.stdout
-    assert done.stdout.endswith("Findings: 9 fixed, 1 new, 8 still open, 1 not rechecked.\n")
-    assert done.stderr.endswith("1 new finding reaches fail_on=warning.\n")
+    assert f"New:\n  WARNING lost_page (1)\n    {audits[0].origin}/soon answers 410\n" in done.stdout
+    assert f"  WARNING thin_content (1)\n    {audits[0].origin}/fine\n" in done.stdout
+    assert done.stdout.endswith("Findings: 9 fixed, 3 new, 8 still open, 1 not rechecked.\n")
+    assert done.stderr.endswith("2 new findings reach fail_on=warning.\n")
 
 
 def test_a_folder_without_a_whole_audit_is_named(audits, tmp_path):
@@ -81,7 +83,7 @@ def test_entries_carry_the_severity_and_the_url_to_keep(audits, capsys):
     before, after = audits
     assert main(["diff", str(before.out), str(after.out), "--json"]) == 0
     changes = json.loads(capsys.readouterr().out.replace(before.origin, ""))
-    assert changes["new"] == [
+    assert changes["new"][:1] == [
         {"page_url": "/fine", "code": "thin_content", "severity": "WARNING", "preferred_url": None}
     ]
     for name, section in (("fixed", "mended"), ("open", "left")):
@@ -93,8 +95,9 @@ def test_tasks_are_counted_in_both_audits(audits, capsys):
     words = ["diff", *(str(audit.out) for audit in audits), "--tasks"]
     assert main([*words, "--json"]) == 0
     tasks = json.loads(capsys.readouterr().out)
+    unmoved = {"moved_in": 0, "moved_out": 0, "not_rechecked": 0}
     invalid = next(task for task in audits[1].summary["tasks"] if task["cause"] == "canonical_invalid")
-    assert {"task_id": invalid["task_id"], "title": invalid["title"], "old": 2, "new": 1} in tasks
+    assert {"task_id": invalid["task_id"], "title": invalid["title"], "old": 2, "new": 1} | unmoved in tasks
     assert main([*words, "--fail-on", "thin_content"]) == 3
     assert ["2", "1", "-1", invalid["title"]] in [line.split(None, 3) for line in capsys.readouterr().out.splitlines()]
 
