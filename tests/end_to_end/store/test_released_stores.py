@@ -189,6 +189,7 @@ def test_an_old_audit_is_taken_by_its_name(archives, db, command, tmp_path):
     before = command("audits", "--worst", "--db", db)
     assert before == command("audits", "--worst", "--upgrade", "--db", db)
     assert before.splitlines()[1].split()[:3] == ["shop.test", "fail", "14"]
+    assert "exact_duplicate" in command("explain", name, "/guide?print=1", "--db", db)
 
 
 def test_files_with_tasks_are_compared_without_their_store(command, tmp_path):
