@@ -13,6 +13,7 @@ import json
 import sys
 from dataclasses import fields
 from functools import partial
+from pathlib import Path
 
 from dupcrawl.cli.flags import (
     AUDIT_HELP,
@@ -31,6 +32,7 @@ from dupcrawl.report.text.terminal import say
 from dupcrawl.run.logins import LOGIN_OPTIONS
 from dupcrawl.run.recheck import Recheck
 from dupcrawl.verification.results import exit_status, result_lines
+from dupcrawl.verification.subjects import read_tickets
 from dupcrawl.verification.verify import verify
 
 _OPTIONS = ("start", "live", "folder", "host", "robots", "rate", "user_agent", "insecure", *LOGIN_OPTIONS, "proxy")
@@ -64,7 +66,8 @@ def run(parsed: argparse.Namespace) -> int:
     given = with_config(given_options(flags, {}))
     given = {name: value for name, value in given.items() if name in (*_OPTIONS, *FUNCTION_OPTIONS)}
     with opened(parsed.audit, parsed) as audit:
-        results = verify(audit, parsed.tasks, given, partial(_fetch, settings), lambda step: say([step], sys.stderr))
+        tickets = read_tickets(audit, Path(parsed.audit).expanduser(), parsed.tasks)
+        results = verify(audit, tickets, given, partial(_fetch, settings), lambda step: say([step], sys.stderr))
     say(json.dumps(results, indent=2).splitlines() if parsed.json else result_lines(results), sys.stdout)
     return exit_status(results)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.gather_facts import gather_facts
-from dupcrawl.analysis.references.canonicals import next_hop
 from dupcrawl.analysis.similarity.executor import Executor
 from dupcrawl.analysis.structure.probes import MISSING
 from dupcrawl.closing.load import load_site, load_texts
@@ -15,7 +14,7 @@ from dupcrawl.closing.reextract import reread
 from dupcrawl.content.learning.sampling import Learned
 from dupcrawl.content.shingles import Shingles
 from dupcrawl.content.stages import Stages
-from dupcrawl.model import Kind, Note, Outcome, Topic, Traffic, Visit, VisitRecord
+from dupcrawl.model import Kind, Outcome, Topic, Traffic, Visit, VisitRecord
 from dupcrawl.options.table import Options
 from dupcrawl.rules.judging import Findings, judge
 from dupcrawl.run.recheck import Wanted
@@ -60,16 +59,16 @@ def new_store(path: Path, site: Site, audited: CrawlData) -> CrawlData:
 
 def copy_wanted(wanted: Wanted, site: Site, audited: CrawlData, store: CrawlData) -> None:
     """Store what fetching the wanted URLs would have given on the day of the audit."""
-    urls: set[str] = set()
-    for start in wanted.pages:
-        url: str | None = start
-        while url and url not in urls:
-            urls.add(url)
-            url = next_hop(site, url)
+    urls, waiting = set(wanted.pages), list(wanted.pages)
+    while waiting:
+        visit = site.visits.get(waiting.pop())
+        if visit and (onward := visit.location or visit.canonical) and onward not in urls:
+            urls.add(onward)
+            waiting.append(onward)
     rows = [(site.visits[url], site.visits[url]) for url in sorted(urls) if url in site.visits]
     probes = [probe for probe in site.probes if probe.url in urls and probe.url not in site.visits]
     _copy([*rows, *((probe, replace(probe, kind=Kind.PAGE, probe=None)) for probe in probes)], audited, store)
-    notes: list[Note] = [note for note in audited.notes(Topic.SITEMAP) if note.subject in wanted.sitemaps]
+    notes = [note for note in audited.notes(Topic.SITEMAP) if note.subject in wanted.sitemaps]
     notes += audited.notes(Topic.ROBOTS)
     store.database.run(lambda: store.add([], notes))
 

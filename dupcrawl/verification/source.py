@@ -36,7 +36,7 @@ def find_source(stored: Json, given: Mapping[str, Any], site: Site, store: Crawl
     elif options.folder:
         build = read_build(replace(options, urls=None, live=options.live or _main_address(site)), is_start_typed=False)
     elif audited.live:
-        build = Build(options, [], stored_staging(store, audited.live))
+        build = Build(replace(options, live=audited.live), [], stored_staging(store, audited.live))
     elif options.live:
         raise ArgumentError("live is the address that a build stands for, so give a staging server's start, or folder.")
     else:

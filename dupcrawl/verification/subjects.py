@@ -10,8 +10,9 @@ import orjson
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES
 from dupcrawl.closing.outputs import read_lines
 from dupcrawl.errors import ArgumentError
-from dupcrawl.finished_audits.lookup import cut_short, reading_files
-from dupcrawl.report.file_names import FIXES, PAGES, TASK_URLS
+from dupcrawl.finished_audits.lookup import cut_short, read_summary, reading_files
+from dupcrawl.finished_audits.opening import FinishedAudit
+from dupcrawl.report.file_names import FIXES, PAGES, SUMMARY, TASK_URLS
 from dupcrawl.report.formats import FindingRow, PageRow, Summary, TaskRow
 from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Action
@@ -19,7 +20,7 @@ from dupcrawl.tasks.task import FATES
 from dupcrawl.urls import key_of
 
 COPY_CODES = frozenset(FINDING_CODES.values())
-_TEXT_CODES = COPY_CODES | {"shared_content"}
+TEXT_CODES = COPY_CODES | {"shared_content"}
 _ABOUT_LANGUAGES = ("hreflang_invalid", "untranslated", "other_language")
 # Of a URL's rows in fixes.csv, the first of these is what its task asks of it.
 _ACTIONS = (*FATES, Action.ADVICE, Action.SITEMAP, Action.LINK, Action.HREFLANG)
@@ -41,6 +42,7 @@ class Subject:
     partners: tuple[str, ...] = ()  # the other pages that these rest on
     linked_from: tuple[str, ...] = ()  # a sample
     sitemaps: tuple[str, ...] = ()
+    leader: "Subject | None" = None  # another of the task's URLs, which it named as canonical
 
     @property
     def goes(self) -> bool:
@@ -61,8 +63,16 @@ class Ticket:
         return self.task["cause"] in _ABOUT_LANGUAGES
 
 
-def read_tickets(files: Path, summary: Summary, task_ids: Collection[str]) -> list[Ticket]:
-    """Those with these ids, or without any all, in the audit's order."""
+def read_tickets(audit: FinishedAudit, folder: Path, task_ids: Collection[str]) -> list[Ticket]:
+    """Those with these ids, or without any all. An earlier version's audit is planned anew, but its ids still hold."""
+    if task_ids and audit.files != folder and (folder / SUMMARY).is_file():
+        as_written = read_summary(folder)
+        if set(task_ids) <= {task["task_id"] for task in as_written.get("tasks", ())}:
+            return _read_tickets(folder, as_written, task_ids)
+    return _read_tickets(audit.files, audit.summary, task_ids)
+
+
+def _read_tickets(files: Path, summary: Summary, task_ids: Collection[str]) -> list[Ticket]:
     with reading_files(files):
         tasks = {task["task_id"]: task for task in summary["tasks"]}
         if unknown := [task_id for task_id in task_ids if task_id not in tasks]:
@@ -121,6 +131,7 @@ def _read_findings(files: Path, tickets: dict[str, Ticket]) -> None:
             for ticket in filter(None, map(tickets.get, row["task_ids"])):
                 if subject := ticket.subjects.get(row["page_url"]):
                     _note_findings(row["findings"], subject, ticket.task["cause"])
+                    subject.leader = ticket.subjects.get(row["canonical_url"] or "")
 
 
 def _note_findings(findings: list[FindingRow], subject: Subject, cause: str) -> None:
@@ -129,7 +140,7 @@ def _note_findings(findings: list[FindingRow], subject: Subject, cause: str) -> 
     if cause in RULES and not (subject.goes and RULES[cause].fix == Action.CANONICAL):
         subject.codes = (cause,)
     else:
-        subject.codes = tuple(code for code in evidence if code in _TEXT_CODES or cause == "unsafe")
+        subject.codes = tuple(code for code in evidence if code in TEXT_CODES or cause == "unsafe")
     if subject.action != Action.ADVICE:
         return
     partners = []

@@ -6,6 +6,7 @@ showed it before: otherwise it may be missing merely because the rest of the sit
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from dupcrawl.analysis.kinds_of_page.utility_pages import SIGN_IN
@@ -20,8 +21,9 @@ from dupcrawl.urls import key_of, without_query
 from dupcrawl.urls.differences import plain_path
 from dupcrawl.verification.answers import Answers
 from dupcrawl.verification.excerpts import Excerpt
-from dupcrawl.verification.subjects import COPY_CODES, Subject
+from dupcrawl.verification.subjects import COPY_CODES, TEXT_CODES, Subject
 
+_PAGES_CACHED = 64
 _HARMFUL_CANONICALS = (
     "canonical_loop",
     "canonical_to_error",
@@ -62,6 +64,7 @@ class Examiner:
 
     def __post_init__(self) -> None:
         self._site, self._answers, self._old_answers = self.now.site, Answers(self.now), Answers(self.before)
+        self._links_on = lru_cache(_PAGES_CACHED)(lambda page: set(self.now.store.links(page.key).tolist()))
 
     def verdict(self, subject: Subject) -> Verdict:
         if subject.action == Action.LINK:
@@ -89,7 +92,7 @@ class Examiner:
     def _of_links(self, subject: Subject) -> Verdict:
         site, key = self._site, key_of(subject.url)
         sources = [page for url in subject.linked_from if (page := site.landing(url)) and page.reading]
-        linking = next((page for page in sources if key in self.now.store.links(page.key)), None)
+        linking = next((page for page in sources if key in self._links_on(page)), None)
         if not linking:
             return self._once_read(subject, subject.linked_from, "is no longer linked from the pages sampled")
         if doubt := self._answers.doubt(subject.url):
@@ -141,7 +144,7 @@ class Examiner:
                 return Verdict(State.BROKEN, f"{said}, which lacks its text")
         if is_temporary:
             return Verdict(State.OPEN, f"{said}, but only temporarily ({visit.status})")
-        if subject.action == Action.NOINDEX and set(subject.codes).intersection(self.now.open_codes(end.url)):
+        if self._only_passes_on(subject, end.url):
             return Verdict(State.OPEN, f"{said}, which can be indexed in its place")
         return Verdict(State.DONE, said)
 
@@ -207,6 +210,11 @@ class Examiner:
         if target := sound_target(facts.canonicals, page):
             if harm := self._new_unfitness(target):
                 return Verdict(State.BROKEN, f"names {target} as canonical, which {harm}")
+            if self._only_passes_on(subject, target):
+                return Verdict(State.OPEN, f"names {target} as canonical, which can be indexed in its place")
+            leader = subject.leader
+            if subject.goes and leader and leader.url == target and self.verdict(leader).state != State.DONE:
+                return Verdict(State.OPEN, f"still names {target} as canonical, which should go too")
             if subject.goes or subject.action == Action.ADVICE or self._was_competing(page.url):
                 return Verdict(State.DONE, f"names {target} as canonical")
         if page in self._site.script_redirects and self._was_competing(page.url):
@@ -243,6 +251,10 @@ class Examiner:
             return self._once_read(subject, others, "has a heading of its own, as a landing page", is_rival=True)
         if "lost_page" in subject.codes:
             return Verdict(State.DONE, "is a page again")
+        # An archive is no better for it that the other archives like it have gone.
+        is_archive = subject.action == Action.NOINDEX and TEXT_CODES.issuperset(subject.codes)
+        if is_archive and self._has_same_text(page):
+            return self._without_the_rules(subject, page)
         if set(subject.codes).intersection(self.before.open_codes(page.url)):
             is_copy = subject.original and not COPY_CODES.isdisjoint(subject.codes)
             said = f"no longer competes with {subject.original}" if is_copy else f"no longer has {subject.codes[0]}"
@@ -251,9 +263,7 @@ class Examiner:
 
     def _without_the_rules(self, subject: Subject, page: Visit) -> Verdict:
         """For a page whose fault takes more of the site to see."""
-        old, new = self.before.shingles(page.url), self.now.shingles(page.url)
-        is_unchanged = old is new if old is None or new is None else jaccard(old, new) >= self.threshold
-        if is_unchanged:
+        if self._has_same_text(page):
             return Verdict(State.OPEN, "can still be indexed, with the same text")
         if subject.action == Action.REMOVE and not self._site.is_thin(page):
             return Verdict(State.DONE, "is now a page with a text")
@@ -287,6 +297,15 @@ class Examiner:
 
     def _new_unfitness(self, url: str) -> str | None:
         return None if self._old_answers.unfitness(url) else self._answers.unfitness(url)
+
+    def _only_passes_on(self, subject: Subject, url: str) -> bool:
+        """Whether a page that should not be found leads to another of its kind that can be."""
+        kinds = set(subject.codes) - TEXT_CODES
+        return subject.action == Action.NOINDEX and not kinds.isdisjoint(self.now.open_codes(url))
+
+    def _has_same_text(self, page: Visit) -> bool:
+        old, new = self.before.shingles(page.url), self.now.shingles(page.url)
+        return old is new if old is None or new is None else jaccard(old, new) >= self.threshold
 
     def _was_competing(self, url: str) -> bool:
         page = self.before.site.visits.get(url)

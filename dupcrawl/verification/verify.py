@@ -1,6 +1,6 @@
 """From a finished audit to a result for each task, step by step."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -28,19 +28,18 @@ from dupcrawl.verification.answers import Answers
 from dupcrawl.verification.excerpts import Excerpt, Judge, copy_wanted, new_store
 from dupcrawl.verification.results import Mention, TaskResult, task_result
 from dupcrawl.verification.source import find_source
-from dupcrawl.verification.subjects import Ticket, read_tickets
+from dupcrawl.verification.subjects import Ticket
 from dupcrawl.verification.verdicts import Examiner, State, Verdict
 
 
 def verify(
     audit: FinishedAudit,
-    task_ids: Collection[str],
+    tickets: list[Ticket],
     given: Mapping[str, Any],
     fetch: Callable[[Recheck], None],
     announce: Announce,
 ) -> list[TaskResult]:
     """`given` are the options that replace the audit's own."""
-    tickets = read_tickets(audit.files, audit.summary, task_ids)
     if not tickets:
         return []
     stored = audit.summary["options"]
