@@ -1,5 +1,6 @@
 """Gathers every gap and warning of an audit, and refuses one that has no page."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from dupcrawl.analysis.crawled_site import Site
@@ -20,6 +21,7 @@ from dupcrawl.store.caveats import noted_gaps, noted_sitemaps, noted_warnings, s
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.frontier import State, unfetched
 from dupcrawl.store.responses import StoredResponses
+from dupcrawl.urls import site_of
 
 
 def require_pages(site: Site, store: CrawlData, max_depth: int | None) -> None:
@@ -30,15 +32,31 @@ def require_pages(site: Site, store: CrawlData, max_depth: int | None) -> None:
     open_depths = (queued.depth for queued, state, _ in unfetched(store) if state in (State.QUEUED, State.LEASED))
     if any(max_depth is None or depth <= max_depth for depth in open_depths):
         reasons.append("The run was stopped before it had read a page.")
+    reasons += [_fate_of_most(site)] if site.visits else []
+    if site.is_list and (skipped := next((reason for _, _, reason in unfetched(store) if reason), None)):
+        reasons.append(f"No URL of the list was fetched, because {skipped}.")
     reasons += [warning.sentence for warning in noted_warnings(store)]
-    if not reasons and site.visits:
-        first = site.landing(url := next(iter(site.visits))) or site.visits[url]
-        reasons = [f"None of the {len(site.visits):,} URLs gave an HTML page; {first.url} {fate(first)}."]
     reason = reasons[0] if reasons else "No page was found: check the start URL, allow and deny."
     if staging := store.notes(Topic.STAGING):  # or the live site would seem to be down
         base = max(staging, key=lambda note: note.detail).subject
         reason = f"{reason.removesuffix('.')} (all was asked of the staging server {base})."
     raise AuditError(reason)
+
+
+def _fate_of_most(site: Site) -> str:
+    """Why no URL gave a page. Those that a redirect only leads through are not counted."""
+    passed = {visit.location for visit in site.visits.values()}
+    urls = [url for url in site.visits if url not in passed] or list(site.visits)
+    elsewhere = Counter(site_of(end) for end in map(site.final_url, urls) if end and end not in site.scope)
+    for other, count in elsewhere.most_common(1):
+        if 2 * count > len(urls):
+            return (
+                f"{count:,} of the {len(urls):,} URLs redirect to {other}, which is not audited, and none gave a page; "
+                "give one of that site's URLs too, to audit the pages that they land on."
+            )
+    first = site.landing(urls[0]) or site.visits[urls[0]]
+    said = fate(first) if site.final_url(urls[0]) else "redirects in a circle"
+    return f"None of the {len(urls):,} URLs gave an HTML page; {first.url} {said}."
 
 
 def assess(facts: Facts, learned: Learned, listings: list[Visit], store: CrawlData, options: Options) -> Coverage:
