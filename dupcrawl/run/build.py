@@ -31,12 +31,16 @@ class Build(NamedTuple):
 def read_build(options: Options, is_start_typed: bool) -> Build:
     """A `start` that was not typed is a resumed audit's, and names the live site already."""
     if not options.live:
+        if options.start and options.urls:
+            raise ArgumentError("Give either start or urls, not both, unless start is a staging server for live.")
         if options.folder:
             raise ArgumentError("folder needs live, the address that it is built for, like live=https://example.org/.")
         if options.host:
             raise ArgumentError("host says how a folder is served, so give folder and live, or leave it out.")
         return Build(options, [])
-    if options.urls or not (options.start or options.folder):
+    if options.urls and options.folder:
+        raise ArgumentError("Give either urls or folder, not both.")
+    if not (options.start or options.folder or (options.urls and options.resume)):
         raise ArgumentError("live is the address that a build stands for, so give a staging server's start, or folder.")
     live = folder_of(options.live)
     options = replace(options, live=live)
@@ -63,7 +67,8 @@ def _read_staging(options: Options, live: str) -> Build:
             raise ArgumentError(f"With live, every start URL must lie under {staging.base}, and {url} does not.")
     start = [live + url.removeprefix(staging.base) if url.startswith(staging.base) else live for url in options.start]
     note = Note(Topic.STAGING, staging.base, time.time())
-    return Build(replace(options, start=tuple(dict.fromkeys(start))), [note], staging=staging)
+    # A list has the live URLs to audit, and `start` then only says where to ask for them.
+    return Build(replace(options, start=() if options.urls else tuple(dict.fromkeys(start))), [note], staging=staging)
 
 
 def _read_folder(options: Options, folder: Path, live: str) -> Build:

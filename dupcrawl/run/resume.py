@@ -60,7 +60,8 @@ def _first_audit(address: str | Path, name: str | None = None) -> AuditRecord | 
 
 def _merge(stored: AuditRecord, asked: Options, given: Mapping[str, Any]) -> Options:
     kept = restore_to_run(stored.options, given)
-    if asked.start or asked.urls:
+    is_staged_list = kept.urls and kept.live  # whose start only names the server
+    if asked.urls or (asked.start and not is_staged_list):
         kept = replace(kept, start=(), urls=None)
     options = replace(kept.updated(given), db=asked.db, audit=stored.name)
     require_secrets(stored.options, given, options)
