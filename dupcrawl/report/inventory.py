@@ -14,11 +14,7 @@ _LARGEST = 200
 
 def inventory(facts: Facts, findings: Findings, plan: Plan) -> tuple[list[PatternRow], list[ParameterRow]]:
     site = facts.site
-    by_pattern, by_parameter = defaultdict(list), defaultdict(list)
-    for page in site.pages:
-        by_pattern[facts.patterns.of(page) or ""].append(page)
-        for name in names_in(page.url):
-            by_parameter[name].append(page)
+    by_pattern, by_parameter = largest_parts(facts)
 
     def counts(pages: list[Visit]) -> InventoryCounts:
         in_task = Counter(task_id for page in pages for task_id in plan.task_ids.get(page, ()))
@@ -33,13 +29,23 @@ def inventory(facts: Facts, findings: Findings, plan: Plan) -> tuple[list[Patter
         )
 
     return (
-        [{"url_pattern": pattern, **counts(pages)} for pattern, pages in _largest(by_pattern)],
-        [{"name": name, "role": _role(name, facts).value, **counts(pages)} for name, pages in _largest(by_parameter)],
+        [{"url_pattern": pattern, **counts(pages)} for pattern, pages in by_pattern.items()],
+        [{"name": name, "role": _role(name, facts).value, **counts(pages)} for name, pages in by_parameter.items()],
     )
 
 
-def _largest(pages_by_name: dict[str, list[Visit]]) -> list[tuple[str, list[Visit]]]:
-    return sorted(pages_by_name.items(), key=lambda entry: (-len(entry[1]), entry[0]))[:_LARGEST]
+def largest_parts(facts: Facts) -> tuple[dict[str, list[Visit]], dict[str, list[Visit]]]:
+    """The pages of each URL pattern and of each parameter that the inventory has a row for."""
+    by_pattern, by_parameter = defaultdict(list), defaultdict(list)
+    for page in facts.site.pages:
+        by_pattern[facts.patterns.of(page) or ""].append(page)
+        for name in names_in(page.url):
+            by_parameter[name].append(page)
+    return _largest(by_pattern), _largest(by_parameter)
+
+
+def _largest(pages_by_name: dict[str, list[Visit]]) -> dict[str, list[Visit]]:
+    return dict(sorted(pages_by_name.items(), key=lambda entry: (-len(entry[1]), entry[0]))[:_LARGEST])
 
 
 def _role(name: str, facts: Facts) -> Role:

@@ -9,12 +9,23 @@ from dupcrawl.rules.rule import Action
 from dupcrawl.tasks.task import Fix
 
 PLACES_NAMED = 5
+# In a client's words: with a target, and without.
+_WORDS = {
+    Action.REDIRECT: ("Redirect it permanently to the URL to keep.", ""),
+    Action.CANONICAL: ("Name the URL to keep as its canonical.", "Name the page itself as its one canonical."),
+    Action.NOINDEX: ("", "Add noindex."),
+    Action.REMOVE: ("", "Have it answer 404 or 410."),
+    Action.LINK: ("Link to the URL to keep instead.", "Remove the links to it, or correct them."),
+    Action.SITEMAP: ("List the URL to keep in the sitemap instead, once.", "Remove it from the sitemap."),
+    Action.HREFLANG: ("Correct the hreflang link, with a whole URL.", "Remove the hreflang link."),
+}
 
 
 @dataclass(slots=True)
 class Step:
     """The fixes of a task that differ only in the page or sitemap that holds the reference."""
 
+    action: Action
     advice: str
     url: str
     target: str | None
@@ -40,11 +51,19 @@ class Steps:
     def note(self, fix: Fix) -> None:
         steps = self._by_task[fix.task_id].setdefault(fix.subject or fix.url, [])
         last = steps[-1] if steps else None
-        if last is None or (last.advice, last.url, last.target) != (fix.advice, fix.url, fix.target):
-            last = Step(fix.advice, fix.url, fix.target)
+        advice = _in_a_clients_words(fix)
+        if last is None or (last.advice, last.url, last.target) != (advice, fix.url, fix.target):
+            last = Step(fix.action, advice, fix.url, fix.target)
             last.place_count = self._links.untraced(fix.url) if fix.action == Action.LINK else 0
             steps.append(last)
         if fix.on_page:
             last.place_count += 1
             if len(last.places) < PLACES_NAMED:
                 last.places += (fix.on_page,)
+
+
+def _in_a_clients_words(fix: Fix) -> str:
+    if fix.action == Action.ADVICE:
+        return fix.advice.replace("the target", "the URL to keep")
+    names_itself = fix.action == Action.CANONICAL and fix.target == fix.url
+    return _WORDS[fix.action][fix.target is None or names_itself]

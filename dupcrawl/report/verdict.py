@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from dupcrawl.options.table import HIDDEN, Options
 from dupcrawl.report.formats import Summary
-from dupcrawl.report.wording import counted, percent
+from dupcrawl.report.wording import VERDICTS, counted, percent
 from dupcrawl.rules.judging import DUPLICATED_CLASSES
 from dupcrawl.shortening import first_few
 from dupcrawl.urls import site_of
 
 _LOGIN_OPTIONS = ("auth", "headers", "cookies", "proxy")
-_LABELS = {"fail": "Needs fixing", "incomplete": "Incomplete", "pass": "Passed"}
 _MEANINGS = {
     "fail": "The same text appears at several URLs, and nothing tells search engines which to show.",
     "incomplete": "Nothing critical was found, but only part of the site was checked.",
@@ -52,7 +51,7 @@ def verdict_of(summary: Summary) -> Verdict:
     else:
         headline = f"No duplicates need fixing in {counted(pages, 'page')}"
     meaning = _COLLAPSED if is_collapsed else _MEANINGS[summary["verdict"]]
-    return Verdict(_LABELS[summary["verdict"]], meaning, headline, duplicated)
+    return Verdict(VERDICTS[summary["verdict"]], meaning, headline, duplicated)
 
 
 def reasons_for_partial(summary: Summary) -> list[str]:

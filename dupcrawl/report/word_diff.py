@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -20,6 +21,7 @@ Piece = str | int | list[str]
 _CONTEXT_WORDS = 14
 _WHOLE_UP_TO = 45
 _MARKED_LENGTH = 900
+_SHORTEST_MOVED = 8  # in words
 
 
 class Stretch(NamedTuple):
@@ -60,11 +62,46 @@ def stretches(a: list[str], b: list[str]) -> Iterator[Stretch]:
 
 def diff_pieces(left: str, right: str, whole: bool = False) -> Iterator[Piece]:
     """Each difference is `[left, right]`. Long stretches are abridged unless they are wanted whole."""
-    for is_same, a, b in stretches(split_words(left), split_words(right)):
+    for is_same, a, b in _without_moves(split_words(left), split_words(right)):
         if whole:
             yield "".join(a) if is_same else ["".join(a), "".join(b)]
         else:
             yield from _folded(a) if is_same else [[_abridged(a), _abridged(b)]]
+
+
+def _without_moves(a: list[str], b: list[str]) -> Iterator[Stretch]:
+    """A passage that only moved counts as shared, where the left text has it."""
+    in_b, in_a = iter(_also_in(a, b)), iter(_also_in(b, a))
+    shared: list[str] = []
+    for stretch in stretches(a, b):
+        left = [(word, next(in_b) or stretch.is_same) for word in stretch.left]
+        added = [word for word in stretch.right if not (next(in_a) or stretch.is_same)]
+        runs = [(is_same, [word for word, _ in run]) for is_same, run in groupby(left, lambda pair: pair[1])]
+        if added and all(is_same for is_same, _ in runs):
+            runs.append((False, []))
+        for is_same, words in runs:
+            if is_same:
+                shared += words
+                continue
+            if shared:
+                yield Stretch(True, shared, shared)
+            yield Stretch(False, words, added)
+            shared, added = [], []
+    if shared:
+        yield Stretch(True, shared, shared)
+
+
+def _also_in(words: list[str], others: list[str]) -> list[bool]:
+    """For each word, whether it is part of a passage that the other text has too."""
+
+    def runs(text: list[str]) -> Iterator[int]:
+        return map(hash, zip(*(text[start:] for start in range(_SHORTEST_MOVED)), strict=False))
+
+    held, is_held = set(runs(others)), [False] * len(words)
+    for start, run in enumerate(runs(words)):
+        if run in held:
+            is_held[start : start + _SHORTEST_MOVED] = [True] * _SHORTEST_MOVED
+    return is_held
 
 
 def _folded(same: list[str]) -> list[Piece]:

@@ -1,16 +1,17 @@
 """The audit's terms in a client's words."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from dupcrawl.analysis.duplicates.clusters import Cluster
 from dupcrawl.model import Json
-from dupcrawl.report.formats import Summary
+from dupcrawl.report.formats import PageRow, Summary, TaskRow
 from dupcrawl.tasks.grouping import FIRST_TASKS
 
 CLASSES = {
-    "unique": ("Unique", "Text of their own"),
-    "handled": ("Dealt with", "Duplicates that need no change"),
+    "unique": ("Unique", "No exact or near duplicate"),
+    "handled": ("Dealt with", "Duplicates that do not compete"),
     "exact": ("Exact duplicates", "The same text at several URLs"),
     "near": ("Near duplicates", "A few words or details apart"),
     "shared": ("Shared text", "Mostly found on other pages"),
@@ -31,6 +32,19 @@ OUTCOMES = {
     "too_large": "Too large to read",
     "failed": "No answer",
 }
+ROLES = {
+    "page_size": "Sets a list's length",
+    "pager": "Turns pages",
+    "tracking": "Tracks visitors",
+    "sorting": "Sorts",
+    "filter": "Filters",
+    "search": "Searches",
+    "language": "Sets the language",
+    "item": "Names the page",
+    "unknown": "",
+}
+VERDICTS = {"fail": "Needs fixing", "incomplete": "Incomplete", "pass": "Passed"}
+NOTATION = "In an address, * stands for any part, and ?name for the parameter of that name."
 PROBE_VARIANTS = {
     "missing_page": "A page that cannot exist",
     "scheme": "The other of http and https",
@@ -57,6 +71,19 @@ _RESOLUTIONS = {
     "hreflang": "These pages name each other as language or country versions.",
     "none": "These pages do not compete with each other, or have too little text to tell.",
 }
+_DONE = {
+    "redirect": "Each URL answers with a permanent redirect, in one step, to its URL to keep.",
+    "canonical": "Each URL has one canonical, which names its URL to keep, or the URL itself if it has none.",
+    "noindex": "Each URL has noindex, and robots.txt still lets search engines read it.",
+    "remove": "Each URL answers 404 or 410.",
+    "link": "No page links to these URLs any more.",
+    "sitemap": "No sitemap lists these URLs any more.",
+    "hreflang": "Each hreflang link on these pages names a whole URL that can be indexed.",
+    "references": "No canonical, sitemap entry or hreflang link names the old form of these URLs any more.",
+    "advice": "The next audit no longer has this task, or what is left of it was accepted as intended.",
+}
+# A path, a parameter, or an ending such as -copy, without the punctuation after it.
+_ADDRESS = re.compile(r"(?<![^\s(])((?:[/?*]|-(?=\w))\S*?)(?=[,.:;)]*(?!\S))")
 _LEFT_OUT_BY = {"robots": "robots.txt", "traps": "trap detection"}
 _SHARES = ("share", "shared_ratio", "similarity")
 _LABELS = {
@@ -82,17 +109,64 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
+def text_label(page_class: str, row: PageRow) -> str:
+    """The name of a page's class, unless the page is a copy of a kind that the classes do not count."""
+    if page_class in ("unique", "handled"):
+        if any(found["code"] == "rewritten_copy" and found["actionable"] for found in row["findings"]):
+            return "Also found reworded"
+        if page_class == "unique" and (row["copies"] or row.get("rewritten_group_id")):
+            return "Text also on another site" if row["copies"] else "Also found reworded"
+    return CLASSES[page_class][0]
+
+
+def split_at_addresses(words: str) -> list[str]:
+    """Plain words and addresses in turn, so that a view can set the addresses apart."""
+    return _ADDRESS.split(words)
+
+
+def has_notation(summary: Summary) -> bool:
+    return any(mark in task["title"] for task in summary["tasks"] for mark in "*?")
+
+
+def done_when(task: TaskRow) -> str:
+    """Here and below, a summary of version 1.1 lacks the plan's fields."""
+    return _DONE.get(task.get("change", ""), _DONE["advice"])
+
+
+def disallow_lines(task: TaskRow) -> list[str]:
+    return [f"Disallow: {pattern}" for pattern in task.get("disallow", ())]
+
+
+class Stage(NamedTuple):
+    name: str
+    exact: int
+    near: int
+    verdict: str
+
+    @property
+    def duplicates(self) -> int:
+        return self.exact + self.near
+
+
+def forecast_stages(summary: Summary) -> list[Stage]:
+    """Now, and what the dry run says will be left. Empty if there are no duplicates and the verdict will not change."""
+    forecast, classes = summary.get("forecast"), summary["counts"]["classes"]
+    now = Stage("Now", classes["exact"], classes["near"], summary["verdict"])
+    if not forecast or not summary["tasks"] or (not now.duplicates and forecast["all"]["verdict"] == now.verdict):
+        return []
+    first = [Stage("After three tasks", **forecast["first_three"])] if len(summary["tasks"]) > FIRST_TASKS else []
+    return [now, *first, Stage("After all tasks", **forecast["all"])]
+
+
 def forecast_sentence(summary: Summary) -> str | None:
-    """What the dry run says will be left, if there are duplicates or the verdict will change."""
-    forecast, classes = summary["forecast"], summary["counts"]["classes"]
-    now = classes["exact"] + classes["near"]
-    if not forecast or not summary["tasks"] or (not now and forecast["all"]["verdict"] == summary["verdict"]):
+    stages = forecast_stages(summary)
+    if not stages:
         return None
-    first, last = (after["exact"] + after["near"] for after in (forecast["first_three"], forecast["all"]))
-    steps = f"{first:,} after the first three tasks, " if len(summary["tasks"]) > FIRST_TASKS else ""
-    rest = " The rest need someone to write or decide." if last else ""
-    verdict = forecast["all"]["verdict"].upper()
-    return f"Forecast: {counted(now, 'duplicate')} now, {steps}{last:,} after all (verdict {verdict}).{rest}"
+    now, *first, last = stages
+    steps = "".join(f"{stage.duplicates:,} after the first three tasks, " for stage in first)
+    rest = " The rest need someone to write or decide." if last.duplicates else ""
+    end = f"{last.duplicates:,} after all (verdict {last.verdict.upper()})"
+    return f"Forecast: {counted(now.duplicates, 'duplicate')} now, {steps}{end}.{rest}"
 
 
 def describe_left_out(counts: dict[str, int]) -> str | None:
@@ -104,7 +178,7 @@ def describe_left_out(counts: dict[str, int]) -> str | None:
 
 
 def why_settled(cluster: Cluster) -> str | None:
-    """Why a cluster or group needs no change, or None if it needs one."""
+    """Why the members of a cluster or group do not compete, or None if they do."""
     if cluster.is_open:
         return None
     reason = cluster.accepted_because

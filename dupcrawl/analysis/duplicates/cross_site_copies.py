@@ -30,7 +30,7 @@ class CopyFinder:
         self._facts = facts
         self._site = facts.site
         self._links_of = links_of
-        self._first_on_each_site = cache(self._find_first_on_each_site)
+        self._best_on_each_site = cache(self._find_best_on_each_site)
 
     def copies_of(self, page: Visit) -> list[Copy]:
         """The pages of other sites that hold a fifth of this one or more, and how either credits the other."""
@@ -41,15 +41,21 @@ class CopyFinder:
         return [
             Copy(url=other.url, share=share, credits=self._credit(page, other), credited=self._credit(other, page))
             for text, share in shares.items()
-            for other in self._first_on_each_site(text)
+            for other in self._best_on_each_site(text)
             if site_of(other.url) != site_of(page.url)
         ]
 
-    def _find_first_on_each_site(self, text: int) -> list[Visit]:
+    def _find_best_on_each_site(self, text: int) -> list[Visit]:
+        """Of the pages with a text, one that can be indexed goes before its other addresses."""
         by_site: dict[str, Visit] = {}
-        for page in self._site.holders[text]:
+        for page in sorted(self._site.holders[text], key=self._remoteness):
             by_site.setdefault(site_of(page.url), page)
         return [by_site[name] for name in sorted(by_site)]
+
+    def _remoteness(self, page: Visit) -> tuple[bool, ...]:
+        cluster = self._facts.exact.get(page)
+        is_preferred = cluster is not None and page in cluster.preferred_pages
+        return page.noindex, page.names_other_canonical, not is_preferred, "?" in page.url
 
     def _credit(self, page: Visit, source: Visit) -> str | None:
         if page.canonical and self._is_named_by(page.canonical, source):

@@ -55,7 +55,13 @@ class Links:
             yield by_key[targets[is_to_other_row]], by_key[sources[is_to_other_row]]
 
     def _may_need_relinking(self, site: Site) -> Ints:
-        is_traced = np.array([visit.names_other_canonical or visit.location for visit in site.visits.values()], bool)
+        is_traced = np.array(
+            [
+                visit.names_other_canonical or visit.location or visit.outcome == Outcome.HTTP_ERROR
+                for visit in site.visits.values()
+            ],
+            bool,
+        )
         copies = [*site.soft_404s, *(page for pages in site.holders if len(pages) > 1 for page in pages)]
         is_traced[[self._numbers[page.url] for page in copies]] = True
         return is_traced
@@ -76,7 +82,7 @@ class Links:
         return int(self._counts[self._numbers[url]])
 
     def sources(self, url: str) -> Iterator[str]:
-        """In URL order, the pages that link to a redirect, a soft 404, an exact copy or a page that names another."""
+        """In URL order, the pages that link to a redirect, an error, a soft 404, or an exact or canonicalised copy."""
         return (self._urls[source] for source in self._traced.sources(self._numbers[url]))
 
     def untraced(self, url: str) -> int:
@@ -88,7 +94,9 @@ class Links:
         return self._traced.most_sources
 
     def partly_traced_urls(self) -> list[str]:
-        return [self._urls[number] for number in np.flatnonzero(self._traced.counts > self.most_sources)]
+        """Without the errors, whose links are no rows of `fixes.csv`."""
+        urls = (self._urls[number] for number in np.flatnonzero(self._traced.counts > self.most_sources))
+        return [url for url in urls if self._site.visits[url].outcome != Outcome.HTTP_ERROR]
 
     def leads(self, source: Visit, target: Visit) -> bool:
         """Whether one page links to another, through a redirect too, under any URL that has its text."""

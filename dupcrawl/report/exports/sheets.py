@@ -53,7 +53,11 @@ class Styles:
 
 def fit_height(sheet: Any, row: int, cells: Iterable[tuple[Value, int]]) -> None:
     """Make a row as high as its cells, each given with its width. Not every program does that on opening."""
-    lines = [len(wrap(value, int(width * _USABLE_WIDTH))) for value, width in cells if isinstance(value, str)]
+    lines = [
+        sum(len(wrap(line, int(width * _USABLE_WIDTH))) for line in value.split("\n"))
+        for value, width in cells
+        if isinstance(value, str)
+    ]
     sheet.set_row(row, min(_LINE_HEIGHT * max([1, *lines]) + _ROW_PADDING, _HIGHEST_ROW))
 
 

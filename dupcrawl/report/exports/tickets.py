@@ -6,7 +6,15 @@ from pathlib import Path
 from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.markdown import as_code, as_text
 from dupcrawl.report.verdict import reasons_for_partial, sites_of, verdict_of
-from dupcrawl.report.wording import counted, describe_left_out
+from dupcrawl.report.wording import (
+    NOTATION,
+    counted,
+    describe_left_out,
+    disallow_lines,
+    done_when,
+    forecast_stages,
+    has_notation,
+)
 
 
 def write_tickets(path: Path, summary: Summary) -> None:
@@ -20,12 +28,19 @@ def _introduction(summary: Summary) -> Iterator[str]:
     verdict = verdict_of(summary)
     yield f"# Duplicate content audit of {as_text(sites_of(summary))}"
     yield f"**{verdict.label}.** {as_text(verdict.headline)}. {counted(len(summary['tasks']), 'task')}."
+    if stages := forecast_stages(summary):
+        figures = ", ".join(f"{stage.duplicates:,} {stage.name.lower()}" for stage in stages)
+        yield f"Exact and near duplicates: {figures}."
     left_out = describe_left_out(summary["left_out"])
     if left_out:
         yield f"{left_out}."
     reasons = reasons_for_partial(summary)
     if reasons:
         yield f"**Only part of the site was checked.** {as_text(' '.join(reasons))}"
+    if has_notation(summary):
+        yield as_text(NOTATION)
+    if summary["tasks"]:
+        yield f"In the commands, {as_code('DIR')} is the audit's folder."
 
 
 def _ticket(rank: int, task: TaskRow) -> Iterator[str]:
@@ -45,6 +60,10 @@ def _ticket(rank: int, task: TaskRow) -> Iterator[str]:
         replacement = as_code(rule["replace"]) if rule["replace"] else "nothing"
         caution = " It has exceptions, so change only the task's own URLs." if rule["exceptions"] else ""
         yield f"**Pattern:** in path and query, replace {as_code(rule['match'])} with {replacement}.{caution}"
+    yield f"**Done when:** {done_when(task)} To check, run {as_code('dupcrawl verify DIR --task ' + task['task_id'])}."
+    if disallow := disallow_lines(task):
+        yield "**Later, in robots.txt,** once the URLs have left the index:"
+        yield "\n".join(f"- {as_code(line)}" for line in disallow)
     yield f"Details: {as_code('report.html#task=' + task['task_id'])}"
 
 

@@ -1,27 +1,22 @@
-"""The client's first slide: URLs, indexable, duplicated and untranslated, by site, section, version and language."""
+"""URLs, indexable, duplicated and untranslated, by site, version, language and type of page."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.model import Outcome, Visit
-from dupcrawl.rules.judging import DUPLICATED_CLASSES, Findings
-from dupcrawl.shortening import clipped, short_url
+from dupcrawl.rules.judging import DUPLICATED_CLASSES
+from dupcrawl.shortening import clipped
+from dupcrawl.tasks.plan import Plan
 from dupcrawl.urls import site_of
-from dupcrawl.urls.languages import language_of, plain_code
+from dupcrawl.urls.languages import plain_code
 
 _MOST_PARTS = 12  # rows of one dimension
-_FEWEST_IN_SECTION = 2
-_DOMINANT_SHARE = 0.5
-_DEEPEST = 4
 _LONGEST_CODE = 20
 _NO_PAGE = "Redirects, errors and files"
 _NO_LANGUAGE = "No language given"
-_TOP_LEVEL = "Top level and single pages"
-
-Folders = tuple[str, ...]
+_UNTRANSLATED_CAUSES = ("other_language", "untranslated")
 
 
 @dataclass
@@ -44,12 +39,11 @@ class Dimension:
 
 
 class Breakdown:
-    def __init__(self, facts: Facts, findings: Findings, classes: dict[str, str]) -> None:
+    def __init__(self, facts: Facts, plan: Plan, classes: dict[str, str]) -> None:
         self._site, self._sections = facts.site, facts.sections
         urls = facts.site.visits
         self._has_language_folders = any(map(self._sections.language_folder, urls))
-        self._languages = {visit: self._language(visit) for visit in urls.values()}
-        self.untranslated = self._find_untranslated(facts, findings)
+        self.untranslated = {page for task in plan.tasks if task.cause in _UNTRANSLATED_CAUSES for page in task.urls}
         pages = facts.site.pages
         self._counted: dict[str, Iterable[Visit]] = {  # by the field of Part that counts them
             "urls": urls.values(),
@@ -59,11 +53,11 @@ class Breakdown:
             "untranslated": self.untranslated,
         }
         (self.whole,) = self._dimension("", "", ["All URLs"] * len(urls)).parts
-        self.dimensions = [self._dimension("section", "Section", _section_names(map(self._folders, urls)))]
+        self.dimensions: list[Dimension] = []
         for key, heading, names in (
             ("site", "Site", [site_of(url) for url in urls]),
             ("version", "Version", [self._version(url) for url in urls]),
-            ("language", "Language", list(self._languages.values())),
+            ("language", "Language", [self._language(visit) for visit in urls.values()]),
             ("type", "Page type", [self._page_type(visit) for visit in urls.values()]),
         ):
             if len(set(names) - {_NO_PAGE}) > 1:
@@ -89,14 +83,6 @@ class Breakdown:
                 parts[part_of[self._site.visits[url]]].clicks += traffic.clicks
         return Dimension(key, heading, parts, part_of)
 
-    def _folders(self, url: str) -> Folders:
-        """The segments of a URL's path, apart from those of its language and version."""
-        segments = url.partition("?")[0].rstrip("/").split("/")[3:]
-        for edition in (self._sections.language_folder(url), self._sections.version_folder(url)):
-            if edition and edition.name in segments:
-                segments.remove(edition.name)
-        return tuple(segments[:_DEEPEST])
-
     def _version(self, url: str) -> str:
         folder = self._sections.version_folder(url)
         return folder.name if folder else "No version in the path"
@@ -109,46 +95,7 @@ class Breakdown:
             return _NO_PAGE
         return clipped(plain_code(visit.language) or _NO_LANGUAGE, _LONGEST_CODE)
 
-    def _find_untranslated(self, facts: Facts, findings: Findings) -> set[Visit]:
-        """The pages that repeat one in another language, whether or not hreflang declares them its translation."""
-        linked = (self._site.visits[url] for url in facts.hreflangs.links)
-        pages = {page for page in linked if findings.is_actionable(page, "untranslated")}
-        for cluster in facts.clusters.all:
-            if cluster.preferred_pages and cluster.kind != ClusterKind.REWRITTEN:
-                original = self._languages[cluster.preferred_pages[0]]
-                copies = (page for page in cluster.members if not self._site.is_thin(page))
-                pages.update(page for page in copies if _are_other_languages(self._languages[page], original))
-        return pages
-
     def _page_type(self, visit: Visit) -> str:
         if visit.outcome != Outcome.PAGE:
             return _NO_PAGE
         return "Listings" if visit in self._site.listings else "Content pages"
-
-
-def _are_other_languages(code: str, other: str) -> bool:
-    return code != other and _NO_LANGUAGE not in (code, other) and language_of(code) != language_of(other)
-
-
-def _section_names(paths: Iterable[Folders]) -> list[str]:
-    """Top folders, of which one that holds most of the site, such as /docs/, gives way to its subfolders."""
-    of_urls = list(paths)
-    distinct = set(of_urls)
-    urls_below: Counter[Folders] = Counter()
-    paths_below: Counter[Folders] = Counter()
-    for depth in range(1, _DEEPEST + 1):
-        urls_below.update(path[:depth] for path in of_urls if len(path) >= depth)
-        paths_below.update(path[:depth] for path in distinct if len(path) >= depth)
-
-    def section_of(path: Folders) -> Folders:
-        section: Folders = ()
-        while section != path and paths_below[path[: len(section) + 1]] >= _FEWEST_IN_SECTION:
-            section = path[: len(section) + 1]
-            if urls_below[section] <= _DOMINANT_SHARE * len(of_urls):
-                break
-        return section
-
-    sections = {path: section_of(path) for path in distinct}
-    names = {section: short_url(f"/{'/'.join(section)}/", "-") for section in set(sections.values())}
-    names[()] = _TOP_LEVEL
-    return [names[sections[path]] for path in of_urls]

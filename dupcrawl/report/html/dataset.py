@@ -8,13 +8,17 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Finding, Json, Visit
+from dupcrawl.model import Finding, Json, Outcome, Visit
 from dupcrawl.report import wording
+from dupcrawl.report.fates import ENDINGS, GOING, IN_SEARCH, Fate
 from dupcrawl.report.html.breakdown import Breakdown
-from dupcrawl.report.html.digest import CopyPair, Digest
+from dupcrawl.report.html.copy_pairs import CopyPair
+from dupcrawl.report.html.digest import Digest
+from dupcrawl.report.inventory import largest_parts
 from dupcrawl.report.rows import task_row
 from dupcrawl.report.steps import Step, Steps
 from dupcrawl.rules.judging import DUPLICATED_CLASSES, RULES, Findings
@@ -26,6 +30,8 @@ SOURCES_SHOWN = 5
 _TITLE_LENGTH = 300
 _FACT_LENGTH = 1_000
 _EVIDENCE_OF_A_CODE = 5_000
+_LINKING_PAGES = 20
+_BROKEN_URLS = 5_000  # whose linking pages are named
 _DIGITS = 3
 
 Reference = int | str | None
@@ -38,11 +44,18 @@ class Contents:
     facts: Facts
     findings: Findings
     plan: Plan
+    fates: dict[Visit, Fate]
     steps: Steps
     digest: Digest
     breakdown: Breakdown
     copy_pairs: list[CopyPair]
-    origin: str  # left off the URLs that have it
+    unchecked: dict[str, str]  # why these URLs have no row
+    origins: list[str]  # of the start URLs
+
+    @property
+    def origin(self) -> str:
+        """It is left off the URLs that have it."""
+        return self.origins[0]
 
 
 class Dataset:
@@ -54,8 +67,10 @@ class Dataset:
 
     def as_json(self) -> Json:
         contents = self._contents
+        by_pattern, by_parameter = largest_parts(self._facts)
         return {
             "origin": contents.origin,
+            "origins": contents.origins,
             "urlTotal": len(self._site.visits),
             "groupTotal": len(self._facts.clusters.all),
             "copyTotal": len(contents.copy_pairs),
@@ -65,6 +80,10 @@ class Dataset:
             "findingSets": list(self._finding_sets[1]),
             "evidence": dict(self._evidence()),
             "sources": dict(self._sources()),
+            "linkingPages": dict(islice(self._linking_pages(), _BROKEN_URLS)),
+            "unchecked": {url: self._sentence(reason) for url, reason in contents.unchecked.items()},
+            "patterns": [[pattern, self._numbered(pages)] for pattern, pages in by_pattern.items()],
+            "parameters": [[f"?{name}", self._numbered(pages)] for name, pages in by_parameter.items()],
             "dimensions": [
                 {
                     "key": dimension.key,
@@ -83,6 +102,14 @@ class Dataset:
     def _refer(self, url: str | None) -> Reference:
         return None if url is None else self._numbers.get(url, url)
 
+    def _numbered(self, visits: list[Visit]) -> list[int]:
+        return [self._numbers[visit.url] for visit in visits if visit.url in self._numbers]
+
+    def _linking_pages(self) -> Iterator[tuple[int, list[Reference]]]:
+        for number, visit in enumerate(self._listed):
+            if visit.outcome == Outcome.HTTP_ERROR or visit in self._site.soft_404s:
+                yield number, list(map(self._refer, islice(self._facts.links.sources(visit.url), _LINKING_PAGES)))
+
     def _sentence(self, text: str) -> int:
         return self._sentences.setdefault(text, len(self._sentences))
 
@@ -91,6 +118,7 @@ class Dataset:
         origin = self._contents.origin
         closest = [digest.closest.get(visit.url) for visit in visits]
         texts = [site.text(visit) for visit in visits]
+        fates = [self._contents.fates[visit] for visit in visits]
         columns: Json = {
             "address": [_without_origin(visit.url, origin) for visit in visits],
             "title": [clipped(visit.title or "", _TITLE_LENGTH) for visit in visits],
@@ -99,6 +127,9 @@ class Dataset:
             "error": [visit.error and clipped(visit.error, _FACT_LENGTH) for visit in visits],
             "location": [self._refer(visit.location) for visit in visits],
             "class": [digest.classes.get(visit.url) for visit in visits],
+            "label": [digest.labels.get(visit.url) for visit in visits],
+            "ending": [fate.ending for fate in fates],
+            "target": [self._refer(fate.target) for fate in fates],
             "canonical": [self._canonical(visit) for visit in visits],
             "language": [visit.language and clipped(visit.language, _TITLE_LENGTH) for visit in visits],
             "inlinks": [self._facts.links.count(visit.url) for visit in visits],
@@ -162,8 +193,13 @@ class Dataset:
         kept_by_url = {visit.url: kept for visit, kept in task.urls.items() if visit.url in numbers}
         steps_by_url = self._contents.steps.of_task(task.id)
         related = [url for url in steps_by_url if url in numbers and self._site.visits[url] not in task.urls]
+        row = task_row(task)
         return {
-            **task_row(task),
+            **row,
+            "titleParts": wording.split_at_addresses(row["title"]),
+            "actionParts": wording.split_at_addresses(row["action"]),
+            "doneWhen": wording.done_when(row),
+            "disallow": wording.disallow_lines(row),
             "members": [numbers[url] for url in kept_by_url],
             "kept": [self._refer(kept) for kept in kept_by_url.values()],
             "related": [numbers[url] for url in related] if task.urls else [],
@@ -189,13 +225,14 @@ class Dataset:
     def _group(self, cluster: Cluster) -> Json:
         members = [member for member in cluster.members if member.url in self._numbers]
         settled = wording.why_settled(cluster)
+        kept = [page for page in cluster.preferred_pages if self._contents.fates[page].ending in IN_SEARCH]
         group = {
             "id": cluster.id,
             "kind": cluster.kind,
             "size": len(cluster.members),
             "members": [self._numbers[member.url] for member in members],
-            "keep": self._refer(cluster.preferred_url) if cluster.preferred_pages or cluster.is_consolidated else None,
-            "kept": [self._refer(member.url) for member in cluster.preferred_pages],
+            "keep": self._refer(self._url_to_keep(cluster)),
+            "kept": [self._refer(page.url) for page in kept],
             "because": self._sentence(cluster.preferred_because),
             "settled": self._sentence(settled) if settled else None,
             "unverified": cluster.unverified_targets[:1],
@@ -205,6 +242,12 @@ class Dataset:
             group["partners"] = [partner and self._refer(partner.url) for partner in partners]
             group["similarities"] = [partner and round(partner.similarity, _DIGITS) for partner in partners]
         return group
+
+    def _url_to_keep(self, cluster: Cluster) -> str | None:
+        """None where the preferred URL will not be in search results, as when all members are noindex."""
+        visit = self._site.visits.get(cluster.preferred_url or "")
+        is_shown = visit is None or visit.outcome != Outcome.PAGE or self._contents.fates[visit].ending in IN_SEARCH
+        return cluster.preferred_url if is_shown else None
 
     def _copy(self, pair: CopyPair) -> Json:
         return {
@@ -233,6 +276,9 @@ def _words() -> Json:
     return {
         "classes": wording.CLASSES,
         "duplicatedClasses": DUPLICATED_CLASSES,
+        "endings": ENDINGS,
+        "going": GOING,
+        "notation": wording.NOTATION,
         "outcomes": wording.OUTCOMES,
         "kinds": wording.GROUP_KINDS,
         "findings": {

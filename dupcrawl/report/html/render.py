@@ -8,24 +8,30 @@ import time
 from base64 import b64encode
 from collections import Counter
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.model import Json, Severity
+from dupcrawl.model import Json, Outcome, Severity
 from dupcrawl.options.static_hosts import HOSTS
 from dupcrawl.report import wording
+from dupcrawl.report.fates import UrlFates
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.html.breakdown import Breakdown
+from dupcrawl.report.html.copy_pairs import pair_copies
 from dupcrawl.report.html.dataset import Contents, Dataset
-from dupcrawl.report.html.digest import BANDS, Digest, pair_copies
+from dupcrawl.report.html.digest import BANDS, Digest
 from dupcrawl.report.html.packing import Block, pack
 from dupcrawl.report.html.selection import by_importance
-from dupcrawl.report.html.texts import TextReader, pack_texts
+from dupcrawl.report.html.texts import pack_texts
+from dupcrawl.report.policies import Policies
 from dupcrawl.report.steps import Steps
+from dupcrawl.report.unchecked import unchecked_urls
 from dupcrawl.report.verdict import reasons_for_partial, resumption, verdict_of
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.shortening import clipped, first_few, short_url
+from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.tasks.grouping import FIRST_TASKS
 from dupcrawl.tasks.plan import Plan
 from dupcrawl.urls import site_of, split
@@ -34,6 +40,8 @@ from dupcrawl.urls import site_of, split
 DATA_ROOM = 11_500_000
 DATA_AND_TEXT_ROOM = 14_000_000
 _MOST_URLS = 200_000
+_MOST_UNCHECKED = 20_000
+_LONGEST_UNCHECKED = 300
 _SHRINKING_MARGIN = 0.9
 _SCRIPTS = (
     *("elements", "addresses", "audit", "url_cells", "listing", "word_matching", "evidence"),
@@ -54,24 +62,28 @@ class Report:
         self.digest = Digest()
         self.steps = Steps(facts)
 
-    def render(self, summary: Summary, read_texts: TextReader, out: Path) -> str:
+    def render(self, summary: Summary, store: CrawlData, out: Path) -> str:
         from jinja2 import Environment, FunctionLoader, StrictUndefined
 
         facts, options = self._facts, summary["options"]
         starts = [facts.site.final_url(url) or url for url in options["start"]] or [facts.site.pages[0].url]
         sites = list(dict.fromkeys(map(site_of, starts)))
+        fates = UrlFates(self._plan)
+        unchecked = ((url, why) for url, why in unchecked_urls(summary, store) if len(url) <= _LONGEST_UNCHECKED)
         contents = Contents(
             facts=facts,
             findings=self._findings,
             plan=self._plan,
+            fates={visit: fates.of(visit) for visit in facts.site.visits.values()},
             steps=self.steps,
             digest=self.digest,
-            breakdown=Breakdown(facts, self._findings, self.digest.classes),
-            copy_pairs=pair_copies(self.digest.copies, sites),
-            origin=split(starts[0]).origin,
+            breakdown=Breakdown(facts, self._plan, self.digest.classes),
+            copy_pairs=pair_copies(self.digest.copies, sites, self._plan),
+            unchecked=dict(islice(unchecked, _MOST_UNCHECKED)),
+            origins=list(dict.fromkeys(split(url).origin for url in starts)),
         )
         data, listed = _pack_data(contents)
-        texts = pack_texts(contents, read_texts, DATA_AND_TEXT_ROOM - data.size)
+        texts = pack_texts(contents, store.texts, DATA_AND_TEXT_ROOM - data.size)
         script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
         environment = Environment(
             loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, optimized=False
@@ -94,11 +106,15 @@ class Report:
             gaps=reasons_for_partial(summary),
             resumption=resumption(summary, out),
             first_tasks=FIRST_TASKS,
+            stages=wording.forecast_stages(summary),
+            policies=_policies(contents, summary),
             breakdown=contents.breakdown,
             has_traffic=facts.site.traffic is not None,
             group_counts=Counter((cluster.kind.value, cluster.is_open) for cluster in facts.clusters.all),
             copy_count=len(contents.copy_pairs),
             findings=_findings_by_gravity(summary),
+            classes_by_code=self.digest.classes_by_code,
+            classes_of_similar=self.digest.classes_from(options["threshold"]),
             bands=BANDS,
             pages_by_band=self.digest.pages_by_band(),
             limits=[sentence.format(options[name]) for name, sentence in _LIMITS.items() if options[name]],
@@ -125,6 +141,16 @@ def _pack_data(contents: Contents) -> tuple[Block, int]:
         if block.size <= DATA_ROOM or not count:
             return block, count
         count = int(count * _SHRINKING_MARGIN * DATA_ROOM / block.size)
+
+
+def _policies(contents: Contents, summary: Summary) -> Policies:
+    policies = Policies(summary)
+    for task in contents.plan.tasks:
+        for page in task.urls:
+            if page.outcome == Outcome.PAGE:
+                pattern, is_first = contents.facts.patterns.of(page) or "", contents.plan.task_ids[page][0] == task.id
+                policies.add(task.id, page.url, pattern, contents.fates[page].ending, is_first)
+    return policies
 
 
 def _findings_by_gravity(summary: Summary) -> list[Json]:

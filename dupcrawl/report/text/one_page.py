@@ -5,18 +5,21 @@ from itertools import groupby
 
 from dupcrawl.content.extraction import Block
 from dupcrawl.model import Outcome
+from dupcrawl.report.fates import Fate
 from dupcrawl.report.formats import PageRow, TaskRow
 from dupcrawl.report.summary import class_of_row
 from dupcrawl.report.text.terminal import task_headline
-from dupcrawl.report.wording import CLASSES, counted, describe_evidence, percent
+from dupcrawl.report.wording import counted, describe_evidence, disallow_lines, percent, text_label
 from dupcrawl.shortening import clipped
 
 _COPIES_SHOWN = 10
 _DROPPED_LENGTH = 200
 
 
-def verdict_lines(row: PageRow, tasks: list[TaskRow]) -> Iterator[str]:
+def verdict_lines(row: PageRow, fate: Fate | None, tasks: list[TaskRow]) -> Iterator[str]:
     yield row["page_url"]
+    if fate:
+        yield f"  {fate.sentence}"
     yield from (f"  {label + ':':<14}{value}" for label, value in _facts(row))
     yield from ("", "Findings:" if row["findings"] else "No findings.")
     for finding in row["findings"]:
@@ -31,6 +34,7 @@ def verdict_lines(row: PageRow, tasks: list[TaskRow]) -> Iterator[str]:
     for task in own_tasks:
         yield f"  {task['task_id']} {task_headline(task)}"
         yield f"    {task['action']}"
+        yield from (f"      {line}" for line in disallow_lines(task))
 
 
 def _facts(row: PageRow) -> Iterator[tuple[str, str]]:
@@ -45,12 +49,10 @@ def _facts(row: PageRow) -> Iterator[tuple[str, str]]:
 def _page_facts(row: PageRow) -> Iterator[tuple[str, str]]:
     words = counted(row["word_count"] or 0, "word")
     characters = counted(row["content_text_length"] or 0, "character")
-    yield "Verdict", CLASSES[class_of_row(row)][0]
+    yield "Verdict", text_label(class_of_row(row), row)
     yield "Title", row["title"] or "none"
     yield "Text", f"{words}, {characters}"
     yield "Canonical", row["canonical_url"] or "none"
-    if row.get("preferred_url"):
-        yield "URL to keep", "this one" if row["preferred_url"] == row["page_url"] else str(row["preferred_url"])
     yield "Indexable", "yes" if row["indexable"] else "no"
 
 

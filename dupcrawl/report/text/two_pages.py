@@ -37,7 +37,7 @@ def comparison_lines(a: PageRow, b: PageRow, options: Options, full: bool) -> It
             yield from _rewrite_lines(evidence)
             return
         yield "These two do not align, but other pages join them in one group of rewritten copies."
-    yield from ("", "[-only in A-] {+only in B+}", "")
+    yield from ("", "[-only in A-] {+only in B+}; a passage that only moved stands where A has it", "")
     yield from _marked(text_a, text_b, full).split("\n")
 
 

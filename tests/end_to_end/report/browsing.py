@@ -23,6 +23,7 @@ _WALK = f"""async ([most, everyCount]) => {{
     const go = {_GO};
     const places = {{"#": {{counts: []}}}};
     const queue = ["#"];
+    const tabs = document.querySelectorAll("header nav a");
     const kindOf = (address) => address.replace(/(?<!view)=[^&]*/g, "");
     const hasRoom = (address) => queue.filter((other) => kindOf(other) === kindOf(address)).length < most;
     for (const address of queue) {{
@@ -33,7 +34,7 @@ _WALK = f"""async ([most, everyCount]) => {{
         Object.assign(place, {{text: view.innerText, width: document.documentElement.scrollWidth}});
         place.total = list && Number(list.querySelector("[role=status] strong").textContent.replace(/\\D/g, ""));
         for (let next = true; next; next?.click()) {{
-            for (const link of [...view.querySelectorAll("a[href^='#']"), ...document.querySelectorAll("nav a")]) {{
+            for (const link of [...view.querySelectorAll("a[href^='#']"), ...tabs]) {{
                 const target = link.getAttribute("href");
                 if (!places[target] && ((everyCount && link.dataset.count) || hasRoom(target))) {{
                     places[target] = {{counts: []}};

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.end_to_end.report.browsing import go, rows, url_address, walk
+from tests.end_to_end.report.unchecked import unchecked_in
 from tests.support.audits import Audit, audited, dupcrawl
 from tests.support.hostile_text import HOSTILE_PATH, HOSTILE_TITLE
 from tests.support.offline import ORIGIN
@@ -64,6 +65,14 @@ def test_the_first_screen_needs_no_script_and_has_the_verdict_and_three_tasks(br
     expect(tab.locator(".cards h3").last).to_be_in_viewport(ratio=1)
     expect(tab.locator(".example").first).to_have_text(re.compile(r"Example/tea/assam/\?ref=offers\s*Keep/tea/assam/"))
     expect(tab.locator("#partial")).to_have_count(0)
+    left = [
+        after["exact"] + after["near"]
+        for after in (demo.summary["counts"]["classes"], *demo.summary["forecast"].values())
+    ]
+    expect(tab.locator("#forecast b")).to_have_text(list(map(str, left)))
+    expect(tab.locator("#forecast")).to_be_in_viewport(ratio=1)
+    expect(tab.locator(".cards h3 .path").first).to_have_text("?ref")
+    expect(tab.locator("#notation")).to_be_visible()
     tab.close()
 
 
@@ -94,24 +103,26 @@ def test_a_task_says_what_to_do_on_each_url_and_copies_them_all(view, varied):
     assert rows(tab)[0][0].startswith("/towns/t30 ")  # the most clicked, after the one to keep
     assert rows(tab)[0][1:] == [
         "/towns/t7 See the group of 60",
-        "Give this page text of its own, or merge it with the target if both serve one purpose. "
-        "Target: the URL to keep",
+        "Give this page facts of its own, or merge it with the others.",
         "40",
     ]
     tab.get_by_role("button", name="Copy URLs").click()
     expect(tab.get_by_role("button", name="Copied")).to_be_visible()
     lines = tab.evaluate("navigator.clipboard.readText()").splitlines()
-    assert (len(lines), lines[0]) == (59, f"{ORIGIN}/towns/t30\t{ORIGIN}/towns/t7")
+    assert (len(lines), lines[0]) == (59, f"{ORIGIN}/towns/t30")
+    tab.get_by_role("button", name="Copy with the URLs to keep").click()
+    expect(tab.get_by_role("button", name="Copy with")).to_have_count(0)
+    assert tab.evaluate("navigator.clipboard.readText()").startswith(f"{ORIGIN}/towns/t30\t{ORIGIN}/towns/t7\n")
 
 
 def test_a_group_says_which_members_are_right_and_whose_canonical_is_broken(view, varied):
     tab = view(varied, f"#group={varied.cluster('/kettle')['cluster_id']}")
     members = {url.split()[0]: (today, to_do) for url, today, to_do, *_ in rows(tab)}
     assert members["/kettle"][1].startswith("Keep")
-    assert members["/kettle-right"][1].startswith("Right already: it names the URL to keep.")
-    assert members["/kettle-hidden"] == ("No canonical Noindex", "Right already: it is noindex.")
+    assert members["/kettle-right"][1].startswith("Has a canonical")
+    assert members["/kettle-hidden"] == ("No canonical Noindex", "Is noindex")
     assert members["/kettle-broken"][0] == "Canonical: /down Canonical is broken"
-    assert "Target: the URL to keep" in members["/kettle-broken"][1]
+    assert "Name the URL to keep as its canonical." in members["/kettle-broken"][1]
 
 
 def test_a_url_is_found_however_it_is_pasted(view, varied):
@@ -145,14 +156,23 @@ def test_a_url_that_was_not_read_never_reads_as_fine(view, varied):
     assert rows(tab)[0][0].startswith("/kettle ")
 
 
-def test_the_table_counts_by_section_version_and_language(view, varied):
-    cells = "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerText.trim()))"
-    table = {name: figures for name, *figures in view(varied).locator("#breakdown tbody tr").evaluate_all(cells)}
+def table_in(tab, section):
+    cells = "rows => rows.map((row) => [...row.cells].map((cell) => cell.textContent.replace(/\\s+/g, ' ').trim()))"
+    return {name: figures for name, *figures in tab.locator(f"#{section} tbody tr").evaluate_all(cells)}
+
+
+def test_the_tables_count_by_pattern_parameter_version_and_language(view, varied):
+    tab = view(varied)
+    farm, titles = (
+        varied.summary["tasks"].index(task_of(varied, cause)) + 1 for cause in ("similar_pages", "duplicate_title")
+    )
+    policy = f"Write or decide: 59 · Task {farm}Write titles: 1 · Task {titles}"
+    assert table_in(tab, "patterns")["/towns/*"] == ["60", "60", "60", "940", policy]
+    assert table_in(tab, "parameters")["?x"] == ["1", "1", "0", "0", "No change"]
     # URLs, indexable, duplicated, its share, untranslated, clicks
-    assert table["/docs/"] == ["9", "9", "8", "89%", "2", "0"]
-    assert table["/towns/"] == ["60", "60", "60", "100%", "0", "940"]
-    assert table["1.0"] == ["3", "3", "3", "100%", "0", "0"]
-    assert table["fr"] == ["3", "3", "2", "67%", "2", "0"]
+    assert table_in(tab, "breakdown")["1.0"] == ["3", "3", "3", "100%", "0", "0"]
+    untranslated = str(task_of(varied, "other_language")["urls"])
+    assert table_in(tab, "breakdown")["fr"] == ["3", "3", "2", "67%", untranslated, "0"]
 
 
 def test_a_partial_audit_says_what_stopped_it_and_what_was_left_out(view, partial):
@@ -161,6 +181,13 @@ def test_a_partial_audit_says_what_stopped_it_and_what_was_left_out(view, partia
     expect(tab.locator("#verdict")).to_contain_text("1 URL left out: 1 by deny")
     expect(tab.locator("#partial li a")).to_have_count(0)  # the URLs that it names were not fetched
     assert "resume=1" not in tab.locator("main").text_content()
+    expect(tab.locator("#partial-reminder")).to_be_hidden()
+    go(tab, f"#task={partial.summary['tasks'][0]['task_id']}")
+    expect(tab.locator("#partial-reminder")).to_be_visible()
+    for path, reason in unchecked_in(partial).items():
+        tab.get_by_label("Find a URL or title").fill(path)
+        tab.keyboard.press("Enter")
+        expect(tab.locator(".fate")).to_contain_text(reason)
 
 
 def test_the_command_of_a_partial_audit_finishes_it(view, out, tmp_path):
@@ -176,13 +203,14 @@ def test_no_private_word_stands_before_a_client(view, demo):
         assert not re.search("shingle|probe|handled|cluster|actionable", words, re.I), address
 
 
-def test_print_has_every_task_with_its_urls_and_names_a_filter(view, varied):
+def test_print_is_a_summary_with_contents_and_a_list_names_its_filter(view, varied):
     tab = view(varied)
     tab.emulate_media(media="print")
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     printed = tab.inner_text("main")
-    assert [path for path, row in varied.rows.items() if row["task_ids"] and path not in printed] == []
-    assert all(heading in printed for heading in ("groups to fix", "All findings", "What was checked", "Terms"))
+    expect(tab.locator("#appendix h2")).to_contain_text([task["title"] for task in varied.summary["tasks"]])
+    assert all(heading in printed for heading in ("In this summary", "Forecast", "What was checked", "Terms"))
+    assert len(set(re.findall(r"/towns/t\d+", printed))) < 10
     tab.evaluate("dispatchEvent(new Event('afterprint'))")
     expect(tab.locator("#appendix")).to_be_empty()
 
@@ -204,7 +232,9 @@ def test_a_phone_has_one_column_large_links_and_a_way_up(view, demo):
     tab = view(demo, f"#group={demo.cluster('/delivery/bath/', 'near')['cluster_id']}", **PHONE)
     left, right = (side.bounding_box() for side in tab.locator(".pair").nth(1).locator(".side").all())
     assert left["x"] == right["x"]
-    heights = tab.locator("nav a, #drawn td > .url").evaluate_all("links => links.map((link) => link.offsetHeight)")
+    heights = tab.locator("header nav a, #drawn td > .url").evaluate_all(
+        "links => links.map((link) => link.offsetHeight)"
+    )
     assert min(heights) >= 40
     tab.locator(".slot").first.scroll_into_view_if_needed()
     tab.get_by_role("button", name="Top").click()

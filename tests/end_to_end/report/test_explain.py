@@ -3,6 +3,7 @@ import re
 import pytest
 
 from dupcrawl.cli.main import main
+from tests.end_to_end.report.unchecked import unchecked_in
 from tests.support.audits import audit_of
 from tests.support.sites import article, page, redirect
 
@@ -28,6 +29,8 @@ def test_a_page_is_explained_from_either_store(explain, any_db, out, monkeypatch
     assert "redirect (301) to /a" in printed
     assert re.search(r"Same text: +/b\n", printed)
     assert "CRITICAL exact_duplicate" in printed
+    assert "/a\n  This URL is kept, and stands for its copies.\n" in printed
+    assert explain(audit, "/b").startswith("/b\n  This URL should name /a as its canonical.\n")
     assert "preferred URL: /a" in printed
     assert "Kept: the main heading\n    + Notes on tea\n" in printed
     assert re.search(r"Dropped: .*ignore.*\n    - Buy now\n", printed)
@@ -51,6 +54,12 @@ def test_two_pages_get_the_audits_similarity_and_a_diff(explain, demo):
     assert "words the same" in printed
     assert "words the same" not in explain(demo, blue, green, "--full")
     assert "under the threshold" in explain(demo, blue, "/about/")
+
+
+def test_a_url_without_a_row_gets_the_reason(explain, partial, demo):
+    for path, reason in unchecked_in(partial).items():
+        assert reason in explain(partial, path, expect=2)
+    assert "tried it as a variant" in explain(demo, demo.summary["probes"][0]["url"], expect=2)
 
 
 def test_what_cannot_be_explained_gets_one_sentence(explain, demo):

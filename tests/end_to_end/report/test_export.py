@@ -14,7 +14,7 @@ from tests.support.audits import Audit, audit_of, environment
 from tests.support.exports import exported, sheets_of
 from tests.support.hostile_text import FORMULAS, HOSTILE_TITLE
 from tests.support.released_stores import restore, unpack
-from tests.support.sites import article, canonical, page
+from tests.support.sites import article, page, redirect
 
 
 def rendered(path):
@@ -41,6 +41,8 @@ def test_a_ticket_is_a_tasks_title_why_action_and_examples(demo, tmp_path):
         assert f"Why it matters: {task['why']}" in texts
         assert f"What to change: {task['action']}" in texts
         assert all(example["url"] in texts for example in task["examples"])
+        command = f"dupcrawl verify DIR --task {task['task_id']}."
+        assert sum(text.startswith("Done when: ") and text.endswith(command) for text in texts) == 1
 
 
 @pytest.mark.parametrize("words", [*FORMULAS.values(), HOSTILE_TITLE, "a `` b` _c_ ~~d~~ &amp; ![e](f) \\* g #"])
@@ -75,7 +77,7 @@ def test_an_audit_of_the_first_release_is_exported_and_its_folder_left_alone(any
 
 
 def test_a_file_that_is_cut_after_any_line_is_refused(tmp_path, capsys):
-    copies = {"/a": page(article("a")), "/a/copy": page(article("a")), "/b": page(article("b"), canonical("/a/copy"))}
+    copies = {"/a": page(article("a")), "/a/": page(article("a")), "/old": redirect("/a/"), "/older": redirect("/a")}
     folder = audit_of(copies, tmp_path / "audit").out
     lines = (folder / "task_urls.jsonl").read_bytes().splitlines(keepends=True)
     assert any(json.loads(line)["is_related"] for line in lines)

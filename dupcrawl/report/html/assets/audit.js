@@ -56,7 +56,8 @@ const changesOf = (n) => changesByUrl().get(n) ?? [];
 const groupsByUrl = once(() => gather(audit.groups.flatMap((group) => group.members.map((n) => [n, group]))));
 const groupsOf = (n) => groupsByUrl().get(n) ?? [];
 const isOpen = (group) => group.settled === null;
-const isKept = (n) => groupsOf(n).some((group) => isOpen(group) && group.kept.includes(n));
+const goes = (n) => audit.words.going.includes(urls.ending[n]);
+const copiesByUrl = once(() => gather(audit.copies.flatMap((pair) => [[pair.original, pair], [pair.copy, pair]])));
 const clicksOf = (members) => members.reduce((sum, n) => sum + urls.clicks[n], 0);
 
 function mostClickedFirst(items, numberOf = (n) => n) {
@@ -81,7 +82,7 @@ const byUnescaped = once(() => new Map(allUrls().map((n) => [unescaped(wholeUrl(
 function spellingsOf(typed) {
   const text = withoutFragment(typed);
   const whole = /^(https?:)?\//i.test(text) ? [text] : [`https://${text}`, `http://${text}`];
-  const parsed = whole.filter((url) => URL.canParse(url, audit.origin)).map((url) => new URL(url, audit.origin).href);
+  const parsed = audit.origins.flatMap((origin) => whole.filter((url) => URL.canParse(url, origin)).map((url) => new URL(url, origin).href));
   return [text, ...parsed];
 }
 
@@ -91,6 +92,13 @@ function findUrl(typed) {
   const exact = spellings.find((url) => byAddress().has(url));
   if (exact) return byAddress().get(exact);
   return spellings.map((url) => byUnescaped().get(unescaped(url))).find(isListed);
+}
+
+// Why the audit has no row for a URL that it knew of, or undefined.
+function whyUnchecked(typed) {
+  const wanted = spellingsOf(typed).map(unescaped);
+  const url = Object.keys(audit.unchecked).find((known) => wanted.includes(unescaped(known)));
+  return url && audit.sentences[audit.unchecked[url]];
 }
 
 function otherSpellings(typed) {

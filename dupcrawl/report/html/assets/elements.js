@@ -32,6 +32,7 @@ const quiet = (...children) => make("span", { class: "quiet" }, children);
 const under = (...children) => make("span", { class: "quiet under" }, children);
 const line = (...children) => make("span", { class: "line" }, children);
 const siteText = (text) => make("bdi", {}, text);
+const withAddresses = (parts) => parts.map((part, at) => (at % 2 ? make("bdi", { class: "path" }, part) : part));
 const badge = (tone, text) => make("span", { class: `badge ${tone}` }, text);
 const severityBadge = (severity) => badge(severity.toLowerCase(), capitalized(severity));
 const button = (label, click) => make("button", { type: "button", click }, label);
@@ -43,11 +44,14 @@ function factList(facts) {
   return make("dl", { class: "facts" }, entries.map(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]));
 }
 
-// A column is `{heading, cell, isNumber}`, or false.
-function table(columns, items) {
+// A column is `{heading, cell, isNumber, sortKey}`, or false. `headingOf` draws the heading of one that is shown.
+function table(columns, items, headingOf = (column) => [{}, column.heading]) {
   const shown = columns.filter(Boolean);
   const style = (column) => (column.isNumber ? "number" : false);
-  const heading = (column) => make("th", { scope: "col", class: style(column) }, column.heading);
+  const heading = (column) => {
+    const [attributes, content] = headingOf(column);
+    return make("th", { scope: "col", class: style(column), ...attributes }, content);
+  };
   const cell = (item) => (column, at) =>
     make("td", { class: style(column), "data-label": at > 0 && column.heading }, column.cell(item));
   const rows = items.map((item) => make("tr", {}, shown.map(cell(item))));

@@ -41,8 +41,21 @@ function sideBySide(a, b, rows) {
   return make("div", { class: "excerpt diff" }, row(titledUrl(a), titledUrl(b)), rows.map((both) => both.whole ?? row(both.left, both.right)));
 }
 
+// What one side has in a place. Passages that the other side has elsewhere are no difference.
+function differing(tag, tokens, isMoved) {
+  const pieces = [];
+  for (let start = 0, end = 1; start < tokens.length; end++) {
+    if (isMoved[end] === isMoved[start]) continue;
+    const text = tokens.slice(start, end).join("");
+    pieces.push(isMoved[start] ? make("span", { class: "moved" }, text) : marked(tag, text));
+    start = end;
+  }
+  return pieces;
+}
+
 function diffRows(texts) {
   const tokens = texts.map(tokensOf);
+  const isMoved = [alsoIn(tokens[0], tokens[1]), alsoIn(tokens[1], tokens[0])];
   const rows = [];
   let row;
   function add(left, right, length) {
@@ -52,9 +65,10 @@ function diffRows(texts) {
     row.length += length;
   }
   const addCommon = (common) => add(common.join(""), common.join(""), common.join("").length);
-  for (const { common, values } of stretchesOf(tokens, [matchTokens(...tokens)])) {
+  for (const { common, values, from, to } of stretchesOf(tokens, [matchTokens(...tokens)])) {
     if (values) {
-      add(marked("del", values[0]), marked("ins", values[1]), Math.max(values[0].length, values[1].length));
+      const side = (tag, n) => differing(tag, tokens[n].slice(from[n], to[n]), isMoved[n].subarray(from[n], to[n]));
+      add(side("del", 0), side("ins", 1), Math.max(values[0].length, values[1].length));
     } else if (common.length > UNFOLDED_TOKENS) {
       const [start, fold, end] = folded(common);
       addCommon([start]);
@@ -85,7 +99,8 @@ function diffOf(a, b) {
   if (urls.text[a] === urls.text[b]) return [paragraph("These two have the same text."), plainText(a)];
   return later(async () => {
     const texts = await Promise.all([a, b].map(textOf));
-    const whole = [sideBySide(a, b, diffRows(texts)), cutNote(texts)];
+    const diff = sideBySide(a, b, diffRows(texts));
+    const whole = [diff.querySelector(".moved") && note("Passages in italics have only moved: the other page has them in another place."), diff, cutNote(texts)];
     const aligned = alignedRows(a, b);
     if (!aligned?.length) return whole;
     return [note("The first passages that say the same in other words:"), sideBySide(a, b, aligned), make("details", {}, make("summary", {}, "The whole texts"), whole)];

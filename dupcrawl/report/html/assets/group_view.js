@@ -1,6 +1,7 @@
 // A group: the URL to keep, what to do on each member, and the texts that show why they belong together.
 
 const MEMBERS_ON_A_PAGE = 12; // few, so that the texts below are within reach
+const MEASURES = { near: "Closest match", same_body: "Running text shared", rewritten: "Text that lines up" };
 
 function groupView(place) {
   const group = audit.groups.find((one) => one.id === place.group);
@@ -14,17 +15,19 @@ function groupView(place) {
     make("h1", {}, siteText(groupName(group))),
     make("p", { class: "marks" }, groupBadge(group), make("span", {}, audit.words.kinds[group.kind][1])),
     make("div", { class: "brief" }, factList({
-      "URL to keep": group.keep !== null && [urlLink(group.keep), under(audit.sentences[group.because])],
-      "No change needed": !isOpen(group) && audit.sentences[group.settled],
+      [isUndecided(group.keep) ? "Keep for now" : "URL to keep"]:
+        group.keep === null ? "None: no URL of this group will be in search results." : [urlLink(group.keep), under(audit.sentences[group.because])],
+      "Why it is harmless": !isOpen(group) && audit.sentences[group.settled],
       "Not checked": group.unverified.length > 0 && ["The canonical ", urlLink(group.unverified[0]), " was not fetched, and is taken to work."],
-      [tasks.length === 1 ? "Task" : "Tasks"]: tasks.length > 0 && tasks.map((task) => line(taskLink(task))),
+      [isOpen(group) ? "Tasks" : "Other tasks on its URLs"]: tasks.length > 0 && tasks.map((task) => line(taskLink(task))),
     })),
-    listing({ items: keptFirst, total: group.size, columns: memberColumns(group, kept), noun: "URL", copied: wholeUrl, pageLength: MEMBERS_ON_A_PAGE }),
+    listing({ items: keptFirst, total: group.size, columns: memberColumns(group, kept), noun: "URL", copies: COPY_URLS, pageLength: MEMBERS_ON_A_PAGE }),
     group.kind === "exact" ? section("Their text", plainText(group.members[0])) : differences(group, keptFirst, place),
   ];
 }
 
 const tasksOf = (group) => [...new Set(group.members.flatMap(changesOf).map((change) => change.task))].sort((a, b) => a.rank - b.rank);
+const isUndecided = (ref) => isListed(ref) && urls.ending[ref].startsWith("undecided");
 const groupsLeftOut = () => leftOutNote(audit.groupTotal - audit.groups.length);
 
 function memberColumns(group, kept) {
@@ -37,26 +40,25 @@ function memberColumns(group, kept) {
   return [
     urlColumn("URL"),
     { heading: "Today", cell: signalsOf },
-    { heading: "What to do", cell: (n) => roleIn(group, n, kept) },
-    group.partners && { heading: "Closest match", isNumber: true, cell: closest },
-    { heading: "Links to it", isNumber: true, cell: (n) => number(urls.inlinks[n]) },
+    { heading: "What to do", cell: (n) => roleIn(group, n, kept), sortKey: fateName },
+    group.partners && { heading: MEASURES[group.kind], isNumber: true, cell: closest, sortKey: (n) => -group.similarities[placeOf.get(n)] },
+    numberColumn("Links to it", (n) => urls.inlinks[n]),
     clicksColumn(),
   ];
 }
 
-// What a member needs: its steps, or why it needs none.
+// A member's fate, and its steps.
 function roleIn(group, n, kept) {
-  const changes = changesOf(n);
-  const steps = changes.map((change) => make("span", { class: "line task-steps" }, taskNumberLink(change.task), make("span", {}, stepsOf(change, group.keep))));
-  if (kept.has(n)) return [line(badge("pass", "Keep"), n !== group.keep && " as a language or country version"), steps];
-  const canonical = canonicalOf(n);
-  if (urls.isNoindex[n]) return [line("Right already: it is noindex."), steps];
-  if (canonical !== null && (kept.has(canonical) || canonical === group.keep)) return [line("Right already: it names the URL to keep."), steps];
-  return steps.length > 0 ? steps : "Nothing to change here.";
+  const steps = changesOf(n).map((change) => make("span", { class: "line task-steps" }, taskNumberLink(change.task), make("span", {}, stepsOf(change, group.keep))));
+  const label = kept.has(n) ? (isUndecided(n) ? badge("warning", "Keep for now") : badge("pass", "Keep")) : make("strong", {}, fateName(n));
+  const isOtherKept = !kept.has(n) && urls.ending[n] === "kept";
+  return [line(label, kept.has(n) && n !== group.keep && " as a language or country version", isOtherKept && " for its own copies"), steps];
 }
 
 function differences(group, members, place) {
-  const firstOfText = [...gather(members.map((n) => [urls.text[n], n])).values()].map(([n]) => n);
+  const byText = gather(members.map((n) => [urls.text[n], n]));
+  const firstOfText = [...byText.values()].map(([n]) => n);
+  const twins = members.length - firstOfText.length;
   const readable = firstOfText.filter(hasText);
   const asked = [place.a, place.b].map((url) => url && findUrl(url));
   const a = isListed(asked[0]) ? asked[0] : members[0];
@@ -76,7 +78,10 @@ function differences(group, members, place) {
 
   return [
     section("How two of them differ",
-      lead("The texts as they were compared: in lower case, and without menus and footers. Only the marked words differ."),
+      lead("The texts as they were compared: in lower case, and without menus and footers. Only the marked words differ.",
+        group.kind === "same_body" && " The share above counts the running text alone, while names, prices and labels are marked here too."),
+      twins > 0 && note(`Each text is offered once: ${counted(twins, "more URL")} of the group ${twins === 1 ? "has" : "have"} exactly the text of another.`),
+      readable.length < firstOfText.length && note(`This report carries ${number(readable.length)} of the ${counted(firstOfText.length, "different text")}.`),
       choices.length > 2 && make("div", { class: "filters" }, chooser("a", "Compare"), chooser("b", "With")),
       diff),
     group.kind !== "rewritten" && templateOf(readable, firstOfText.length),

@@ -22,19 +22,32 @@ function urlsView() {
     { ...findingFilter("settled", "Dealt with", false), isOptional: true },
     { key: "outcome", label: "Answer", choices: choicesFrom(outcomes, String), test: (name) => (n) => urls.outcome[n] === name, isOptional: true },
     { key: "band", label: "Similarity", choices: choicesFrom(bandNames, String), test: (band) => (n) => urls.band[n] === Number(band), isOptional: true },
+    { key: "fate", label: "Fate", choices: new Map([...new Set(allUrls().map(fateName))].sort().map((name) => [name, name])), test: (name) => (n) => fateName(n) === name },
+    partFilter("pattern", "URL pattern", audit.patterns),
+    { ...partFilter("parameter", "Parameter", audit.parameters), isOptional: audit.parameters.length === 0 },
     ...audit.dimensions.filter((dimension) => dimension.parts.length > 1).map(({ key, heading, parts, partOf }) => ({
       key,
       label: heading,
       choices: new Map(parts.map((name) => [name, name])),
       test: (name) => (n) => parts[partOf[n]] === name,
+      isOptional: key === "type",
     })),
   ];
   const missing = audit.urlTotal - allUrls().length;
   return [
     make("h1", {}, "URLs"),
     missing > 0 && notice(`This report has room for ${number(allUrls().length)} of the ${number(audit.urlTotal)} URLs, so a list here may be shorter than the number that led to it. All are in pages.jsonl.`),
-    filteredListing(filters, mostClickedFirst(allUrls()), { columns: urlColumns(), noun: "URL", copied: wholeUrl }),
+    filteredListing(filters, mostClickedFirst(allUrls()), { columns: urlColumns(), noun: "URL", copies: COPY_URLS }),
   ];
+}
+
+// `parts` are names, each with the numbers of its pages.
+function partFilter(key, label, parts) {
+  const test = (name) => {
+    const pages = new Set(new Map(parts).get(name));
+    return (n) => pages.has(n);
+  };
+  return { key, label, choices: new Map(parts.map(([name]) => [name, name])), test };
 }
 
 function findingFilter(key, label, wantsOpen) {
@@ -45,16 +58,14 @@ function findingFilter(key, label, wantsOpen) {
 
 function urlColumns() {
   const askedCode = () => currentPlace().finding || currentPlace().settled;
-  function tasks(n) {
-    const links = changesOf(n).map((change) => taskNumberLink(change.task));
-    return links.length > 0 ? separated(links, ", ") : isKept(n) && badge("pass", "Keep");
-  }
+  const tasksOfUrl = (n) => changesOf(n).map((change) => change.task);
   const groupLink = (group) => line(linkTo({ group: group.id }, `${kindName(group)}, ${counted(group.size, "URL")}`));
   return [
     urlColumn("URL"),
-    { heading: "State", cell: (n) => [answerOf(n), askedCode() && under(evidenceOf(n, askedCode()))] },
+    { heading: "State", cell: (n) => [answerOf(n), askedCode() && under(evidenceOf(n, askedCode()))], sortKey: (n) => textLabel(n) ?? urls.outcome[n] },
+    { heading: "Fate", cell: (n) => isPage(n) && fateLabel(n), sortKey: fateName },
     { heading: "Groups", cell: (n) => groupsOf(n).map(groupLink) },
-    { heading: "Tasks", cell: tasks },
+    { heading: "Tasks", cell: (n) => separated(tasksOfUrl(n).map(taskNumberLink), ", "), sortKey: (n) => firstRank(tasksOfUrl(n)) },
     clicksColumn(),
   ];
 }
@@ -62,7 +73,7 @@ function urlColumns() {
 function groupsInOrder() {
   const weight = (group) => group.size + (audit.hasTraffic ? clicksOf(group.members) : 0);
   const ranked = audit.groups.map((group) => ({ group, weight: weight(group) }));
-  return ranked.sort((a, b) => isOpen(b.group) - isOpen(a.group) || b.weight - a.weight).map(({ group }) => group);
+  return ranked.sort((a, b) => gravity(groupSeverity(a.group)) - gravity(groupSeverity(b.group)) || b.weight - a.weight).map(({ group }) => group);
 }
 
 function groupsView() {
@@ -82,11 +93,15 @@ function groupsView() {
 
 function groupColumns() {
   return [
-    { heading: "Group", cell: (group) => [linkTo({ group: group.id }, siteText(groupName(group))), group.keep !== null && under("Keep ", siteText(shortUrl(group.keep)))] },
-    { heading: "Kind", cell: (group) => make("span", { class: "whole-word" }, groupBadge(group), " ", kindName(group)) },
-    { heading: "Tasks", cell: (group) => separated(tasksOf(group).map(taskNumberLink), ", ") },
-    { heading: "Size", isNumber: true, cell: (group) => countLink({ group: group.id }, group.size, "URL") },
-    audit.hasTraffic && { heading: "Clicks", isNumber: true, cell: (group) => number(clicksOf(group.members)) },
+    {
+      heading: "Group",
+      cell: (group) => [linkTo({ group: group.id }, siteText(groupName(group))), group.keep !== null && under(isUndecided(group.keep) ? "Keep for now " : "Keep ", siteText(shortUrl(group.keep)))],
+      sortKey: (group) => groupName(group).toLowerCase(),
+    },
+    { heading: "Kind", cell: (group) => make("span", { class: "whole-word" }, groupBadge(group), " ", kindName(group)), sortKey: (group) => gravity(groupSeverity(group)) + group.kind },
+    { heading: "Tasks", cell: (group) => separated(tasksOf(group).map(taskNumberLink), ", "), sortKey: (group) => firstRank(tasksOf(group)) },
+    { heading: "Size", isNumber: true, cell: (group) => countLink({ group: group.id }, group.size, "URL"), sortKey: (group) => -group.size },
+    audit.hasTraffic && numberColumn("Clicks", (group) => clicksOf(group.members)),
   ];
 }
 
@@ -96,12 +111,12 @@ function copiesView() {
     { key: "q", label: "URL or title", test: (typed) => inPair(searchFor(typed)) },
     { key: "credit", label: "Credit", choices: CREDITS, test: (credit) => (pair) => pair.credit === credit },
   ];
-  const copied = (pair) => `${wholeUrl(pair.original)}\t${wholeUrl(pair.copy)}`;
+  const copies = { "Copy URLs": (pair) => wholeUrl(pair.copy), "Copy with the originals": (pair) => `${wholeUrl(pair.copy)}\t${wholeUrl(pair.original)}` };
   return [
     make("h1", {}, "Copies on other sites"),
-    lead("Pages that share a fifth or more of their text with a page of another audited site. A crawl cannot tell who wrote first, so the site that was named first counts as the original."),
+    lead("Pages that share a fifth or more of their text with a page of another audited site, each with its closest original. A crawl cannot tell who wrote first, so the site that was named first counts as the original."),
     leftOutNote(audit.copyTotal - audit.copies.length),
-    filteredListing(filters, audit.copies, { columns: copyColumns(), noun: "pair", copied }),
+    filteredListing(filters, audit.copies, { columns: copyColumns(), noun: "copied page", copies }),
   ];
 }
 
@@ -111,9 +126,10 @@ function copyColumns() {
   return [
     urlColumn("Original", (pair) => pair.original),
     urlColumn("Copy", (pair) => pair.copy),
-    { heading: "In common", cell: (pair) => linkTo(evidence(pair), shares(pair).filter(Boolean).join(", ")) },
+    { heading: "In common", cell: (pair) => linkTo(evidence(pair), shares(pair).filter(Boolean).join(", ")), sortKey: (pair) => -pair.ofOriginal },
     {
       heading: "Credit",
+      sortKey: (pair) => [...CREDITS.keys()].indexOf(pair.credit),
       cell: (pair) => [badge(pair.credit === "none" ? "warning" : "pass", CREDITS.get(pair.credit)), pair.creditBack && under(`The original names it by ${pair.creditBack}.`)],
     },
   ];

@@ -3,7 +3,9 @@
 const REPORT_TITLE = document.title;
 const WRITTEN_VIEWS = ["overview", "findings", "coverage", "terms"];
 const DRAWN_VIEWS = { task: taskView, group: groupView, url: urlView, urls: urlsView, groups: groupsView, copies: copiesView, compare: compareView };
-const scrollPositions = new Map(); // by the `visit` in the history's state
+// Both by the `visit` in the history's state.
+const scrollPositions = new Map();
+const followedLinks = new Map(); // `{address, nth, top}`: which link led away, and how far down the window it was
 
 function viewName(place) {
   const name = ["task", "group", "url"].find((key) => key in place) ?? place.view;
@@ -17,7 +19,7 @@ function showView() {
   const shown = byId(isDrawn ? "drawn" : name);
   fill(byId("drawn"), isDrawn && (audit ? DRAWN_VIEWS[name](place) : note("Reading the audit…")));
   document.querySelectorAll(".view").forEach((view) => (view.hidden = view !== shown));
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.views.split(" ").includes(name) ? "page" : null;
+  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.dataset.views.split(" ").includes(name) ? "page" : null;
   document.body.dataset.view = name;
   const heading = shown.querySelector("h1");
   document.title = heading && name !== "overview" ? `${heading.textContent} · ${REPORT_TITLE}` : REPORT_TITLE;
@@ -25,11 +27,31 @@ function showView() {
   return heading;
 }
 
-function followAddress() {
+const linksTo = (address) => [...document.querySelectorAll(".view:not([hidden]) a")].filter((link) => link.getAttribute("href") === address);
+
+function noteLink(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link) return;
+  const address = link.getAttribute("href");
+  followedLinks.set(history.state.visit, { address, nth: linksTo(address).indexOf(link), top: link.getBoundingClientRect().top });
+}
+
+async function followAddress() {
   const heading = showView();
+  const { visit } = history.state;
+  const [position, followed] = [scrollPositions.get(visit) ?? 0, followedLinks.get(visit)];
   heading?.setAttribute("tabindex", -1);
   heading?.focus({ preventScroll: true });
-  scrollTo(0, scrollPositions.get(history.state.visit) ?? 0);
+  scrollTo(0, position);
+  if (!position && !followed) return;
+  // The view has its height only once its texts are there.
+  while (document.querySelector("[aria-busy]")) await new Promise((done) => setTimeout(done));
+  if (history.state?.visit !== visit) return;
+  const link = followed && linksTo(followed.address)[followed.nth];
+  link?.closest("details")?.setAttribute("open", "");
+  link?.focus({ preventScroll: true });
+  scrollTo(0, link ? scrollY + link.getBoundingClientRect().top - followed.top : position);
+  followedLinks.delete(visit);
 }
 
 function find(event) {
@@ -37,7 +59,7 @@ function find(event) {
   const typed = event.target.elements.q.value.trim();
   const n = audit && typed ? findUrl(typed) : undefined;
   if (n !== undefined) location.hash = addressOf({ url: wholeUrl(n) });
-  else if (/^https?:\/\//i.test(typed)) location.hash = addressOf({ url: typed });
+  else if (/^(https?:\/)?\//i.test(typed) || (audit && typed && whyUnchecked(typed))) location.hash = addressOf({ url: typed });
   else location.hash = addressOf({ view: "urls", q: typed });
   event.target.reset();
 }
@@ -56,6 +78,7 @@ async function start() {
 
 history.scrollRestoration = "manual";
 addEventListener("hashchange", followAddress);
+addEventListener("click", noteLink);
 addEventListener("scroll", noteScrolling, { passive: true });
 addEventListener("beforeprint", beforePrint);
 addEventListener("afterprint", afterPrint);

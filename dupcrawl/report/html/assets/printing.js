@@ -1,12 +1,13 @@
-// Print gives the view on screen with its lists unpaged. From the overview it gives the whole report.
+// Print gives the view on screen with its lists unpaged. From the overview it gives a summary for a client.
 
-const PRINTED_OF_A_TASK = 100;
-const PRINTED_OF_A_FINDING = 10;
+const PRINTED_TASKS = 25;
+const PRINTED_OF_A_TASK = 3;
+const PRINTED_COPIES = 20;
 
 function beforePrint() {
   if (!audit) return;
   document.querySelectorAll(".listing").forEach((list) => list.showForPrint());
-  if (!byId("overview").hidden) fill(byId("appendix"), audit.tasks.map(printedTask), printedGroups(), printedCopies(), printedFindings());
+  if (!byId("overview").hidden) fill(byId("appendix"), printedTasks(), printedCopies());
 }
 
 function afterPrint() {
@@ -14,25 +15,16 @@ function afterPrint() {
   document.querySelectorAll(".listing").forEach((list) => list.showPage());
 }
 
+function printedTasks() {
+  const rest = audit.tasks.length - PRINTED_TASKS;
+  return audit.tasks.length > 0 && [make("h1", {}, "Each task, with examples"), audit.tasks.slice(0, PRINTED_TASKS).map(printedTask),
+    rest > 0 && note(`The workbook has ${counted(rest, "smaller task")} too.`)];
+}
+
 function printedTask(task) {
-  const own = mostClickedFirst(changesIn(task).slice(0, task.members.length), (change) => change.n);
-  return section(`Task ${task.rank}. ${task.title}`, taskBrief(task), printedTable(changeColumns(own), own, PRINTED_OF_A_TASK));
+  const examples = mostClickedFirst(changesIn(task).slice(0, task.members.length), (change) => change.n).slice(0, PRINTED_OF_A_TASK);
+  const columns = [urlColumn("For example", (change) => change.n), examples.some(({ kept }) => kept !== null) && { heading: "URL to keep", cell: ({ kept }) => kept !== null && urlLink(kept) }];
+  return section([`${task.rank}. `, withAddresses(task.titleParts)], taskBrief(task), examples.length > 0 && table(columns, examples));
 }
 
-function printedGroups() {
-  const open = groupsInOrder().filter(isOpen);
-  return open.length > 0 && section(`${counted(open.length, "group")} to fix`, printedTable(groupColumns(), open, MOST_PRINTED));
-}
-
-const printedCopies = () => audit.copies.length > 0 && section("Copies on other sites", printedTable(copyColumns(), audit.copies, MOST_PRINTED));
-
-function printedFindings() {
-  const { choices, test } = findingFilter("finding", "Finding", true);
-  const ofCode = ([code, name]) => {
-    const found = mostClickedFirst(allUrls().filter(test(code)));
-    const more = found.length - PRINTED_OF_A_FINDING;
-    return [make("h3", {}, `${name}: ${counted(found.length, "URL")}`),
-      paragraph(separated(found.slice(0, PRINTED_OF_A_FINDING).map(urlLink), ", "), more > 0 && ` and ${number(more)} more`)];
-  };
-  return choices.size > 0 && section("The URLs of each finding", [...choices].map(ofCode));
-}
+const printedCopies = () => audit.copies.length > 0 && section("Copies on other sites", printedTable(copyColumns(), audit.copies, PRINTED_COPIES));

@@ -6,27 +6,38 @@ function taskView(place) {
   const [before, after] = [audit.tasks[task.rank - 2], audit.tasks[task.rank]];
   const changes = changesIn(task);
   const [own, related] = [changes.slice(0, task.members.length), changes.slice(task.members.length)];
-  const copied = (change) => [change.n, change.kept].filter((ref) => ref !== null).map(wholeUrl).join("\t");
   return [
     make("p", { class: "trail" }, linkTo({}, "All tasks"), quiet(`Task ${task.rank} of ${audit.tasks.length}`),
       before && linkTo({ task: before.task_id }, "← Previous"), after && linkTo({ task: after.task_id }, "Next →")),
-    make("h1", {}, task.title),
+    make("h1", {}, withAddresses(task.titleParts)),
+    /[*?]/.test(task.title) && note(audit.words.notation),
     taskBrief(task),
     task.urls > 0 &&
-      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copied }),
+      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copies: copiesOfChanges(own) }),
     task.urls === 0 && paragraph(linkTo({ view: "findings" }, "See what was found"), " and ", linkTo({ view: "coverage" }, "which addresses were tried"), "."),
     related.length > 0 && section("To change with them",
       lead("These are not the task’s own URLs, but they name one of those or are named by one."),
-      listing({ items: related, columns: changeColumns(related), noun: "related URL", pageKey: "related", copied })),
+      listing({ items: related, columns: changeColumns(related), noun: "related URL", pageKey: "related", copies: copiesOfChanges(related) })),
     task.rule && make("details", {}, make("summary", {}, "The pattern, for developers"), ruleFacts(task.rule)),
   ];
+}
+
+function copiesOfChanges(changes) {
+  const withKept = ({ n, kept }) => `${wholeUrl(n)}\t${kept === null ? "" : wholeUrl(kept)}`;
+  return { "Copy URLs": (change) => wholeUrl(change.n), ...(changes.some((change) => change.kept !== null) && { "Copy with the URLs to keep": withKept }) };
 }
 
 function taskBrief(task) {
   return [
     make("p", { class: "marks" }, severityBadge(task.severity), make("span", {}, task.urls ? counted(task.urls, "URL") : "Whole site"),
       task.clicks !== null && quiet(`${counted(task.clicks, "click")}, with those of the URLs to keep`)),
-    make("div", { class: "brief" }, factList({ "What to change": task.action, "Why it matters": task.why })),
+    make("div", { class: "brief" }, factList({
+      "What to change": withAddresses(task.actionParts),
+      "Why it matters": task.why,
+      "Done when": task.doneWhen,
+      "Later, in robots.txt": task.disallow.length > 0 && [make("pre", {}, task.disallow.join("\n")),
+        under("Only once the URLs have left the index: a search engine cannot see the change on a page that it may not fetch.")],
+    })),
   ];
 }
 
@@ -38,7 +49,7 @@ function changeColumns(changes) {
   const hasEvidence = !(hasKept && hasOwnSteps) && changes.some(evidence);
   return [
     urlColumn("URL", (change) => change.n),
-    hasKept && { heading: "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)] },
+    hasKept && { heading: "URL to keep", cell: (change) => change.kept !== null && [urlLink(change.kept), groupLinkFor(change)], sortKey: (change) => wholeUrl(change.kept ?? "") },
     hasEvidence && { heading: "What was found", cell: evidence },
     hasOwnSteps && { heading: "What to do here", cell: (change) => stepsOf(change, change.kept) },
     clicksColumn((change) => change.n),

@@ -14,7 +14,7 @@ function shortUrl(ref) {
 
 const urlLink = (ref) => make("a", { class: "url", href: addressOf({ url: wholeUrl(ref) }) }, siteText(shortUrl(ref)));
 const titledUrl = (ref) => [urlLink(ref), titleOf(ref) && under(siteText(titleOf(ref)))];
-const taskLink = (task) => linkTo({ task: task.task_id }, `${task.rank}. ${task.title}`);
+const taskLink = (task) => linkTo({ task: task.task_id }, `${task.rank}. `, withAddresses(task.titleParts));
 const taskNumberLink = (task) => make("a", { href: addressOf({ task: task.task_id }), title: task.title, class: "whole-word" }, `Task ${task.rank}`);
 const kindName = (group) => audit.words.kinds[group.kind][0];
 const groupName = (group) => titleOf(group.keep) || titleOf(group.members[0]) || shortUrl(group.keep ?? group.members[0]);
@@ -32,18 +32,30 @@ function withLinks(sentence) {
   });
 }
 
+const groupSeverity = (group) => (isOpen(group) ? ({ exact: "CRITICAL", rewritten: "NOTICE" }[group.kind] ?? "WARNING") : null);
+const gravity = (severity) => ["CRITICAL", "WARNING", "NOTICE", null].indexOf(severity);
+
+// How a URL ends up: as a sentence, and as a label for tables.
+function fateSentence(n) {
+  const [before, after] = audit.words.endings[urls.ending[n]][1].split("{}");
+  return [before, after !== undefined && [urlLink(urls.target[n]), after]];
+}
+
+const fateName = (n) => audit.words.endings[urls.ending[n]][0];
+const fateLabel = (n) => (urls.ending[n] === "kept" ? badge("pass", fateName(n)) : fateName(n));
+
+// A page that holds another site's text among much of its own has no finding of its own.
+const textLabel = (n) => (urls.class[n] === "unique" && copiesByUrl().has(n) ? "Text also on another site" : urls.label[n]);
+
 function groupBadge(group) {
-  if (!isOpen(group)) return badge("pass", "Dealt with");
-  return severityBadge({ exact: "CRITICAL", rewritten: "NOTICE" }[group.kind] ?? "WARNING");
+  return isOpen(group) ? severityBadge(groupSeverity(group)) : badge("pass", "Dealt with");
 }
 
 function answerOf(n) {
   const status = urls.status[n];
   switch (urls.outcome[n]) {
-    case "page": {
-      const [name] = audit.words.classes[urls.class[n]];
-      return make("span", { class: `dot ${urls.class[n]}` }, name);
-    }
+    case "page":
+      return make("span", { class: `dot ${urls.class[n]}` }, textLabel(n));
     case "redirect":
       return [`Redirects (${status})`, urls.location[n] !== null && [" to ", urlLink(urls.location[n])]];
     case "http_error":
@@ -73,7 +85,7 @@ function stepDetails(step, change, keep) {
   const more = step.places && step.placeCount - step.places.length;
   return [
     "url" in step && under("Link: ", urlLink(step.url), "target" in step && [" → ", urlLink(target)]),
-    !("url" in step) && "target" in step && target !== change.n && under("Target: ", target === keep ? "the URL to keep" : urlLink(target)),
+    !("url" in step) && "target" in step && target !== change.n && target !== keep && under("URL to keep: ", urlLink(target)),
     step.places && under("On: ", separated(step.places.map(urlLink), ", "), more > 0 && ` and ${number(more)} more, all in fixes.csv`),
   ];
 }
@@ -84,6 +96,7 @@ function stepsOf(change, keep) {
   return [...byAdvice].map(([advice, steps]) => line(audit.sentences[advice], steps.map((step) => stepDetails(step, change, keep))));
 }
 
-const urlColumn = (heading, numberOf = (n) => n) => ({ heading, cell: (item) => titledUrl(numberOf(item)) });
-const clicksColumn = (numberOf = (n) => n) =>
-  audit.hasTraffic && { heading: "Clicks", isNumber: true, cell: (item) => number(urls.clicks[numberOf(item)]) };
+const urlColumn = (heading, numberOf = (n) => n) => ({ heading, cell: (item) => titledUrl(numberOf(item)), sortKey: (item) => wholeUrl(numberOf(item)) });
+const numberColumn = (heading, valueOf) => ({ heading, isNumber: true, cell: (item) => number(valueOf(item)), sortKey: (item) => -valueOf(item) });
+const clicksColumn = (numberOf = (n) => n) => audit.hasTraffic && numberColumn("Clicks", (item) => urls.clicks[numberOf(item)]);
+const firstRank = (tasks) => Math.min(audit.tasks.length + 1, ...tasks.map((task) => task.rank));

@@ -8,9 +8,11 @@ function urlView(place) {
     make("p", { class: "trail" }, linkTo({ view: "urls" }, "All URLs"), liveLink(wholeUrl(n), "Open on the site ↗")),
     make("h1", {}, siteText(urls.title[n] || shortUrl(n))),
     make("p", { class: "url address" }, siteText(wholeUrl(n))),
-    make("p", { class: "marks" }, make("span", {}, answerOf(n)), quiet(standingOf(n))),
+    make("p", { class: "fate" }, fateSentence(n), changes.length === 0 && isPage(n) && " No task changes it."),
+    make("p", { class: "marks" }, quiet("Today"), make("span", {}, answerOf(n))),
     changes.length > 0 && section("What to do", changes.map((change) => make("div", { class: "brief" },
       make("p", { class: "marks" }, severityBadge(change.task.severity), taskLink(change.task)), stepsOf(change)))),
+    linkingPages(n),
     groups.length > 0 && section("Its groups", table(groupColumns(), groups)),
     sharedText(n),
     copiesOf(n),
@@ -19,21 +21,25 @@ function urlView(place) {
   ];
 }
 
-function standingOf(n) {
-  if (!isPage(n)) return urls.outcome[n] === "redirect" ? "It has no text of its own." : "It was not read, so nothing is known about its text.";
-  if (changesOf(n).length > 0) return `${audit.words.classes[urls.class[n]][1]}.`;
-  if (isKept(n)) return "This is the URL to keep. The changes are on the others in its group.";
-  return "No task changes this page.";
+function linkingPages(n) {
+  const pages = audit.linkingPages[n];
+  if (!pages?.length) return null;
+  const more = urls.inlinks[n] - pages.length;
+  return section("Pages that link to it",
+    make("ul", { class: "notes" }, pages.map((page) => make("li", {}, urlLink(page)))), more > 0 && note(`And ${counted(more, "more page")}.`));
 }
 
 function unknownUrlView(url) {
-  const similar = otherSpellings(url);
+  const [similar, reason] = [otherSpellings(url), whyUnchecked(url)];
+  const containing = allUrls().filter(searchFor(url)).length;
   const isWhole = audit.urlTotal === allUrls().length;
   return [
-    make("h1", {}, isWhole ? "This URL was not checked" : "This URL is not in the report"),
+    make("h1", {}, isWhole || reason ? "This URL was not checked" : "This URL is not in the report"),
     make("p", { class: "url address" }, siteText(url)),
-    lead("That says nothing for or against it. It may be on another site, have no link to it, or be among ",
-      linkTo({ view: "coverage" }, "what was skipped or cut off"), ". ", liveLink(url, "Open it ↗")),
+    reason && make("p", { class: "fate" }, reason),
+    lead(!reason && ["That says nothing for or against it. It may be on another site, have no link to it, or be among ",
+      linkTo({ view: "coverage" }, "what was skipped or cut off"), ". "], liveLink(url, "Open it ↗")),
+    containing > 0 && paragraph("It is part of ", countLink({ view: "urls", q: url }, containing, "checked URL"), "."),
     similar.length > 0 && section("Other spellings that were checked", listing({ items: similar, columns: urlColumns(), noun: "URL" })),
   ];
 }
@@ -51,7 +57,7 @@ function urlFacts(n) {
   return factList({
     Status: urls.status[n] && String(urls.status[n]),
     ...ofPages,
-    "The URL to keep in": kept.length > 0 && kept.map((task) => line(taskLink(task))),
+    [urls.ending[n].startsWith("undecided") ? "For now, kept in" : "The URL to keep in"]: kept.length > 0 && kept.map((task) => line(taskLink(task))),
     "Links to it": `From ${counted(urls.inlinks[n], "page")}`,
     "In a sitemap": urls.isInSitemap[n] ? "Yes" : "No",
     Traffic: audit.hasTraffic && `${counted(urls.clicks[n], "click")}, ${counted(urls.impressions[n], "impression")}`,
@@ -85,6 +91,6 @@ function sharedText(n) {
 }
 
 function copiesOf(n) {
-  const pairs = audit.copies.filter((pair) => pair.original === n || pair.copy === n);
-  return pairs.length > 0 && section("On other sites", listing({ items: pairs, columns: copyColumns(), noun: "pair" }));
+  const pairs = copiesByUrl().get(n) ?? [];
+  return pairs.length > 0 && section("On other sites", listing({ items: pairs, columns: copyColumns(), noun: "copied page" }));
 }

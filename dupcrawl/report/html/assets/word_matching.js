@@ -9,6 +9,7 @@ const ANCHOR_WIDTHS = [1, 4, 16];
 const SMALL_GAP = 2500; // in pairs of words
 const LARGEST_GAP = 1_000_000;
 const DEEPEST_MATCH = 8;
+const SHORTEST_MOVED = 8; // in tokens
 
 // Words and punctuation marks, each with the space after it, so that joining them gives the text back.
 const tokensOf = (text) => text.match(TOKEN) ?? [];
@@ -93,7 +94,16 @@ function commonSubsequence(a, b) {
   return pairs;
 }
 
-// Several texts as stretches: `{common}` holds tokens that all have, and `{values}` what each has in between.
+// For each token, whether it is part of a passage that the other text has too, wherever that stands.
+function alsoIn(tokens, others) {
+  const runsOf = (all) => all.map((_, at) => at + SHORTEST_MOVED <= all.length && all.slice(at, at + SHORTEST_MOVED).join("").trimEnd());
+  const held = new Set(runsOf(others));
+  const isHeld = new Uint8Array(tokens.length);
+  runsOf(tokens).forEach((run, at) => run && held.has(run) && isHeld.fill(1, at, at + SHORTEST_MOVED));
+  return isHeld;
+}
+
+// Several texts as stretches: `{common}` holds tokens that all have, and `{values, from, to}` what each has in between.
 // `matches` has `matchTokens` of the first text with each of the others.
 function stretchesOf(texts, matches) {
   const stretches = [];
@@ -103,7 +113,7 @@ function stretchesOf(texts, matches) {
     const places = at < first.length ? [at, ...matches.map((match) => match[at])] : texts.map((text) => text.length);
     if (places.includes(-1)) continue;
     if (places.some((place, n) => place > from[n])) {
-      stretches.push({ values: texts.map((text, n) => text.slice(from[n], places[n]).join("")) });
+      stretches.push({ values: texts.map((text, n) => text.slice(from[n], places[n]).join("")), from, to: places });
     }
     if (at < first.length) {
       if (!stretches.at(-1)?.common) stretches.push({ common: [] });
