@@ -13,7 +13,7 @@ from dupcrawl.store.audits import find_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData
 from tests.support.builds import build
 from tests.support.offline import BLOCKED, ORIGIN, UNANSWERED
-from tests.support.sites import NOINDEX, Reply, article, canonical, page, prose, redirect
+from tests.support.sites import NOINDEX, Reply, article, canonical, links, page, prose, redirect
 from tests.support.synthetic import audit_offline
 
 GONE = Reply("", 404)
@@ -129,6 +129,14 @@ def test_the_comment_says_what_is_new_what_it_repeats_and_what_to_do(diff):
     assert "/print/a" not in comment
     assert "/soon" not in comment
     assert "**Passed.** Nothing is new" in diff(before, before, "--markdown")[1]
+
+
+def test_the_comment_gives_no_task_that_would_only_tidy_up_after_a_loss(diff):
+    site = {"/": page(article("home"), around=links("/offer")), "/offer": page(article("offer"))}
+    comment = diff(site, site | {"/offer": redirect("/")}, "--markdown")[1]
+    assert "- `/offer` leads to a page without its text" in comment
+    assert "(`linked_redirect`)" in comment
+    assert "### New:" not in comment
 
 
 def test_text_from_a_site_stays_text_in_the_comment(diff):

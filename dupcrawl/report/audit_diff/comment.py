@@ -13,14 +13,15 @@ from dupcrawl.report.verdict import sites_of
 from dupcrawl.report.wording import counted
 from dupcrawl.rules.judging import RULES
 from dupcrawl.shortening import clipped, short_url
+from dupcrawl.tasks.task import FATES
 from dupcrawl.urls import split
 
 # With these, a comment stays under GitHub's limit of 65,536 characters.
 _TASKS, _EXAMPLES, _LOST_PAGES = 10, 5, 10
 _URL_LENGTH, _SENTENCE_LENGTH = 150, 600
 _ON_LOST_PAGES = (
-    "**What to change:** Restore each page, or redirect it permanently to the one that has its text. If it is meant "
-    "to go, accept `lost_page` for it."
+    "**What to change:** Undo what took each page out of search, or redirect it permanently to the one that has its "
+    "text. If it is meant to go, accept `lost_page` for it."
 )
 
 
@@ -82,13 +83,15 @@ class Comment:
 
     def _added_urls(self) -> dict[str, list[str]]:
         """By task, without the URLs that only moved from another or that the old audit could not see."""
-        changes, old_pages = self._comparison.changes, self._old.pages
+        changes, losses, old_pages = self._comparison.changes, self._comparison.losses, self._old.pages
         at_fault, unseen = ({change.page_url for change in of} for of in (changes.new, changes.unseen_before))
+        # Taking a lost page out of the sitemap, as such a task says, would only hide the loss.
+        tidying = {task["task_id"] for task in self._new.summary["tasks"] if task.get("change") not in FATES}
         added = defaultdict(list)
         for url, page in self._new.pages.items():
             before = old_pages[url].task_ids if url in old_pages else ()
             if url in at_fault or not (before or url in unseen):
-                for task_id in set(page.task_ids).difference(before):
+                for task_id in set(page.task_ids).difference(before, tidying if url in losses.lost else ()):
                     added[task_id].append(url)
         return added
 
@@ -102,7 +105,10 @@ class Comment:
 
     def _example(self, url: str) -> str:
         original = self._new.preferred_url(url) if self._new.pages[url].is_copy else None
-        return self._url(url) + (f" repeats {self._url(original)}" if original and original != url else "")
+        if original in (None, url):
+            return self._url(url)
+        is_older = url in self._old.pages and original not in self._old.pages
+        return f"{self._url(url)} repeats {self._url(str(original))}" + (", which is new" if is_older else "")
 
     def _findings(self) -> Iterator[str]:
         changes, lost = self._comparison.changes, self._comparison.losses.lost
