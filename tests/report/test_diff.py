@@ -158,3 +158,20 @@ def test_the_gate_fails_an_audit_that_is_partial_or_has_no_answer_for_a_fifth_of
     assert status(sound, status="partial") == 4
     assert status([], "never", status="partial") == 0
     assert status([row(B, finding("exact_duplicate"))], status="partial") == 3
+
+
+def test_what_an_unread_sitemap_or_a_failed_probe_hid_is_not_new():
+    home, mirror, sitemap = f"{ORIGIN}/", "http://example.org/", f"{ORIGIN}/sitemap.xml"
+    probes = [
+        {"url": mirror, "variant": "scheme", "status": 301, "result": "redirect"},
+        {"url": f"{ORIGIN}/nothing", "variant": "missing_page", "status": 404, "result": "not_served"},
+    ]
+    rows = [row(home), row(A, finding("soft_404")), row(B, finding("sitemap_not_canonical"), in_sitemap=True)]
+    new = snapshot(summary_of(findings=[finding("site_mirror", site=home, examples=[[home, mirror]])]), rows, [])
+
+    def counts(**summary):
+        changes = Comparison(snapshot(summary_of(**summary), [row(home), row(A), row(B)], []), new).changes
+        return sum(change.code != "lost_page" for change in changes.new), len(changes.unseen_before)
+
+    assert counts(probes=probes) == (3, 0)
+    assert counts(probes=[probe | {"status": 502} for probe in probes], unread_sitemaps=[sitemap]) == (0, 3)
