@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dupcrawl.cli.flags import AUDIT_HELP, given_flags, opened
-from dupcrawl.cli.rechecks import REQUEST_OPTIONS, add_recheck_flags, fetcher, recheck_options
+from dupcrawl.cli.rechecks import REQUEST_OPTIONS, add_recheck_flags, announce, fetcher, recheck_options
 from dupcrawl.errors import ArgumentError
 from dupcrawl.migration.checking import check
 from dupcrawl.migration.matching import match
@@ -49,21 +49,17 @@ def run(parsed: argparse.Namespace) -> int:
     Options().updated(given)  # a bad value is refused before the work
     with opened(parsed.old, parsed) as old_audit, opened(parsed.new, parsed) as new_audit:
         old, new = AuditedPages(old_audit, parsed.old), AuditedPages(new_audit, parsed.new)
-        moves = match(old, new, _announce)
+        moves = match(old, new, announce)
         migration = Migration(old, new, moves, redirect_table(moves, new.by_url.values()), parsed.check)
         if parsed.check:
-            check(moves, old, new, given, fetch, _announce)
-        _announce("Writing the map, the rules and the report")
+            check(moves, old, new, given, fetch, announce)
+        announce("Writing the map, the rules and the report")
         write_outputs(out, migration)
         say((f"Warning: {warning}" for warning in migration.warnings), sys.stderr)
     say(_summary_lines(migration, out), sys.stdout)
     if migration.faults:
         say([f"{counted(migration.faults, 'old URL')} did not answer as the map says."], sys.stderr)
     return EXIT_FINDINGS if migration.faults else 0
-
-
-def _announce(step: str) -> None:
-    say([step], sys.stderr)
 
 
 def _summary_lines(migration: Migration, out: Path) -> Iterator[str]:

@@ -1,14 +1,17 @@
 """The flags of a command that asks a site for some URLs again, and the crawl that does so."""
 
 import argparse
+import sys
 from collections.abc import Callable, Collection
 from dataclasses import fields
 from typing import Any
 
 from dupcrawl.cli.flags import add_config_flag, add_log_level_flag, add_option_flags, add_store_flags, given_flags
+from dupcrawl.content.stages import FUNCTION_OPTIONS
 from dupcrawl.errors import ArgumentError
 from dupcrawl.options.config import with_config
 from dupcrawl.options.table import Options, given_options
+from dupcrawl.report.text.terminal import say
 from dupcrawl.run.logins import LOGIN_OPTIONS
 from dupcrawl.run.recheck import Recheck
 
@@ -31,6 +34,7 @@ def add_recheck_flags(parser: argparse.ArgumentParser, options: Collection[str])
 def recheck_options(parsed: argparse.Namespace, options: Collection[str]) -> dict[str, Any]:
     """Those of `options` that the flags, the environment or the config file give."""
     flags = {name: value for name, value in given_flags(parsed).items() if value is not None}
+    flags |= {name: function for name in FUNCTION_OPTIONS if (function := getattr(parsed, name)) is not None}
     return {name: value for name, value in with_config(given_options(flags, {})).items() if name in options}
 
 
@@ -46,3 +50,7 @@ def fetcher(parsed: argparse.Namespace) -> Callable[[Recheck], None]:
         fetch(job, settings)
 
     return run
+
+
+def announce(step: str) -> None:
+    say([step], sys.stderr)

@@ -215,18 +215,28 @@ class Examiner:
             leader = subject.leader
             if subject.goes and leader and leader.url == target and self.verdict(leader).state != State.DONE:
                 return Verdict(State.OPEN, f"still names {target} as canonical, which should go too")
-            if subject.goes or subject.action == Action.ADVICE or self._was_competing(page.url):
+            if subject.goes or self._was_competing(page.url):
                 return Verdict(State.DONE, f"names {target} as canonical")
         if page in self._site.script_redirects and self._was_competing(page.url):
             return Verdict(State.OPEN, "redirects only by a script")
         if subject.goes or subject.action == Action.ADVICE:
             return self._of_rival(subject, page)
         if subject.action == Action.CANONICAL:
-            return Verdict(State.DONE, "names itself" if page.canonical else "no longer has a wrong canonical")
+            return self._of_own_canonical(subject, page)
         if "hreflang_invalid" in found:
             return Verdict(State.OPEN, _having("hreflang_invalid"))
-        alternates = tuple(link.url for link in self._site.hreflangs(page) if link.url in self._site.scope)
-        return self._once_read(subject, alternates, "has no faulty hreflang link")
+        return self._once_read(subject, self._alternates(page), "has no faulty hreflang link")
+
+    def _of_own_canonical(self, subject: Subject, page: Visit) -> Verdict:
+        """For a page that should name itself, and shows no fault among these pages."""
+        if page.canonical == page.url:
+            return Verdict(State.DONE, "names itself")
+        old_page = self.before.site.visits.get(page.url)
+        if old_page is None or old_page.canonical != page.canonical:
+            return Verdict(State.DONE, "no longer has a wrong canonical")
+        if code := next((code for code in subject.codes if code in self.before.open_codes(page.url)), None):
+            return Verdict(State.DONE, f"no longer has {code}")
+        return Verdict(State.OPEN, f"still names {page.canonical}" if page.canonical else "still has no canonical")
 
     def _of_rival(self, subject: Subject, page: Visit) -> Verdict:
         """The page can still be found in search, which is right only if it no longer has what it was faulted for."""
@@ -247,6 +257,7 @@ class Examiner:
         if site.is_thin(page) and old_page and not self.before.site.is_thin(old_page):
             return Verdict(State.OPEN, _having("thin_content", still=False))
         others = tuple(filter(None, (subject.original, *subject.partners)))
+        others += self._alternates(page) if "hreflang_invalid" in subject.codes else ()
         if "indexable_filter" in subject.codes and original and not have_one_heading(page, original):
             return self._once_read(subject, others, "has a heading of its own, as a landing page", is_rival=True)
         if "lost_page" in subject.codes:
@@ -264,7 +275,7 @@ class Examiner:
     def _without_the_rules(self, subject: Subject, page: Visit) -> Verdict:
         """For a page whose fault takes more of the site to see."""
         if self._has_same_text(page):
-            return Verdict(State.OPEN, "can still be indexed, with the same text")
+            return Verdict(State.OPEN, "can still be indexed" if subject.goes else "still has the same text")
         if subject.action == Action.REMOVE and not self._site.is_thin(page):
             return Verdict(State.DONE, "is now a page with a text")
         if subject.goes:
@@ -302,6 +313,9 @@ class Examiner:
         """Whether a page that should not be found leads to another of its kind that can be."""
         kinds = set(subject.codes) - TEXT_CODES
         return subject.action == Action.NOINDEX and not kinds.isdisjoint(self.now.open_codes(url))
+
+    def _alternates(self, page: Visit) -> tuple[str, ...]:
+        return tuple(link.url for link in self._site.hreflangs(page) if link.url in self._site.scope)
 
     def _has_same_text(self, page: Visit) -> bool:
         old, new = self.before.shingles(page.url), self.now.shingles(page.url)

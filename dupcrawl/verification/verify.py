@@ -71,10 +71,12 @@ def verify(
         for caveat in (*noted_gaps(new), *noted_warnings(new)):
             announce(f"Warning: {caveat.sentence}")
 
-        announce("Judging the answers")
         with open_executor(None, job.processes) as executor:
             judge = Judge(template, traffic, executor, scratch)
-            before, now = judge.excerpt(old, replace(options, live=None)), judge.excerpt(new, options)
+            announce("Judging the pages as they were")
+            before = judge.excerpt(old, replace(options, live=None))
+            announce("Judging the pages as they are")
+            now = judge.excerpt(new, options)
         has_own_noindex = bool(control) and is_noindex_throughout(new.visits())
         if has_own_noindex and now.site.pages:
             announce("Warning: Every page is noindex, which was taken as the staging server's own; it must not ship.")

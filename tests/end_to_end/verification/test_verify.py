@@ -73,7 +73,9 @@ def test_what_the_last_release_stored_in_postgresql(db, tmp_path):
     with serving(site) as proxy:
         words = ("--db", db, "--proxy", proxy.origin, "-s", "TWISTED_DNS_RESOLVER=tests.support.plugins.PublicResolver")
         done = dupcrawl("verify", released.out, "--json", *words, "--task", *task_ids)
+        without_the_copies = dupcrawl("verify", released.out, "--json", *words, "--task", task_ids[2])
     assert done.returncode == 3, done.stderr
     results = json.loads(done.stdout)
     assert [result["task_id"] for result in results] == task_ids
-    assert [(result["done"], result["open"]) for result in results] == [(1, 2), (0, 10), (0, 2), (0, 1), (0, 1)]
+    assert [(result["done"], result["open"]) for result in results] == [(1, 2), (0, 10), (1, 1), (0, 1), (0, 1)]
+    assert states(without_the_copies) == {"exact-1": "open", "near-1": "open"}
