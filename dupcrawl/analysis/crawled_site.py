@@ -26,6 +26,7 @@ class Site:
     texts: dict[int, TextFacts] = field(default_factory=dict)
     shells: set[Visit] = field(default_factory=set)  # pages that scripts fill in
     listings: set[Visit] = field(default_factory=set)
+    sole_items: dict[Visit, Visit] = field(default_factory=dict)  # of the listings that show one page and no more
     script_redirects: set[Visit] = field(default_factory=set)
     soft_404s: dict[Visit, Json] = field(default_factory=dict)  # with what shows it
     utility_pages: dict[Visit, str] = field(default_factory=dict)  # with what each is for

@@ -13,7 +13,7 @@ from dupcrawl.analysis.duplicates.clusters import ClusterBuilder, ClusterKind
 from dupcrawl.analysis.duplicates.preferred_url import UrlChooser
 from dupcrawl.analysis.duplicates.rivalry import Rivalry
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.analysis.kinds_of_page.listings import find_listings
+from dupcrawl.analysis.kinds_of_page.listings import find_listings, find_sole_items
 from dupcrawl.analysis.kinds_of_page.script_redirects import find_script_redirects
 from dupcrawl.analysis.kinds_of_page.shells import find_scattered_shells, find_shells
 from dupcrawl.analysis.kinds_of_page.soft_404 import find_pages_past_the_end, find_soft_404s
@@ -50,6 +50,9 @@ def gather_facts(
     site.near_groups = similarity.group_of.tolist()
     sections = Sections(site)
     patterns = UrlPatterns(site, sections)
+    overlap = TextOverlap(site, corpus)
+    site.sole_items = find_sole_items(site, patterns, overlap, store)
+    site.listings.update(site.sole_items)
     lists = Lists(site, sections, patterns)
     site.soft_404s = find_pages_past_the_end(site, lists, store.links) | site.soft_404s
     similar_texts = {ClusterKind.NEAR: [group.tolist() for group in similarity.groups]}
@@ -68,7 +71,6 @@ def gather_facts(
         unchecked[ClusterKind.REWRITTEN] = rewrites.unchecked
 
     announce("Checking canonicals and links")
-    overlap = TextOverlap(site, corpus)
     canonicals = check_canonicals(site, overlap)
     links = Links(site, store)
     hreflangs = Hreflangs(site)

@@ -6,6 +6,7 @@ from dupcrawl import limits
 from dupcrawl.model import DENIED, NOT_ALLOWED, OUTSIDE_LIVE, Kind, QueuedUrl
 from dupcrawl.options.table import Options
 from dupcrawl.urls.languages import LANGUAGE_FOLDER
+from dupcrawl.urls.parameters import ROUTING_PARAMETERS
 
 # Words that name an action.
 _CART_COMMAND = (
@@ -23,7 +24,8 @@ _SECTION = (
 _SECTIONS = rf"(?:/(?>(?:{_SECTION})(?=/)))*"  # atomic, or each "my" would be tried as a language and as a word
 _NO_WIKI_TITLE = r"(?!(?-i:(?<=php/)[A-Z]))"  # capitals mark a title, as in /index.php/Cart
 _EXTENSION = r"(?:\.\w+)?"
-_ROUTING_PARAMETER = r"action|do|task|route|controller|op|cmd"
+_ROUTING_PARAMETER = "|".join(ROUTING_PARAMETERS)
+_ROUTED_ACTION = rf"{_ACTION}|buy[-_]?now|notify(?:_remove)?"
 
 # The shapes of action URLs, each with an example.
 _ACTION_URLS = {
@@ -32,7 +34,9 @@ _ACTION_URLS = {
     "/any/add-to-cart/7": rf"^[^?]*[/:](?:{_CART_COMMAND}|(?-i:{_LOGOUT})){_EXTENSION}(?:[/?;]|$)",
     "/any/cart.php": rf"^[^?]*/(?:{_ACTION})\.(?:php|aspx?|jsp|do|cgi|cfm)\b",
     "?add-to-cart=7": rf"[?&](?:{_ACTION})(?:[=&]|$)",
-    "?route=account/logout": rf"[?&](?:{_ROUTING_PARAMETER})=(?:[^&]{{0,40}}(?:[/:.]|%2F))?(?:{_ACTION})(?:[/&]|$)",
+    "?route=account/logout": (
+        rf"[?&](?:{_ROUTING_PARAMETER})=(?:[^&]{{0,40}}(?:[/:.]|%2F))?(?:{_ROUTED_ACTION})(?:[/&]|$)"
+    ),
     "?title=Special:UserLogout": rf"=[^&=]{{0,40}}(?::|%3A)(?:{_CART_COMMAND})(?:&|$)",
 }
 _ACTION_URL = re.compile("|".join(_ACTION_URLS.values()), re.IGNORECASE)

@@ -32,7 +32,7 @@ def canonical_tracking(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
     message="The canonical target redirects.",
     advice=Advice(
         title="Canonicals name URLs that redirect",
-        why="The canonical and the redirect disagree about which URL to keep, so search engines may follow neither.",
+        why="The canonical and the redirect disagree about which URL to keep, so search engines have to choose.",
         action="Name the URL at the end of the redirect.",
     ),
     fix=Action.CANONICAL,
@@ -52,7 +52,7 @@ def canonical_to_redirect(canonical: CanonicalCheck, facts: Facts) -> Hit | None
     message="The canonical target answers with an error, or not at all.",
     advice=Advice(
         title="Canonicals name URLs that fail",
-        why="The page asks to be replaced by one that cannot be indexed, so both may drop out of search.",
+        why="The page asks to be replaced by one that cannot be indexed, so search engines choose for themselves.",
         action="Have each page name itself, unless its target is meant to exist: then mend that.",
     ),
     fix=Action.CANONICAL,
@@ -71,7 +71,7 @@ def canonical_to_error(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
     message="The canonical target is noindex.",
     advice=Advice(
         title="Canonicals name noindex pages",
-        why="The page asks to be replaced by one that cannot be indexed, so both may drop out of search.",
+        why="The page asks to be replaced by one that cannot be indexed, so search engines choose for themselves.",
         action="Have each page name itself, unless its target is meant to be found: then take noindex off that.",
     ),
     fix=Action.CANONICAL,
@@ -88,7 +88,7 @@ def canonical_to_noindex(canonical: CanonicalCheck, facts: Facts) -> Hit | None:
     message="The canonical target is blocked by robots.txt.",
     advice=Advice(
         title="Canonicals name URLs that robots.txt forbids",
-        why="The page asks to be replaced by one that cannot be indexed, so both may drop out of search.",
+        why="The page asks to be replaced by one that cannot be indexed, so search engines choose for themselves.",
         action="Have each page name itself, unless its target is meant to be found: then allow that in robots.txt.",
     ),
     fix=Action.CANONICAL,

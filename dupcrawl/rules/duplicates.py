@@ -44,7 +44,7 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
     meaning="The page has too little text of its own to tell it from others.",
     advice=Advice(
         title="Pages have hardly any text of their own",
-        why="Search engines seldom show a nearly empty page, and may count it as a soft 404.",
+        why="Search engines may leave a nearly empty page out, or count it as a soft 404.",
         action="Mark forms, tools and empty lists noindex in their template. Give the pages that should be found "
         "text of their own, in the HTML rather than through a script.",
     ),
@@ -52,7 +52,8 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
 def thin_content(page: Visit, facts: Facts) -> Hit | None:
     if not facts.site.is_thin(page):
         return None
-    return Hit({"length": facts.site.length(page)}, facts.rivalry.competes(page))
+    is_index = page in facts.site.listings  # its links are its content
+    return Hit({"length": facts.site.length(page)}, facts.rivalry.competes(page) and not is_index)
 
 
 @rule(
@@ -82,7 +83,7 @@ def same_body(page: Visit, facts: Facts) -> Hit | None:
     message="Another page has this text with words swapped or inserted.",
     advice=Advice(
         title="Pages are other pages' text with words swapped",
-        why="Search engines recognise reworded text, and treat it as spam when there is much of it.",
+        why="Reworded text adds nothing, and search engines may treat it as spam when there is much of it.",
         action="Write each page anew with something of its own to say, or remove it in favour of the original.",
     ),
 )
@@ -97,7 +98,7 @@ def rewritten_copy(page: Visit, facts: Facts) -> Hit | None:
     message="Most of this page's text also appears on other pages.",
     advice=Advice(
         title="Pages consist mostly of text from other pages",
-        why="A page with little of its own seldom ranks beside its sources.",
+        why="A page with little of its own may be left out of search results in favour of its sources.",
         action="Where a page should be found in search, add to its own text, or replace the shared passages with a "
         "link.",
     ),
@@ -120,7 +121,7 @@ def shared_content(page: Visit, facts: Facts) -> Hit | None:
     advice=Advice(
         title="Different pages have the same title",
         why="The title is the headline in search results, where such pages cannot be told apart.",
-        action="Put each page's own subject into its title, and the page number on the later pages of a list.",
+        action="Put each page's own subject into its title.",
     ),
 )
 def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
@@ -134,7 +135,7 @@ def duplicate_title(page: Visit, facts: Facts) -> Hit | None:
     message="Pages with different texts have this meta description.",
     advice=Advice(
         title="Different pages have the same meta description",
-        why="Search engines replace a description that does not fit its page.",
+        why="Search engines may replace a description that does not fit its page.",
         action="Describe each page by itself, or leave the description out rather than repeat the site's.",
     ),
 )

@@ -16,8 +16,9 @@ _LINKS_SHOWN = 10
     message="An hreflang link of this page does not work, so search engines ignore it.",
     advice=Advice(
         title="hreflang links do not work",
-        why="Search engines ignore such links, and may show visitors the wrong language or country.",
-        action="Have every version name the others by their whole, indexable URL, each under a valid code of its own.",
+        why="Search engines may ignore such links, and show visitors the wrong language or country.",
+        action="Have every version name itself and the others by their whole, indexable URL, each under a valid code "
+        "of its own.",
     ),
     fix=Action.HREFLANG,
 )

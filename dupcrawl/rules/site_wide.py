@@ -22,7 +22,7 @@ _FEWEST_COLLAPSED = 10
     message="The site also answers under its other scheme or www. form, with nothing to join the two.",
     advice=Advice(
         title="The site answers at more than one address",
-        why="Every page may exist twice, and links are split between the two.",
+        why="Every page may exist twice, and search engines choose which of the two to show.",
         action="Choose one of them, https if there is a choice. Redirect every URL of the other permanently to the "
         "same path there, with one rule on the server.",
     ),

@@ -18,7 +18,7 @@ _SOURCES_SHOWN = 20
     message="A sitemap lists this URL, though it redirects, fails, is blocked or noindex, or names another canonical.",
     advice=Advice(
         title="Sitemaps list URLs that cannot be indexed as they are",
-        why="A sitemap tells search engines which URLs to keep, so these entries contradict the pages.",
+        why="A sitemap suggests to search engines which URLs to keep, so these entries contradict the pages.",
         action="List only URLs that answer 200, are indexable and name themselves. Change this in the sitemap's "
         "generator.",
     ),

@@ -13,7 +13,7 @@ from dupcrawl.tasks.task import Change, Fix, Reason
 from dupcrawl.urls.languages import X_DEFAULT
 from dupcrawl.urls.parameters import names_in
 
-IGNORED_HREFLANG = "Search engines ignore such links, and may show visitors the wrong language or country."
+IGNORED_HREFLANG = "Search engines may ignore such links, and show visitors the wrong language or country."
 _FEWEST_LINKED_ALIKE = 5
 _STATES = {
     "redirects": "redirect",

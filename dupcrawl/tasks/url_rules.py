@@ -39,7 +39,11 @@ def disallow_for(changes: list[Change], staying: list[str]) -> list[str]:
     chosen = []
     for pattern, _ in sorted(uses.items(), key=lambda entry: (-entry[1], entry[0]))[: 5 * _MOST_DISALLOWED]:
         rules = RobotsTxt(f"User-agent: *\nDisallow: {pattern}").rules_for(GOOGLEBOT)
-        covered = [change for change, patterns in candidates.items() if pattern in patterns]
+        covered = [
+            change
+            for change, patterns in candidates.items()
+            if pattern in patterns and not rules.allows(change.visit.url)
+        ]
         if covered and all(map(rules.allows, with_query if "=" in pattern else staying)):
             chosen.append(pattern)
             for change in covered:

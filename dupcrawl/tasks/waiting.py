@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.references.hreflang import Fault
+from dupcrawl.analysis.structure.list_items import have_one_heading
 from dupcrawl.model import Finding, Kind, Outcome, Severity, Visit
 from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Action, Rule
@@ -15,10 +16,11 @@ from dupcrawl.tasks.moves import Directions
 from dupcrawl.tasks.references import IGNORED_HREFLANG
 from dupcrawl.tasks.task import Change, Reason
 from dupcrawl.urls import site_of, split
-from dupcrawl.urls.names import without_last_word
+from dupcrawl.urls.names import name_of, segments_of, without_last_word
 
 _SMALLEST_FARM = 10
 _FEWEST_ALIKE = 5
+_MOST_REPUBLISHED = 3  # more pages with one title have it from their template
 _ALIKE = "Search engines tend to show only one of several pages that say the same, and to leave the rest out."
 # The changes for copies answer these, or they follow from what else is said.
 _NO_TASK_OF_THEIR_OWN = {*FINDING_CODES.values(), "duplicate_not_consolidated", "canonical_missing", "linked_redirect"}
@@ -42,8 +44,9 @@ _OTHER_LANGUAGE = _advice(
     "other_language",
     "Pages in {details} repeat {form}",
     "Search engines take them for duplicates, and may show a visitor the wrong version or none.",
-    "Translate these pages, and until then have each name its original as canonical. Where the text is meant to be "
-    "the same, as for two countries, have the versions name each other with hreflang. Do not redirect them.",
+    "Translate these pages. An article that will stay untranslated should name its original as canonical, and be left "
+    "out of hreflang and sitemaps; leave home pages and lists, which change with their items. Where the text is meant "
+    "to be the same, as for two countries, have the versions name each other with hreflang. Do not redirect them.",
     "Translate the text, or have this page and the target name each other with hreflang.",
     "other_language",
 )
@@ -63,8 +66,8 @@ _OTHER_VERSION = _advice(
     "other_version",
     "Pages of other versions ({details}) share much of their text with the current one",
     "Searchers may land on an outdated page. The texts differ too much for a canonical to be sure to hold.",
-    "Decide whether these versions should be found. If not, add noindex to them. If so, have each say which version "
-    "it is about, and link to the current one.",
+    "Have each page say which version it is about, and link to the current one. Add noindex only to a version that "
+    "nobody should find any more, since its users then cannot search for it either.",
 )
 _OUTGROWN_VERSION = _advice(
     "outgrown_version",
@@ -78,24 +81,31 @@ _VARIANTS = _advice(
     "variants",
     "Pages whose names differ in a last word share one text{at}",
     _ALIKE,
-    "If they are colours, sizes or dates of one thing, make them variants on one page and redirect the others to it. "
-    "If each should be found, give it a text of its own.",
+    "If they are variants or editions of one thing, put them on one page and redirect the others to it. If each "
+    "should be found, give it a text of its own.",
     "Make this a variant of the target, or give it a text of its own.",
 )
 _FARM = _advice(
     "farm",
     "Many pages are one text with a few words changed{at}",
-    "Pages that differ in a few words each look like doorway pages, and search engines leave most of them out.",
-    "Give each page that should be found facts of its own. Merge the rest into one page that lists them.",
+    "Search engines may take pages that differ in only a few words for one, and leave the rest out.",
+    "Give each page that should be found facts of its own. Merge only those that serve no purpose of their own.",
     "Give this page facts of its own, or merge it with the others.",
 )
 _SIMILAR = _advice(
     "similar",
     "Pages share most of their text with another page{at}",
     _ALIKE,
-    "Where two pages are about one thing, keep one and redirect the other to it. Where they are about two things, "
-    "say on each what sets it apart.",
+    "Say on each page what sets it apart. Only where two are about one thing, keep one and redirect the other to it.",
     "Give this page a text of its own, or redirect it to the target if both serve one purpose.",
+)
+_PUBLISHED_TWICE = _advice(
+    "published_twice",
+    "Pages have the title and most of the text of another page{at}",
+    "One item seems to be published twice. Search engines tend to show only one, perhaps the older.",
+    "Keep the better page of each pair, move into it what only the other says, and redirect the other to it. If they "
+    "are two things, say so in their titles and texts.",
+    "Merge this page into the target and redirect it, or give it a title and a text of its own.",
 )
 _UNSAFE = _advice(
     "unsafe",
@@ -107,7 +117,7 @@ _UNSAFE = _advice(
 _FAILING_ENTRY = _advice(
     "failing_sitemap_entry",
     "Sitemaps list URLs that answer with an error{at}",
-    "Search engines drop a page that keeps failing, and trust the sitemap less.",
+    "Search engines drop a page that keeps failing, and its sitemap entry only sends them back to the error.",
     "Find out why each page fails. Remove its entry only if it is gone for good.",
     cause="sitemap_not_canonical",
 )
@@ -166,13 +176,19 @@ class Waiting:
                     change.severity = RULES[FINDING_CODES[cluster.kind]].severity
                     changes.setdefault(change.visit, change)
         similar = {
-            page: [moves.Move(moves.PATTERN, facts.patterns.of(page) or "")]
+            page: [moves.Move(moves.PATTERN, self._section_of(page))]
             for page, change in changes.items()
             if change.reason in (_SIMILAR, _FARM)
         }
         for page, move in moves.explain(similar, _FEWEST_ALIKE).items():
             changes[page].where = move
         return [change for page, change in changes.items() if page not in self._fates.vetoed]
+
+    def _section_of(self, page: Visit) -> str:
+        """Its top folder, whose pages have one editor although they may have many templates."""
+        folders = segments_of(self._facts.sections.without_language(page.url))[:-1]
+        pattern = self._facts.patterns.of(page) or ""
+        return f"/{folders[0]}/" if folders and f"/{folders[0]}/" in pattern else pattern
 
     def _in_cluster(self, cluster: Cluster) -> Iterator[Change]:
         facts, code = self._facts, FINDING_CODES[cluster.kind]
@@ -182,7 +198,7 @@ class Waiting:
         if not staying:
             return
         self.preferred[cluster.id] = preferred, _ = self._directions.choose(staying)
-        stems = Counter(without_last_word(page.url) for page in pages)
+        stems = Counter(map(without_last_word, {name_of(page.url) for page in pages}))
         by_address = {
             facts.sections.without_language(page.url): page
             for page in staying
@@ -200,7 +216,7 @@ class Waiting:
             elif cluster.kind == ClusterKind.REWRITTEN:
                 yield Change(page, Reason.of(RULES[code]), preferred.url)
             elif local:
-                yield self._beside(page, local, stems[without_last_word(page.url)], len(pages))
+                yield self._beside(page, local, stems[without_last_word(name_of(page.url))], len(pages))
             else:
                 yield self._in_other_edition(page, by_address.get(facts.sections.without_language(page.url), preferred))
 
@@ -227,6 +243,9 @@ class Waiting:
             return Change(page, _SAME_ITEMS, preferred.url)
         if 1 < variants < _SMALLEST_FARM and "?" not in page.url:
             return Change(page, _VARIANTS, preferred.url)
+        has_its_name = page.reading and page.reading.heading and have_one_heading(page, preferred)
+        if size <= _MOST_REPUBLISHED and has_its_name and page.title == preferred.title:
+            return Change(page, _PUBLISHED_TWICE, preferred.url)
         return Change(page, _FARM if size >= _SMALLEST_FARM else _SIMILAR, preferred.url)
 
     def _for_site(self, finding: Finding) -> list[Change]:

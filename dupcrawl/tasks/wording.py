@@ -13,6 +13,7 @@ from dupcrawl.tasks.moves import Move
 from dupcrawl.tasks.task import Change, Reason
 from dupcrawl.urls import differences as ways
 from dupcrawl.urls import split
+from dupcrawl.urls.parameters import ROUTING_PARAMETERS
 
 LONGEST_TITLE = 120
 _LONGEST_NAME = 70
@@ -102,22 +103,26 @@ def _forms(urls: list[str], facts: Facts) -> list[str]:
         ):
             form = f"*{pattern}"  # in several languages or versions
         if form and all("?" in url for url in alike):
-            form += _common_parameter(alike)
-        forms += [form] if form else paths if len(paths) <= _MOST_FORMS else [_ANYWHERE]
+            forms += [form + query for query in _common_queries(alike)]
+        else:
+            forms += [form] if form else paths if len(paths) <= _MOST_FORMS else [_ANYWHERE]
     if _ANYWHERE in forms:
         return [_ANYWHERE]
-    whole = _common_form({split(url).bare_path for url in urls}) if len(forms) > 1 else None
+    all_paths = {split(url).bare_path for url in urls}
+    whole = _common_form(all_paths) if len(forms) > 1 and len(all_paths) > 1 else None
     is_better = len(forms) > _FEW_FORMS or whole in forms or len(whole or "") > len(min(forms, key=len, default=""))
     return [whole] if whole and is_better else list(dict.fromkeys(forms))
 
 
-def _common_parameter(urls: set[str]) -> str:
-    """Like `?route=*`, for URLs that all have a query."""
-    pairs = {"".join(split(url).parameters[:1]) for url in urls}
+def _common_queries(urls: set[str]) -> list[str]:
+    """Like `?id=*`, for URLs that all have a query. Where one script serves the site, its routes say more."""
+    pairs = Counter("".join(split(url).parameters[:1]) for url in sorted(urls))
     names = {pair.partition("=")[0] for pair in pairs}
     if len(names) > 1:
-        return "?*"
-    return f"?{pairs.pop()}" if len(pairs) == 1 else f"?{names.pop()}=*"
+        return ["?*"]
+    name = names.pop()
+    is_named = len(pairs) == 1 or (name in ROUTING_PARAMETERS and len(pairs) <= _MOST_FORMS)
+    return [f"?{pair}" for pair, _ in pairs.most_common()] if is_named else [f"?{name}=*"]
 
 
 def _common_form(paths: Iterable[str]) -> str | None:

@@ -15,6 +15,7 @@ _ARCHIVE = re.compile(
     re.IGNORECASE,
 )
 _CATEGORY = re.compile("[ck]at[eé]gor|collections?/", re.IGNORECASE)
+_ONE_CATEGORY = re.compile(r"/(?:\w+[-_])?[ck]at[eé]gor\w+/[^/]+/?$", re.IGNORECASE)
 _ID_ENDING = re.compile("[-_][0-9]+$")
 _LAST_WORD = re.compile(r"[-_][^-_/]+$")
 
@@ -32,6 +33,11 @@ def is_category(url: str) -> bool:
     return _CATEGORY.search(split(url).path) is not None
 
 
+def names_a_list(url: str) -> bool:
+    """True for /tag/tents and /category/tents, not for a product below these."""
+    return is_archive(url) or _ONE_CATEGORY.search(split(url).path) is not None
+
+
 def ends_in_words(url: str) -> bool:
     """False for /node/5 and /article?id=5."""
     last = url.rstrip("/").rpartition("/")[2].rpartition("=")[2].partition(".")[0]
@@ -43,6 +49,11 @@ def without_id(path: str) -> str:
     return _ID_ENDING.sub("", path)
 
 
-def without_last_word(url: str) -> str:
+def name_of(url: str) -> str:
+    """The path without an id at its end."""
+    return without_id(plain_path(url))
+
+
+def without_last_word(name: str) -> str:
     """What the names of variants, like /tent-red and /tent-blue, have in common."""
-    return _LAST_WORD.sub("", without_id(plain_path(url)))
+    return _LAST_WORD.sub("", name)

@@ -23,6 +23,9 @@ class Role(StrEnum):
 # With one of these a list shows its items in another selection or order.
 VIEW_ROLES = (Role.SORTING, Role.FILTER, Role.PAGE_SIZE)
 
+# With one of these a script that serves the whole site is told which template to show.
+ROUTING_PARAMETERS = ("action", "do", "task", "route", "controller", "op", "cmd", "main_page")
+
 # A name may have a prefix, as in product_page, list.page and tx_news[page].
 _PREFIX = r"(?:.*[_\[.-])?"
 _PER_PAGE = r"(?:per|par|pro|s[_-]?on)[_-]?(?:page|seite)"
@@ -36,14 +39,14 @@ _CAMPAIGN = (
 _ROLES = {
     Role.PAGE_SIZE: rf"(?:.*{_PER_PAGE}|.*page[_-]?(?:size|limit|length)|{_PREFIX}limit)\]?",
     Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
-    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|.*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
+    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|(?!main_).*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
     Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
     Role.SEARCH: rf"[qs]|{_PREFIX}(?:search\w*|query|keys|keywords?|suche)\]?",
     Role.LANGUAGE: r"lang(?:uage)?|locale|hl|lng",
     Role.ITEM: (
         r"(?:.*_)?(?:[pn]|page|item|product|article|post|topic|thread|news|doc)?id"
-        r"|sku|item|product|article|post|story|topic|thread|slug|title|t"
+        r"|sku|item|product|article|post|story|topic|thread|slug|title|t|main_page|route"
     ),
 }
 _ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}

@@ -96,6 +96,10 @@ READ = {
     "pages that moved to one": (HOME | each(20, redirect("/")), {}),
     "nine loops": (HOME | each(9, lambda n: redirect(f"/p{n}")), {}),
     "a members' area": (each(3, lambda n: page(article(n)), "/a{}") | each(14, redirect("/a0", 302)), {}),
+    "a members' area in a shop that one script serves": (
+        each(9, lambda n: page(article(n)), "/index.php?item={}") | each(14, redirect("/index.php?item=0", 302)),
+        {},
+    ),
     "what nobody may crawl": (HOME | each(20, BLOCKED), {"notes": [robots("User-agent: *\nDisallow: /p")]}),
     "a crawl that kept no robots.txt": (HOME | each(20, BLOCKED), {}),
     "a sitemap that is gone": (HOME, {"sitemaps": {"/old": redirect("/map"), "/map": Reply(status=410)}}),

@@ -12,6 +12,8 @@ ACTIONS = [
     "/basket",
     "/wishlist/index/add/product/1",
     "/?add-to-cart=5",
+    "/index.php?main_page=index&cPath=3&action=buy_now&products_id=7",
+    "/index.php?main_page=shopping_cart",
     "/Account/LogOff",
     "/x/logout",
     "/wp-login.php?action=logout",

@@ -52,7 +52,7 @@ def test_missing_products_are_removed_and_do_not_name_each_other():
     [
         (Role.PAGE_SIZE, "resultsPerPage per_page hitsPerPage itemsOnPage pageSize list[limit] product_list_limit"),
         (Role.PAGER, "page paged pageNumber currentPage product-page tx_news[page] sectionPage"),
-        (Role.ITEM, "page_id pageId"),
+        (Role.ITEM, "page_id pageId main_page"),
     ],
 )
 def test_a_page_size_or_a_page_id_is_no_page_number(role, names):

@@ -1,5 +1,7 @@
 """Filters, searches, forms, empty pages and archives each get one task, whether or not their texts match."""
 
+import re
+
 import pytest
 
 from tests.support.generated_sites import Page, cards
@@ -147,3 +149,59 @@ def test_the_hreflang_links_of_later_pages_get_the_page_number():
     assert changes == {
         ("hreflang", to, f"{to}?page=2", f"{on}?page=2") for to in versions.values() for on in versions.values()
     }
+
+
+def headed_by_its_first_item(title, item, rest=""):
+    """As some themes print a list: the first item in full, under the page's only h1."""
+    html = Page(f'<a href="{item}">{item.title()}</a>', f"<p>{prose(item)}</p>{rest}").html()
+    return re.sub("<title>.*</title>", f"<title>Shop - {title}</title>", html)
+
+
+def with_goods(pages):
+    goods = {path: Page(path.title(), f"<p>{prose(path)}</p>") for path in GOODS}
+    audit = judged({path: page.html() for path, page in (HOME | goods).items()} | pages)
+    assert plan_faults(audit) == []
+    return audit
+
+
+@pytest.mark.parametrize("path", ["/tag/a", "/category/a"])
+def test_a_page_never_gives_way_to_the_list_that_shows_it_alone(path):
+    audit = with_goods({path: headed_by_its_first_item("A", GOODS[0])})
+    assert audit.rows[path]["page_type"] == "listing"
+    assert audit.changes == {("advice", path, GOODS[0])}
+    assert audit.tasks[0]["title"].startswith("Lists print their items in full")
+
+
+def test_two_tags_of_one_item_are_not_one_list_at_two_addresses():
+    audit = with_goods({f"/tag/{name}": headed_by_its_first_item(name, GOODS[0]) for name in "ab"})
+    assert fates(audit) == {("noindex", "/tag/b")}
+
+
+def test_a_page_under_a_categorys_folder_is_no_list_of_itself():
+    copy = Page(GOODS[0].title(), f"<p>{prose(GOODS[0])}</p>", links=GOODS[:1]).html()
+    audit = with_goods({"/category/kettle": copy})
+    assert {audit.rows[path]["page_type"] for path in ("/category/kettle", GOODS[0])} == {"content"}
+
+
+def test_lists_that_are_headed_by_their_first_item_are_paged_by_their_title():
+    lists = {
+        path: headed_by_its_first_item("News", GOODS[at], cards(GOODS[at + 1 : at + 4]))
+        for path, at in (("/news.html", 0), ("/news2.html", 4))
+    }
+    assert with_goods(lists).state("/news2.html", "duplicate_title") == "handled"
+
+
+@pytest.mark.parametrize("below", [("tag/a", "tag/b"), ("category/a", "category/b"), ("index.html", "tag/a")])
+def test_archives_and_index_files_below_a_list_are_no_filters_of_it(below):
+    lists = {
+        f"/blog/{name}": shelf("Blog", GOODS[:4] if name == "index.html" else GOODS[3 + at : 6 + at])
+        for at, name in enumerate(below)
+    }
+    audit = audit_of({"/blog/": shelf("Blog", GOODS[:4])} | lists)
+    assert "indexable_filter" not in audit.task_urls()
+
+
+def test_a_short_index_of_other_pages_needs_no_text_but_an_empty_page_does():
+    index = "<ul>" + "".join(f'<li><a href="{path}">{path.title()}</a></li>' for path in GOODS[:3]) + "</ul>"
+    audit = audit_of({"/all": Page("All", index), "/none": Page("None", "<p>Soon.</p>")})
+    assert (audit.state("/all", "thin_content"), audit.state("/none", "thin_content")) == ("handled", "actionable")

@@ -371,3 +371,18 @@ def test_patterns_past_the_most_share_a_task(monkeypatch):
     monkeypatch.setattr(moves, "MOST_PATTERNS", 2)
     audit = judged(SHOP | copies_at("{}/a", "{}/b", "{}/c", "{}/d"))
     assert sorted(task["urls"] for task in audit.tasks if task["severity"] == "CRITICAL") == [3, 3, 6]
+
+
+@pytest.mark.parametrize(("heading", "words"), [("Kettles", "have the title and most"), ("Urns", "share most")])
+def test_an_item_that_is_published_twice_is_told_from_two_that_are_alike(heading, words):
+    site = {
+        "/big-pot_10": page(f"<h1>Kettles</h1>{A}"),
+        "/big-pot_20": page(f"<h1>{heading}</h1>{A}<p>Now in stock again.</p>"),
+    }
+    assert [words in title for title in titles(judged(site))] == [True]
+
+
+def test_a_title_names_the_routes_of_a_script_that_serves_the_whole_site():
+    routes = ("contact", "returns")
+    site = {f"/index.php?main_page={route}": page(f"<p>{route}</p>") for route in routes}
+    assert titles(judged(site))[0].endswith(": /index.php?main_page=contact and /index.php?main_page=returns")

@@ -1,13 +1,21 @@
 """Which pages are listings: mostly the teasers or whole texts of pages that they link to."""
 
+from collections import Counter
+
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.similarity.executor import Executor
+from dupcrawl.analysis.structure.list_items import have_one_heading
+from dupcrawl.analysis.structure.url_patterns import UrlPatterns
+from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.content.normalization import normalize
 from dupcrawl.model import LISTING_SHARE, Outcome, Teaser, Visit
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
+from dupcrawl.urls.names import names_a_list
 
 _QUOTES_PER_CALL = 200
+_MOST_COMPARED = 20
+_HELD_BY_THE_ITEM = 0.7  # of the text of a list that shows nothing else
 
 # The id of a text, and some words that it may hold.
 Quote = tuple[int, str]
@@ -31,6 +39,34 @@ def find_listings(site: Site, store: CrawlData, executor: Executor) -> set[Visit
         for page, found in teasers.items()
         if sum(teaser.share for teaser in found if is_borne_out(teaser)) > LISTING_SHARE
     }
+
+
+def find_sole_items(site: Site, patterns: UrlPatterns, overlap: TextOverlap, store: CrawlData) -> dict[Visit, Visit]:
+    """The lists of one item, each with that item. They look like articles, so their place on the site must tell."""
+    balance: Counter[str | None] = Counter()
+    for page in site.pages:
+        balance[patterns.of(page)] += 1 if page in site.listings else -1
+
+    def stands_among_lists(page: Visit) -> bool:
+        return page not in site.homes and (balance[patterns.of(page)] > 0 or names_a_list(page.url))
+
+    def may_be_item(other: Visit, page: Visit) -> bool:
+        is_article = other in site.text_numbers and other not in site.listings and not stands_among_lists(other)
+        return (
+            is_article and other.title != page.title and (site.are_alike(page, other) or have_one_heading(page, other))
+        )
+
+    items = {}
+    for page in site.pages:
+        if page in site.listings or site.is_thin(page) or not stands_among_lists(page):
+            continue
+        linked = (site.landing(site.by_key[key].url) for key in store.links(page.key).tolist() if key in site.by_key)
+        candidates = sorted({other.url for other in linked if other and may_be_item(other, page)})[:_MOST_COMPARED]
+        for url in candidates:
+            if overlap.share_held(page, site.visits[url]) >= _HELD_BY_THE_ITEM:
+                items[page] = site.visits[url]
+                break
+    return items
 
 
 def _teasers_of_other_pages(site: Site, page: Visit) -> list[Teaser]:

@@ -1,20 +1,19 @@
 """Which pages are a list in another selection or order."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.structure.list_items import Items, have_one_heading
+from dupcrawl.analysis.structure.list_items import Items, have_one_heading, have_one_subject
 from dupcrawl.analysis.structure.pagers import Pagers
 from dupcrawl.model import LANDING_PAGE_CLICKS, Visit
 from dupcrawl.urls import split, without_parameter, without_query
-from dupcrawl.urls.pagers import without_page_count
+from dupcrawl.urls.differences import INDEX_FILE_NAME
+from dupcrawl.urls.names import names_a_list
 from dupcrawl.urls.parameters import VIEW_ROLES, Role, names_in, role_of, without_tracking
 
 _LEARNED_ROLES = (Role.UNKNOWN, Role.SEARCH)  # some shops filter by ?q=
 _MOST_PATH_FILTERS = 4  # segments
-_TITLE_BREAK = re.compile(r" [-|–—·:»]+ ")
 
 
 class Filtered(NamedTuple):
@@ -76,7 +75,7 @@ class Filters:
                     continue
                 others = filter(None, map(self._list_at, (without_parameter(url, name), without_query(url))))
                 if other := next(others, None):
-                    votes[name] += 1 if _have_one_subject(page, other) else -1
+                    votes[name] += 1 if have_one_subject(page, other) else -1
                     if not self._pagers.is_later(page) and self._shows_other_items(page, other):
                         effective.add(name)
         return {name for name in effective if votes[name] > 0}
@@ -103,19 +102,15 @@ class Filters:
 
     def _by_path(self, page: Visit) -> Filtered | None:
         parts = split(without_query(self._pagers.list_url(page)))
-        path = parts.path.rstrip("/")
+        path = INDEX_FILE_NAME.sub("", parts.path).rstrip("/")
         for _ in range(_MOST_PATH_FILTERS):
             path = path.rpartition("/")[0]
             plain = self._site.page_at(parts.origin + path) if path else None
-            if plain in self._site.listings and len(plain.url) < len(parts.url) and _have_one_subject(page, plain):
-                return None if plain in self._site.homes else Filtered(plain, ())
+            if plain in self._site.listings and len(plain.url) < len(parts.url) and have_one_subject(page, plain):
+                # Some themes give every archive the heading and the title of the blog above it.
+                is_archive = names_a_list(parts.origin + parts.path[len(path) :])
+                return None if is_archive or plain in self._site.homes else Filtered(plain, ())
         return None
-
-
-def _have_one_subject(page: Visit, other: Visit) -> bool:
-    """Some themes head every category "Blog", so the titles must agree too."""
-    subjects = [without_page_count(_TITLE_BREAK.split((visit.title or "").lower())[0]) for visit in (page, other)]
-    return have_one_heading(page, other) and subjects[0] == subjects[1] and page.language == other.language
 
 
 def _without_all(url: str, names: tuple[str, ...]) -> str:

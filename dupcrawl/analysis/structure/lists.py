@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dupcrawl.analysis.crawled_site import Site
 from dupcrawl.analysis.structure.filters import Filters
-from dupcrawl.analysis.structure.list_items import Items, have_one_heading
+from dupcrawl.analysis.structure.list_items import Items, have_one_subject
 from dupcrawl.analysis.structure.pagers import Pagers
 from dupcrawl.analysis.structure.sections import Sections
 from dupcrawl.analysis.structure.url_patterns import UrlPatterns
@@ -89,7 +89,7 @@ class Lists:
             return self.items.of(page) != self.items.of(other)
         if not self._have_same_items(first, other_first):
             return True
-        is_second_address = have_one_heading(first, other_first)
+        is_second_address = have_one_subject(first, other_first)
         return not is_second_address and (self._features(first, other_first) or self._features(other_first, first))
 
     def _features(self, parent: Visit, child: Visit) -> bool:
@@ -139,7 +139,7 @@ class Lists:
         if (
             is_archive(other.url)
             and self._site.fingerprint(archive) == self._site.fingerprint(other)
-            and have_one_heading(archive, other)
+            and have_one_subject(archive, other)
         ):
             return False  # it is one archive at two addresses
         editions = [(site_of(page.url), self._sections.language(page)) for page in (archive, other)]

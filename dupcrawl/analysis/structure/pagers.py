@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from dupcrawl.analysis.crawled_site import Site
-from dupcrawl.analysis.structure.list_items import Items, have_one_heading
+from dupcrawl.analysis.structure.list_items import Items, have_one_heading, have_one_title
 from dupcrawl.model import Visit
 from dupcrawl.urls.pagers import Count, counts_in
 
@@ -76,7 +76,7 @@ class Pagers:
         """Whether numbers go on one by one or by the list's length, under one heading, and bring other items."""
         shown = self._items.of(first)
         numbers = sorted({count.number for count in counts.values()})
-        if not shown or not all(have_one_heading(page, first) for page in counts):
+        if not shown or not all(have_one_heading(page, first) or have_one_title(page, first) for page in counts):
             return False
         by_one = numbers[0] <= _HIGHEST_START and numbers[:2] == list(range(numbers[0], numbers[0] + 2))[: len(numbers)]
         by_length = len(shown) > 1 and len(shown) in numbers and not any(number % len(shown) for number in numbers)

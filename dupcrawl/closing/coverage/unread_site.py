@@ -67,7 +67,9 @@ def _walls(site: Site) -> Iterator[str]:
     ]
     gate, diverted = _commonest_temporary_target(site)
     # A sign-in form has another query for each page that it stands in for, and is one page all the same.
-    forms = sum(_path_of(page.url) == gate for page in site.pages)
+    landings = [landing for url in diverted if (landing := site.landing(url))]
+    texts = set(map(site.fingerprint, landings))
+    forms = sum(_path_of(page.url) == gate and site.fingerprint(page) in texts for page in site.pages)
     pages_read = len(site.pages) - forms + min(forms, 1)
     unread = len(looping) + len(forbidden) + len(diverted)
     if unread < max(_FEWEST_BEHIND_A_WALL, _BEHIND_A_WALL_PER_PAGE_READ * pages_read):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.structure.list_items import have_one_heading
@@ -12,7 +12,7 @@ from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.moves import ANY_FOLDER, FOLDER, SUFFIX, moves_between
 from dupcrawl.urls import site_of, split, without_parameter
 from dupcrawl.urls.differences import plain_path
-from dupcrawl.urls.names import CLONE_ENDING
+from dupcrawl.urls.names import CLONE_ENDING, names_a_list
 from dupcrawl.urls.parameters import Role, names_in, role_of
 
 _MOST_VIEWS = 3  # kinds of address that one page has below its own; more are pages that only look alike
@@ -24,8 +24,11 @@ def find_families(fates: Fates) -> list[list[Visit]]:
     family_of: dict[Visit, list[Visit]] = {}
     for cluster in fates.facts.clusters.all:
         pages = [] if cluster.kind == ClusterKind.REWRITTEN else _open_members(cluster, fates)
-        pairs = pairwise(pages) if cluster.kind == ClusterKind.EXACT else _twins(pages, fates)
-        for pair in pairs:
+        pairs = (
+            pairwise(alike) if cluster.kind == ClusterKind.EXACT else _twins(alike, fates)
+            for alike in _lists_apart(pages, fates)
+        )
+        for pair in chain.from_iterable(pairs):
             smaller, larger = sorted((family_of.setdefault(page, [page]) for page in pair), key=len)
             if smaller is not larger:
                 larger += smaller
@@ -45,6 +48,14 @@ def _open_members(cluster: Cluster, fates: Fates) -> list[Visit]:
     ]
 
 
+def _lists_apart(pages: list[Visit], fates: Fates) -> tuple[list[Visit], list[Visit]]:
+    """A list that shows a page is no second address of it: its next item will set it apart."""
+    listings = fates.site.listings
+    titles = {page.title for page in pages if page not in listings}
+    lists = {page for page in pages if titles and page in listings and page.title not in titles}
+    return [page for page in pages if page not in lists], [page for page in pages if page in lists]
+
+
 def _twins(pages: list[Visit], fates: Fates) -> Iterator[tuple[Visit, Visit]]:
     """Each page with the one that its URL is made from."""
     facts, pagers = fates.facts, fates.facts.lists.pagers
@@ -61,13 +72,19 @@ def _twins(pages: list[Visit], fates: Fates) -> Iterator[tuple[Visit, Visit]]:
         twin = next((twin for twin in shorter if twin and twin is not page), None)
         if twin and pagers.number(page) == pagers.number(twin):
             yield page, twin
-        elif (twin := _closest(page, by_address)) and have_one_heading(page, twin) and not pagers.is_later(page):
+        elif (twin := _closest(page, by_address)) and _may_be_view(page, twin, fates):
             move = moves_between(page, twin, facts)[0]
             if move.kind == ANY_FOLDER or (move.kind in (FOLDER, SUFFIX) and not move.new):
                 additions[twin][page] = move.old
     for twin, added in additions.items():
         if len(set(added.values())) <= _MOST_VIEWS:
             yield from ((page, twin) for page in added)
+
+
+def _may_be_view(page: Visit, twin: Visit, fates: Fates) -> bool:
+    """A later page is no view of the first, nor is a tag's list one of the list above it."""
+    is_own_list = names_a_list(page.url) and not names_a_list(twin.url) and fates.facts.lists.is_list(page)
+    return have_one_heading(page, twin) and not is_own_list and not fates.facts.lists.pagers.is_later(page)
 
 
 def _address(url: str) -> tuple[str, str, frozenset[str]]:

@@ -51,7 +51,7 @@ _VIEW_OF_NOINDEX_PAGE = Reason(
     "view_of_noindex_page",
     Action.NOINDEX,
     "Noindex pages can be indexed once their URL has a parameter{at}",
-    "A canonical to a noindex page is ignored, so these copies can be found in its place.",
+    "A canonical to a noindex page may be ignored, so these copies can be found in its place.",
     "Give these pages their noindex whatever the query.",
     cause="canonical_to_noindex",
 )
@@ -59,7 +59,7 @@ REDIRECTED_REFERENCES = Reason(
     "redirected_references",
     Action.CANONICAL,
     "The site's {details} redirect to {form}",
-    "The pages ask for one address and the server for another, so search engines may trust neither.",
+    "The pages ask for one address and the server for another, so search engines have to choose.",
     "Have the site write its {details} as the server ends up with them: as {form}.",
 )
 

@@ -20,8 +20,8 @@ from dupcrawl.urls.names import CLONE_ENDING
 from dupcrawl.urls.parameters import Role, role_of
 
 _FEWEST_PATHS = 2
-_SPLIT = "Search engines show only one URL for a text, perhaps the wrong one, and links to the others count for less."
-_LOOK_FIRST = "Look at each pair first: two products may differ only by their picture. "
+_SPLIT = "Search engines show only one URL for a text, perhaps not the one you want, and go on fetching the others."
+_LOOK_FIRST = "Look at each pair first: they may differ in what is not text, such as a picture. "
 
 
 def _copy(name: str, title: str, how: str, why: str = _SPLIT, cause: str = ways.DIFFERENT_PATH) -> Reason:
@@ -93,7 +93,7 @@ _OLD_VERSION = _copy(
     "Pages of other versions ({details}) repeat {form}",
     "Have {these} name their counterpart in {form} as canonical. Do not redirect: readers of those versions still "
     "need them.",
-    "Searchers may land on an outdated page, and links are spread over all versions.",
+    "Search engines choose one version to show, so searchers may land on an outdated page.",
 )
 _LANGUAGE_PREFIX = _copy(
     "language_prefix",

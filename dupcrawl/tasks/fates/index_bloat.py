@@ -50,7 +50,7 @@ _REPEATED_ARCHIVE = Reason(
     "repeated_archive",
     Action.NOINDEX,
     "Archives show the same items as another list{at}",
-    "A tag, author or date archive that adds nothing competes with the list that it repeats.",
+    "A tag, author or date archive that adds nothing to another list is not worth a place in search results.",
     "Add noindex to these archives, with their later pages and filters, and not to others of their kind. Visitors can "
     "go on using them.",
 )
@@ -67,7 +67,8 @@ _WHOLE_ARTICLE = Reason(
     Action.NOINDEX,
     "Articles in parts can also be indexed whole, with {details}",
     "The whole article repeats each of its parts, and competes with them.",
-    "Add noindex to the view that shows all parts. The parts stay as they are.",
+    "Add noindex to the view that shows all parts, and leave the parts as they are. If searchers should land on the "
+    "whole article, have the parts name it as canonical instead.",
 )
 _FILTER = Reason(
     "filter",
