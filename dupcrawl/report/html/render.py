@@ -25,6 +25,7 @@ from dupcrawl.report.html.digest import BANDS, Digest
 from dupcrawl.report.html.packing import Block, pack
 from dupcrawl.report.html.selection import by_importance
 from dupcrawl.report.html.texts import pack_texts
+from dupcrawl.report.html.trend import trend_points
 from dupcrawl.report.policies import Policies
 from dupcrawl.report.steps import Steps
 from dupcrawl.report.unchecked import unchecked_urls
@@ -106,6 +107,7 @@ class Report:
             gaps=reasons_for_partial(summary),
             resumption=resumption(summary, out),
             first_tasks=FIRST_TASKS,
+            trend=trend_points(summary),
             stages=wording.forecast_stages(summary),
             policies=_policies(contents, summary),
             breakdown=contents.breakdown,
