@@ -11,6 +11,9 @@ from tests.support.audits import Audit
 from tests.support.exports import exported, records, sheets_of
 from tests.support.hostile_text import FORMULAS
 from tests.support.offline import ORIGIN
+from tests.support.pages import linking
+from tests.support.sites import article, page
+from tests.support.synthetic import audit_offline
 
 
 def test_the_workbook_has_every_url_of_every_task(varied, tmp_path):
@@ -84,3 +87,27 @@ def test_what_cannot_be_exported_gets_one_sentence_and_keeps_the_old_file(varied
         assert words in sentence
     assert {path.name for path in tmp_path.iterdir()} == {"damaged", "old.xlsx"}
     assert (tmp_path / "old.xlsx").read_text() == "old"
+
+
+def test_the_workbook_has_the_forecast_the_inventory_and_one_change_in_a_cell(tmp_path):
+    pages = {name: page(article(name)).replace("<title>Page", f"<title>{name}") for name in "abcdef"}
+    site = {f"/p/{name}{end}": content for name, content in pages.items() for end in ("", "?ref=x")}
+    site["/"] = linking(*site)
+    audit = audit_offline(tmp_path, site, sitemap=["/p/a?ref=x"])
+    sheets = sheets_of(exported(audit.out, tmp_path / "audit.xlsx"))
+    figures = {line[0]: line[1] for line in sheets["Overview"]}
+    assert (figures["Now"], figures["After all tasks"]) == (12, 0)
+
+    def policies(sheet, name):
+        lines = (line for line in records(sheets[f"{sheet}s"]) if line[sheet] == name)
+        return [(line["Pages"], line["Policy"], line["For pages"], line["Task"]) for line in lines]
+
+    assert policies("URL pattern", "/p/*") == [(12, "Canonical to another URL", 6, 1), ("", "No change", 6, "")]
+    assert policies("Parameter", "?ref") == [(6, "Canonical to another URL", 6, 1)]
+    own = next(line for line in records(sheets["URLs"]) if line["URL"] == f"{ORIGIN}/p/a?ref=x")
+    assert (own["What to do here"], own["URL to keep"]) == ("Name the URL to keep as its canonical.", f"{ORIGIN}/p/a")
+    related = [line for line in records(sheets["Related changes"]) if line["URL"] == own["URL"]]
+    assert [(line["Kind"], line["First place"]) for line in related] == [
+        ("Sitemap entry", f"{ORIGIN}/sitemap.xml"),
+        ("Link", f"{ORIGIN}/"),
+    ]

@@ -28,6 +28,13 @@ def test_a_long_text_without_a_rare_word_shows_only_its_changes():
     assert differences == [[word, "new "] for word in words[250::500]]
 
 
+def test_a_passage_that_only_moved_is_no_difference():
+    one, two = prose("one", 5), prose("two", 7)
+    pieces = list(diff_pieces(f"{one} {two} bath", f"{two} {one} york", whole=True))
+    assert marked(pieces) == [["bath ", "york "]]
+    assert pieces[0] == f"{one} {two} "
+
+
 def test_texts_past_the_limit_are_aligned_part_by_part(monkeypatch):
     monkeypatch.setattr(limits, "WORDS_ALIGNED", 3)
     assert marked(diff_pieces("a b c d e f g", "a x c d y f g h")) == [["b ", "x "], ["e ", "y "], ["", "h "]]

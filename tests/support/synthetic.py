@@ -68,12 +68,14 @@ def near_rows(cluster, **fields):
         yield row(url, found, near_duplicate_cluster_id=name, **near, **fields)
 
 
-def audit_offline(out, site, sites=(offline.ORIGIN,), clicks=None, **given):
+def audit_offline(out, site, sites=(offline.ORIGIN,), clicks=None, sitemap=(), **given):
     """A whole output folder for `site`, whose keys are paths or URLs, without a server."""
     options = Options().updated({"start": " ".join(sites), **given})
     stages = Stages.of(options)
     records = [offline._record(QueuedUrl(offline.whole(path), depth=1), reply, stages) for path, reply in site.items()]
     notes = [Note(Topic.SITE, site_of(f"{origin}/")) for origin in sites]
+    if sitemap:
+        notes.append(Note(Topic.SITEMAP, offline.whole("/sitemap.xml"), [[offline.whole(path)] for path in sitemap]))
     if clicks:
         notes.append(Note(Topic.TRAFFIC, "", [[offline.whole(path), count, 0] for path, count in clicks.items()]))
     with closing(open_database(out / "crawl.sqlite")) as database:

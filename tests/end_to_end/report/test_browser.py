@@ -9,9 +9,11 @@ from playwright.sync_api import expect
 from tests.end_to_end.report.browsing import go, rows, url_address, walk
 from tests.end_to_end.report.unchecked import unchecked_in
 from tests.support.audits import Audit, audited, dupcrawl
+from tests.support.generated_sites import Page, cards
 from tests.support.hostile_text import HOSTILE_PATH, HOSTILE_TITLE
 from tests.support.offline import ORIGIN
-from tests.support.sites import article, page, prose
+from tests.support.pages import linking
+from tests.support.sites import Reply, article, page, prose
 from tests.support.synthetic import audit_offline
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark"}
@@ -95,6 +97,29 @@ def test_back_returns_to_the_filters_the_page_and_the_place(view, varied):
     assert (rows(tab), tab.evaluate("scrollY")) == (listed, position)
     tab.go_back()
     expect(tab.locator("#verdict")).to_be_visible()
+
+
+def test_groups_begin_with_the_critical_and_sort_by_a_heading(view, varied):
+    tab = view(varied, "#view=groups")
+    assert rows(tab)[0][1] == "Critical Exact duplicates"
+    for size in ("60 URLs", "2 URLs"):
+        tab.get_by_role("button", name="Size").click()
+        assert rows(tab)[0][3] == size
+    tab.reload()
+    expect(tab.locator("th[aria-sort=ascending]")).to_have_text("Size")
+
+
+def test_a_task_shows_its_disallow_lines_and_a_404_the_pages_that_link_to_it(view, tmp_path):
+    items = [f"/product/{name}" for name in ("axe", "saw", "rake")]
+    site = {path: page(article(path)) for path in items} | {"/gone": Reply(status=404), "/post": linking("/gone")}
+    for query, shown in {"": items, "?sort=price": items[::-1], "?color=red": items[:2]}.items():
+        site[f"/shop{query}"] = Page("Shop", cards(shown)).html()
+    audit = audit_offline(tmp_path, site)
+    task = next(task for task in audit.summary["tasks"] if task["disallow"])
+    tab = view(audit, f"#task={task['task_id']}")
+    assert tab.inner_text("#drawn pre").splitlines() == [f"Disallow: {pattern}" for pattern in task["disallow"]]
+    go(tab, url_address(f"{ORIGIN}/gone"))
+    expect(tab.locator("section", has_text="Pages that link to it").get_by_role("link")).to_have_text(["/post"])
 
 
 def test_a_task_says_what_to_do_on_each_url_and_copies_them_all(view, varied):

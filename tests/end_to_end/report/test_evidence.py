@@ -9,7 +9,7 @@ from tests.end_to_end.report.browsing import go, rows, url_address
 from tests.support.offline import ORIGIN
 from tests.support.pages import link_to
 from tests.support.products import SHARED
-from tests.support.sites import article, page, prose
+from tests.support.sites import NOINDEX, article, links, page, prose
 from tests.support.synthetic import audit_offline
 
 
@@ -26,6 +26,17 @@ def test_both_sides_of_a_diff_are_named_chosen_and_kept_in_the_address(view, dem
         expect(tab.locator(".diff del")).to_have_text(["york", "york", "two", "york"])
         expect(tab.locator(".diff ins")).to_have_text(["dundee", "dundee", "three", "dundee"])
         tab.reload()
+
+
+def test_paragraphs_that_only_moved_are_not_marked(view, tmp_path):
+    one, two = (f"<p>{prose(name, 12)}</p>" for name in ("one", "two"))
+    audit = audit_offline(tmp_path, {"/a": page(f"{one}{two}<p>Bath</p>"), "/b": page(f"{two}{one}<p>York</p>")})
+    tab = view(audit, group_of(audit, "/a"))
+    assert [words.strip(" .") for words in tab.locator(".diff del, .diff ins").all_inner_texts() if words != "."] == [
+        "bath",
+        "york",
+    ]
+    expect(tab.locator("#drawn")).to_contain_text("have only moved")
 
 
 def test_a_script_without_spaces_is_compared_by_character(view, varied):
@@ -83,6 +94,26 @@ def test_shared_text_is_marked_by_source_and_a_twin_is_none(view, tmp_path):
     expect(tab.locator(".excerpt mark")).to_contain_text(
         [f"2{prose('one', 3).lower()[:-1]}", f"1{prose('two', 4).lower()[:-1]}"]
     )
+
+
+def test_each_copy_is_shown_once_with_its_best_original(view, tmp_path):
+    other, post = "https://other.test", article("post", 12)
+    site = {
+        "/post": page(post),
+        "/post?replytocom=1": page(f"{post}<p>Reply to Ann</p>", link_to(f"{ORIGIN}/post")),
+        "/a-tag": page(post, NOINDEX),
+        "/essay": page(article("essay", 12)),
+        f"{other}/copy": page(post, around=links(f"{ORIGIN}/post")),
+        f"{other}/copy?replytocom=2": page(f"{post}<p>Reply to Bob</p>", link_to(f"{other}/copy")),
+        f"{other}/padded": page(f"{article('essay', 12)}<p>{prose('padding', 30)}</p>"),
+    }
+    tab = view(audit_offline(tmp_path, site, sites=(ORIGIN, other)), "#view=copies")
+    assert [(original.split()[0], copy.split()[0], credit) for original, copy, _, credit in rows(tab)] == [
+        ("/post", f"{other}/copy", "By link"),
+        ("/essay", f"{other}/padded", "No credit"),
+    ]
+    go(tab, url_address(f"{other}/padded"))
+    expect(tab.locator("#drawn .dot")).to_have_text("Text also on another site")
 
 
 def test_copies_on_another_site_show_how_much_the_credit_and_the_passages(view, two_sites):
