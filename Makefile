@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c requirements.txt -c requirements-dev.txt
 
-.PHONY: install audit demo test quick lint scrapyd deploy bench bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers pins
+.PHONY: install audit demo test quick lint scrapyd deploy bench bench-migration bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers pins
 
 install: $(VENV)/.base
 
@@ -39,9 +39,9 @@ scrapyd: $(VENV)/.scrapyd
 deploy: $(VENV)/.scrapyd
 	"$(BIN)/scrapyd-deploy" $(TARGET)
 
-bench: bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers
+bench: bench-migration bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers
 
-bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers: bench-%: $(VENV)/.bench
+bench-migration bench-million bench-nightly bench-peers bench-rewrites bench-scaling bench-workers: bench-%: $(VENV)/.bench
 	"$(BIN)/python" -m compileall -q dupcrawl
 	"$(BIN)/python" -m benchmarks.$* $(ARGS)
 

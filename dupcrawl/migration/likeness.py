@@ -10,10 +10,10 @@ from urllib.parse import unquote
 
 from dupcrawl.content.shingles import words
 from dupcrawl.migration.pages import Page
-from dupcrawl.urls import path_and_query
+from dupcrawl.urls import path_and_query, split
 
 _ITEMS, _TITLE, _URL = "items", "title", "URL"
-_IMPORTANCE = {_ITEMS: 2, _TITLE: 1, _URL: 1}
+_IMPORTANCE = {_ITEMS: 3, _TITLE: 2, _URL: 2}
 _MOST_HOLDERS = 50  # a commoner word or item names no candidates
 _CANDIDATES = 10
 _ALIKE = 0.5
@@ -72,6 +72,7 @@ class Likeness:
             _URL: _Trait(*((url_words(page.url) for page in side) for side in (old, new))),
         }
         self._targets = {page: self._marks(page) for page in targets}
+        self._by_path = {path_and_query(page.url): page for page in reversed(self._targets)}
         self._holders: dict[tuple[str, Hashable], list[Page]] = defaultdict(list)
         for page, marks in self._targets.items():
             for name in self._traits:
@@ -93,12 +94,16 @@ class Likeness:
                         votes[holder].append(vote)
         # Sets have no fixed order, so sums are exact and ties go by the URL.
         likely = nlargest(_CANDIDATES, votes, lambda other: (math.fsum(votes[other]), -len(other.url), other.url))
-        guesses = (self._compare(marks, other) for other in likely)
+        # A filtered list is nearer to its plain list than its URL's words say.
+        in_place = self._by_path.get(path_and_query(page.url)) or self._by_path.get(split(page.url).path)
+        guesses = (self._compare(marks, other, other is in_place) for other in filter(None, [in_place, *likely]))
         return max((guess for guess in guesses if guess.alike), key=lambda guess: guess.score, default=None)
 
-    def _compare(self, marks: dict[str, set[Hashable]], other: Page) -> Guess:
+    def _compare(self, marks: dict[str, set[Hashable]], other: Page, is_in_place: bool) -> Guess:
         theirs = self._targets[other]
         likeness = {name: self._traits[name].likeness(marks[name], theirs[name]) for name in marks if marks[name]}
+        if is_in_place:
+            likeness[_URL] = 1.0
         score = sum(_IMPORTANCE[name] * likeness[name] for name in likeness) / sum(
             map(_IMPORTANCE.__getitem__, likeness)
         )

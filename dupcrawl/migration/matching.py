@@ -7,13 +7,15 @@ from tempfile import TemporaryFile
 from dupcrawl.analysis.gather_facts import Announce
 from dupcrawl.errors import ArgumentError
 from dupcrawl.migration.likeness import Likeness, url_words
-from dupcrawl.migration.moves import Move
+from dupcrawl.migration.moves import Move, MoveKind
 from dupcrawl.migration.pages import AuditedPages, Page
 from dupcrawl.migration.text_search import Found, Holder, ShingleFile, TextSearch
 from dupcrawl.model import Outcome
 from dupcrawl.report.wording import counted
 from dupcrawl.shortening import listed
-from dupcrawl.urls import path_and_query, site_of
+from dupcrawl.urls import path_and_query, site_of, split, without_query
+from dupcrawl.urls.differences import plain_path
+from dupcrawl.urls.parameters import without_tracking
 
 # Shares of an old page's text.
 _HELD = 0.2
@@ -26,6 +28,7 @@ _TIE = 0.98
 _LIKELY, _LIKELY_DESPITE_TEXT = 0.3, 0.6
 _COPIES_COMPARED = 50
 _PAGES_PER_ANNOUNCEMENT = 20_000
+_ONLY_SHARED_TEXT = "Only the text that it shares with other old pages is there."
 
 
 def match(old: AuditedPages, new: AuditedPages, announce: Announce) -> list[Move]:
@@ -36,11 +39,12 @@ def match(old: AuditedPages, new: AuditedPages, announce: Announce) -> list[Move
         raise ArgumentError("The two audits have no text in common; name the old site's audit, then the new site's.")
     announce("Matching the rest by items, title and URL")
     _guess_the_rest(moves, old, targets)
+    _send_copies_along(moves, old)
     # A copy or a redirect goes along with its page, and is not merged with it.
-    sources = Counter(move.new for move in moves if move.old.is_indexable and not move.doubt)
+    proposed = Counter(move.new for move in moves if move.old.is_indexable)
+    sure = Counter(move.new for move in moves if move.old.is_indexable and not move.doubt)
     for move in moves:
-        if move.new:
-            move.is_merged = move.old.is_indexable and sources[move.new] - (not move.doubt) > 0
+        move.is_merged = move.old.is_indexable and (proposed if move.doubt else sure)[move.new] > 1
         move.doubt = move.doubt or _doubt_about_addresses(move, new)
     return sorted(moves, key=lambda move: (-move.clicks, move.old.url))
 
@@ -101,55 +105,74 @@ def _match_texts(old: AuditedPages, targets: _Targets, announce: Announce) -> li
         for done, page in enumerate(pages):
             if done % _PAGES_PER_ANNOUNCEMENT == 0:
                 announce(f"Matching {counted(len(pages), 'old URL')} by text" + (f": {done:,} done" if done else ""))
-            moves.append(_move_of(page, old.landing(page.url) in old.homes, search, targets))
-    _doubt_variants(moves)
-    return [move for move, _ in moves]
+            moves.append(_move_of(page, _is_root(page, old), search, targets))
+    return moves
 
 
-def _move_of(page: Page, is_home: bool, search: TextSearch, targets: _Targets) -> tuple[Move, bool]:
-    """The move, and whether the new page lacks what sets this one apart from other old pages."""
-    in_place = targets.at_path_of(page)
-    if is_home and not (in_place and in_place in targets.audit.homes):
-        in_place = min(targets.audit.homes, key=lambda home: _distance(page, home), default=in_place)
+def _is_root(page: Page, old: AuditedPages) -> bool:
+    """The main site's `/`, also as `/index.html` or with tracking parameters."""
+    url = without_tracking(page.url)
+    return not plain_path(url) and not split(url).query and site_of(url) == site_of(old.origin)
+
+
+def _home_for(page: Page, targets: _Targets) -> Page | None:
+    def distance(home: Page) -> tuple[bool, bool, str]:
+        return site_of(home.url) != site_of(page.url), split(home.url).origin != targets.audit.origin, home.url
+
+    return min(targets.audit.homes, key=distance, default=None)
+
+
+def _move_of(page: Page, is_root: bool, search: TextSearch, targets: _Targets) -> Move:
+    """The old site's root leads to the new one's, whatever their texts."""
+    in_place = (_home_for(page, targets) if is_root else None) or targets.at_path_of(page)
     stays = in_place is not None and in_place.url == page.url
     if page.text is None:
-        return Move(page, in_place if stays or is_home else None, None), False
+        return Move(page, in_place if stays or is_root else None, None)
     found = search.find(page.text, [in_place.text] if in_place and in_place.text is not None else [])
-    places = {holder.text: targets.with_text(holder.text, page) for holder in found.holders}
     at_path = next((holder for holder in found.holders if in_place and holder.text == in_place.text), None)
-    share_in_place = at_path.share if at_path else 0.0
-    if in_place and (is_home or (stays and page.has_little_text and in_place.is_indexable)):
-        return Move(page, in_place, share_in_place), False
-    if in_place and stays and in_place.is_indexable and share_in_place >= _HELD:
-        is_held = share_in_place >= _SURELY_HELD
-        return Move(page, in_place, share_in_place, None if is_held else "Little of its text is still there."), False
+    share = at_path.share if at_path else 0.0
+    if in_place and (in_place.is_indexable or (stays and not page.is_indexable) or is_root):
+        if is_root or (page.has_little_text and (stays or share >= _NEARLY_ALL)):
+            return Move(page, in_place, share)
+        if stays and share >= _HELD:
+            return Move(page, in_place, share, None if share >= _SURELY_HELD else "Little of its text is still there.")
+    move = _move_by_text(page, found, at_path, targets)
+    return Move(page, in_place, share, "The URL stays, but has another text.") if stays and not move.new else move
 
+
+def _move_by_text(page: Page, found: Found, at_path: Holder | None, targets: _Targets) -> Move:
+    places = {holder.text: targets.with_text(holder.text, page) for holder in found.holders}
     holders = [holder for holder in found.holders if _may_take(places[holder.text], holder, targets)]
+    if not holders:
+        return Move(page, None, 0.0)
     parts = list(_parts(Found(holders, found.weights)))
-    is_split = len(parts) > 1 and sum(part.share for part in parts[1:]) >= _HELD
-    if not (holders and (holders[0].share >= _HELD or (is_split and sum(p.share for p in parts) >= _SURELY_HELD))):
-        return _without_own_text(page, in_place if stays else None, share_in_place, holders, places), False
+    is_split = sum(part.share for part in parts[1:]) >= _HELD
+    if holders[0].share < _HELD and not (is_split and sum(part.share for part in parts) >= _SURELY_HELD):
+        similar = max(holders, key=lambda holder: holder.plain_share)
+        if similar.plain_share < _NEARLY_ALL:
+            return Move(page, None, holders[0].share)
+        return Move(page, places[similar.text], similar.share, _ONLY_SHARED_TEXT)
 
     best, *others = _ranked(holders, places, at_path)
-    is_split = is_split and best is parts[0]
-    move = Move(page, places[best.text], best.share)
-    if is_split:
+    new_page = places[best.text]
+    move = Move(page, new_page, best.share)
+    if is_split and best is parts[0]:
         move.other_parts = tuple(places[part.text] for part in parts[1:])
     if page.has_little_text:
         move.doubt = "It has little text of its own to go by."
     elif best.share < _SURELY_HELD:
-        move.doubt = "Its text is spread over several pages." if is_split else "Little of its text is there."
-    elif move.new in targets.audit.homes:
+        move.doubt = "Its text is spread over several pages." if move.other_parts else "Little of its text is there."
+    elif new_page in targets.audit.homes:
         move.doubt = "Its text is on the home page."
-    elif move.new and move.new.is_listing:
+    elif best is at_path:
+        return move
+    elif new_page.is_listing:
         move.doubt = "Its text is on a page that lists others."
-    elif others and not is_split and best is not at_path and _is_tie(best, others[0], places):
+    elif best.lacks_own_text:  # as a product that was dropped finds its sibling
+        move.doubt = _ONLY_SHARED_TEXT
+    elif others and _is_tie(best, others[0], places):
         move.doubt = f"{places[others[0].text].url} holds its text as well."
-    return move, best.lacks_own_text
-
-
-def _distance(old: Page, home: Page) -> tuple[bool, bool, int, str]:
-    return site_of(home.url) != site_of(old.url), not home.is_indexable, len(home.url), home.url
+    return move
 
 
 def _may_take(page: Page, holder: Holder, targets: _Targets) -> bool:
@@ -197,27 +220,6 @@ def _is_tie(best: Holder, second: Holder, places: dict[int, Page]) -> bool:
     return _standing(places[best.text]) == _standing(places[second.text]) and _fit(second) >= _TIE * _fit(best)
 
 
-def _without_own_text(
-    page: Page, stayed: Page | None, share_in_place: float, holders: list[Holder], places: dict[int, Page]
-) -> Move:
-    if stayed:
-        return Move(page, stayed, share_in_place, "The URL stays, but has another text.")
-    similar = max(holders, key=lambda holder: holder.plain_share, default=None)
-    if similar and similar.plain_share >= _NEARLY_ALL:
-        return Move(
-            page, places[similar.text], similar.share, "Only the text that it shares with other pages is there."
-        )
-    return Move(page, None, holders[0].share if holders else 0.0)
-
-
-def _doubt_variants(moves: list[tuple[Move, bool]]) -> None:
-    """A product that was dropped has most of its text on its sibling's new page."""
-    sources = Counter(move.new for move, _ in moves if move.old.is_indexable)
-    for move, lacks_own_text in moves:
-        if lacks_own_text and move.old.is_indexable and sources[move.new] > 1:
-            move.doubt = move.doubt or "What sets it apart from similar pages is not there."
-
-
 def _guess_the_rest(moves: list[Move], old: AuditedPages, targets: _Targets) -> None:
     """Lists are compared by where their items went. A page whose text is gone may have been rewritten."""
     unsettled = [move for move in moves if not move.new or (move.doubt and move.old.has_little_text)]
@@ -243,13 +245,28 @@ def _guess_the_rest(moves: list[Move], old: AuditedPages, targets: _Targets) -> 
         if move.new and not page.is_listing and (move.share or 0) >= _NEARLY_ALL:
             continue
         guess = likeness.guess(page)
-        if guess and guess.score >= (_LIKELY if is_textless else _LIKELY_DESPITE_TEXT):
+        if page in old.homes and not move.new and (home := _home_for(page, targets)):
+            move.new, move.doubt = home, "It was a home page, or led to one."
+        elif guess and guess.score >= (_LIKELY if is_textless else _LIKELY_DESPITE_TEXT):
             if guess.page is not move.new:
                 move.new, move.share, move.other_parts = guess.page, None, ()
             why = "It has little text of its own" if is_textless else "Its text was not found"
             move.doubt = f"{why}, so it was matched by its {listed(guess.alike)}."
         elif is_textless and not move.new:
             move.doubt = "It has little text of its own, and no new page has like items, title or URL."
+
+
+def _send_copies_along(moves: list[Move], old: AuditedPages) -> None:
+    """An old redirect or copy goes where its page goes, unless its URL stays."""
+    of_pages = {move.old: move for move in moves if move.old.is_indexable}
+    of_texts = {page.text: of_pages[page] for page in sorted(of_pages, key=lambda page: page.is_preferred)}
+    for move in moves:
+        page = move.old
+        if page.is_indexable or page.text is None or move.kind == MoveKind.SAME or _is_root(page, old):
+            continue
+        if leader := of_pages.get(old.landing(page.url) or page) or of_texts.get(page.text):
+            move.new, move.share, move.other_parts = leader.new, leader.share, leader.other_parts
+            move.doubt = "It led to the home page, or repeated it." if leader.old in old.homes else leader.doubt
 
 
 def _doubt_about_addresses(move: Move, new: AuditedPages) -> str | None:
@@ -260,6 +277,8 @@ def _doubt_about_addresses(move: Move, new: AuditedPages) -> str | None:
         return "Its text may be on a page that the new audit could not read." if new.is_partial else None
     if move.new.outcome == Outcome.PAGE and not move.new.is_indexable and move.old.is_indexable:
         return "The new page is noindex, or names another as its canonical."
-    if there and there.is_live and there is not move.new and there.text != move.new.text:
-        return "The new site has another page at the old URL, which a redirect would hide."
+    if there and there.is_live and there is not move.new:
+        return "The new site has a page at the old URL, which a redirect would hide."
+    if move.new.url == without_query(move.old.url) and move.new.url != without_tracking(move.old.url):
+        return "Only its query goes, which visitors may still need."
     return None

@@ -1,11 +1,11 @@
 """What a migration needs to know of one audit. Texts stay in its file until they are asked for."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import orjson
 
 from dupcrawl.errors import ArgumentError
@@ -118,10 +118,9 @@ class AuditedPages:
         by_key = {key_of(url): url for url in self.by_url}
         for url, reading in self._store.readings():
             page = self.by_url.get(url)
-            if page and page.has_little_text and (reading.items or page.is_listing):
-                # Version 1.1 kept no items. A list's links include them.
-                keys = np.frombuffer(reading.items, np.int64) if reading.items else self._store.links(key_of(url))
-                landings = (self.landing(by_key[key]) for key in keys.tolist() if key in by_key)
+            if page and page.has_little_text and reading.items:
+                keys = array("q", reading.items)
+                landings = (self.landing(by_key[key]) for key in keys if key in by_key)
                 yield page, {item for item in landings if item and item is not page}
 
     def clicks_without_a_row(self) -> int:

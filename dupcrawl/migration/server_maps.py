@@ -23,6 +23,7 @@ _REQUEST = (
     rf"(?:(?:(?<=\?)|&)(?<dupcrawl_tracking>{_TRACKING}(?:&{_TRACKING})*))?"
 )
 _TRACKING_AT_THE_END = re.compile(rf"(?:^|&){_TRACKING}(?:&{_TRACKING})*$")
+_END_OF_HOST = r"\.?(?::(?:80|443))?$"
 _ESCAPE = re.compile("%[0-9A-F]{2}")
 _BARE_IN_PATHS, _BARE_IN_QUERIES = "|^", "|^{}`\\"
 
@@ -55,12 +56,11 @@ class RedirectTable(NamedTuple):
 def redirect_table(moves: Collection[Move], new_pages: Iterable[Page]) -> RedirectTable:
     """A move that no server can take is marked for review."""
     ruled = {move: move.new.url for move in moves if move.new and move.kind != MoveKind.SAME and not move.doubt}
-    # A new page that only is a copy of the target may be redirected.
-    staying = {page.url for page in new_pages if page.is_live}.difference(move.old.url for move in ruled)
-    staying.update(ruled.values(), (move.old.url for move in moves if move not in ruled and move.doubt))
+    staying = {page.url for page in new_pages if page.is_live}
+    staying.update(move.old.url for move in moves if move not in ruled)
     hosts = _named_hosts([move.old.url for move in moves], [move.old.url for move in ruled], staying)
     left_alone = {_key(url, hosts) for url in staying}
-    all_keys = left_alone.union(_key(move.old.url, hosts) for move in moves)
+    all_keys = left_alone.union(_key(move.old.url, hosts) for move in ruled)
     paths_with_queries = {key.partition("?")[0] for key in all_keys if not key.endswith("?")}
     targets: dict[str, str] = {}
     only_change_scheme = 0
@@ -81,15 +81,17 @@ def redirect_table(moves: Collection[Move], new_pages: Iterable[Page]) -> Redire
 
 def _named_hosts(old_urls: list[str], sources: list[str], staying: set[str]) -> set[str]:
     """The old hosts besides the main one, and new ones where a rule for that would catch a page."""
-    counts = Counter(split(url).host for url in old_urls)
+    counts = Counter(split(url).authority for url in old_urls)
     main = max(sorted(counts), key=counts.__getitem__)
-    paths = {parts.path for parts in map(split, sources) if parts.host == main}
-    return {*counts, *(parts.host for parts in map(split, staying) if parts.path in paths)} - {main}
+    paths = {parts.path for parts in map(split, sources) if parts.authority == main}
+    return {*counts, *(parts.authority for parts in map(split, staying) if parts.path in paths)} - {main}
 
 
 def _key(url: str, hosts: Collection[str]) -> str:
     parts = split(url)
-    return f"{parts.host if parts.host in hosts else ''}{parts.path}?{_TRACKING_AT_THE_END.sub('', parts.query)}"
+    return (
+        f"{parts.authority if parts.authority in hosts else ''}{parts.path}?{_TRACKING_AT_THE_END.sub('', parts.query)}"
+    )
 
 
 def _spellings(key: str) -> list[str]:
@@ -124,7 +126,8 @@ map_hash_bucket_size 8192;
 map_hash_max_size {max(2048, 4 * max(len(by_query), len(by_path)))};
 # The only way to write a dollar sign in a value.
 geo $dupcrawl_dollar {{ default "$"; }}
-map "//$host" $dupcrawl_host {{ default "";{hosts} }}
+map $http_host $dupcrawl_authority {{ default $host; "~^(.+?){_END_OF_HOST}" $1; }}
+map "//$dupcrawl_authority" $dupcrawl_host {{ default "";{hosts} }}
 map "$request_method $request_uri" $dupcrawl_page {{
     "~{_REQUEST}$" "$dupcrawl_host$dupcrawl_path";
 }}
@@ -198,7 +201,7 @@ def apache_rules(table: RedirectTable) -> str:
     ]
     for host in table.hosts:
         lines += [
-            rf'RewriteCond "%{{HTTP_HOST}}" "^\Q{host}\E\.?(?::\d+)?$" [NC]',
+            rf'RewriteCond "%{{HTTP_HOST}}" "^\Q{host}\E{_END_OF_HOST}" [NC]',
             f'RewriteRule "^" "-" [E=DUPCRAWL_PAGE:{host}{page}]',
         ]
     too_long = [(key, target) for key, target in _entries(table) if not _fits_a_line(key, target)]

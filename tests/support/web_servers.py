@@ -15,7 +15,7 @@ class WebServer(NamedTuple):
 
 
 @contextmanager
-def nginx(root, rules=None, port=None):
+def nginx(root, rules=None, port=None, maps=None):
     program, port = require("nginx"), port or free_port()
     with public_folder() as folder:
         temporary = "".join(
@@ -27,6 +27,7 @@ def nginx(root, rules=None, port=None):
             http {{
                 access_log off; keepalive_requests 100000; {temporary}
                 types {{ text/html html; text/xml xml; }}
+                {f"include {maps};" if maps else ""}
                 server {{ listen 127.0.0.1:{port}; root "{root}"; {f"include {rules};" if rules else ""} }}
             }}""")
         with running([program, "-e", folder / "log", "-c", folder / "nginx.conf"], port):
