@@ -52,7 +52,8 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
 def thin_content(page: Visit, facts: Facts) -> Hit | None:
     if not facts.site.is_thin(page):
         return None
-    is_index = page in facts.site.listings  # its links are its content
+    # A list's links are its content, and its last page is short by chance.
+    is_index = page in facts.site.listings or facts.lists.pagers.is_later(page)
     return Hit({"length": facts.site.length(page)}, facts.rivalry.competes(page) and not is_index)
 
 

@@ -1,11 +1,10 @@
 """What the dry run leaves open waits for someone to write or decide something."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.references.hreflang import Fault
-from dupcrawl.analysis.structure.list_items import have_one_heading
 from dupcrawl.model import Finding, Kind, Outcome, Severity, Visit
 from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Action, Rule
@@ -44,9 +43,9 @@ _OTHER_LANGUAGE = _advice(
     "other_language",
     "Pages in {details} repeat {form}",
     "Search engines take them for duplicates, and may show a visitor the wrong version or none.",
-    "Translate these pages. An article that will stay untranslated should name its original as canonical, and be left "
-    "out of hreflang and sitemaps; leave home pages and lists, which change with their items. Where the text is meant "
-    "to be the same, as for two countries, have the versions name each other with hreflang. Do not redirect them.",
+    "Translate these pages, or of a list its items. Where the text is meant to be the same, as for two countries, have "
+    "the versions name each other with hreflang. An article or product that will never be translated should name its "
+    "original as canonical instead, and be left out of hreflang and sitemaps. Do not redirect them.",
     "Translate the text, or have this page and the target name each other with hreflang.",
     "other_language",
 )
@@ -199,6 +198,7 @@ class Waiting:
             return
         self.preferred[cluster.id] = preferred, _ = self._directions.choose(staying)
         stems = Counter(map(without_last_word, {name_of(page.url) for page in pages}))
+        namesakes = Counter(map(self._name, pages))
         by_address = {
             facts.sections.without_language(page.url): page
             for page in staying
@@ -216,7 +216,8 @@ class Waiting:
             elif cluster.kind == ClusterKind.REWRITTEN:
                 yield Change(page, Reason.of(RULES[code]), preferred.url)
             elif local:
-                yield self._beside(page, local, stems[without_last_word(name_of(page.url))], len(pages))
+                variants = stems[without_last_word(name_of(page.url))]
+                yield self._beside(page, local, variants, namesakes[self._name(page)], len(pages))
             else:
                 yield self._in_other_edition(page, by_address.get(facts.sections.without_language(page.url), preferred))
 
@@ -235,7 +236,7 @@ class Waiting:
         code = self._facts.hreflangs.code_of(page.url) or page.language
         return f"the main section ({code.lower()})" if code else "the main section"
 
-    def _beside(self, page: Visit, preferred: Visit, variants: int, size: int) -> Change:
+    def _beside(self, page: Visit, preferred: Visit, variants: int, namesakes: int, size: int) -> Change:
         facts = self._facts
         if facts.rivalry.is_shown_by(preferred, page):
             return Change(page, _FULL_TEXT, preferred.url)
@@ -243,10 +244,13 @@ class Waiting:
             return Change(page, _SAME_ITEMS, preferred.url)
         if 1 < variants < _SMALLEST_FARM and "?" not in page.url:
             return Change(page, _VARIANTS, preferred.url)
-        has_its_name = page.reading and page.reading.heading and have_one_heading(page, preferred)
-        if size <= _MOST_REPUBLISHED and has_its_name and page.title == preferred.title:
+        has_heading = page.reading and page.reading.heading
+        if has_heading and namesakes <= _MOST_REPUBLISHED and self._name(page) == self._name(preferred):
             return Change(page, _PUBLISHED_TWICE, preferred.url)
         return Change(page, _FARM if size >= _SMALLEST_FARM else _SIMILAR, preferred.url)
+
+    def _name(self, page: Visit) -> Hashable:
+        return page.title, page.reading and page.reading.heading, self._facts.sections.language(page)
 
     def _for_site(self, finding: Finding) -> list[Change]:
         """With the pages that show it, or else with the site's own address."""

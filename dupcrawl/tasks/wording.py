@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from dupcrawl.analysis.facts import Facts
 from dupcrawl.rules.rule import Action, Advice
-from dupcrawl.shortening import clipped, listed
+from dupcrawl.shortening import CUT, clipped, listed
 from dupcrawl.tasks import moves
 from dupcrawl.tasks.moves import Move
 from dupcrawl.tasks.task import Change, Reason
@@ -17,6 +17,7 @@ from dupcrawl.urls.parameters import ROUTING_PARAMETERS
 
 LONGEST_TITLE = 120
 _LONGEST_NAME = 70
+_SHORT_NAME = 30
 _MOST_NAMED = (4, 3, 2, 1)  # until the title fits
 _FEW_FORMS = 2
 _MOST_FORMS = 8
@@ -41,7 +42,7 @@ def advise(reason: Reason, changes: list[Change], covers_template: bool, facts: 
     counts = Counter(detail for change in leaders for detail in set(change.details))
     details = sorted(counts, key=lambda detail: (-counts[detail] if detail.startswith("?") else 0, detail)) or forms
 
-    def slots(most: int) -> dict[str, str]:
+    def slots(forms: list[str], most: int) -> dict[str, str]:
         urls = _listed(forms, most)
         is_placed = len(forms) <= _MOST_FORMS and forms != [_ANYWHERE]
         return {
@@ -56,9 +57,19 @@ def advise(reason: Reason, changes: list[Change], covers_template: bool, facts: 
             "these": "every such URL" if covers_template else "these URLs",
         }
 
-    titles = [reason.title.format(**slots(most)) for most in _MOST_NAMED]
-    title = next((title for title in titles if len(title) <= LONGEST_TITLE), clipped(titles[-1], LONGEST_TITLE - 1))
-    return Advice(title, reason.why, reason.how.format(**slots(2 * _MOST_NAMED[0])))
+    folders = list(dict.fromkeys(map(_in_its_folder, forms)))
+    titles = [reason.title.format(**slots(named, most)) for named in (forms, folders) for most in _MOST_NAMED]
+    whole = (title for title in titles if len(title) <= LONGEST_TITLE and CUT not in title)
+    title = next(whole, clipped(titles[-1], LONGEST_TITLE - 1))
+    return Advice(title, reason.why, reason.how.format(**slots(forms, 2 * _MOST_NAMED[0])))
+
+
+def _in_its_folder(form: str) -> str:
+    """For a name that is too long for a title: its folder, or at the top its first word."""
+    if len(unquote(form)) <= _SHORT_NAME:
+        return form
+    folder, _, name = form.partition("?")[0].rstrip("/").rpartition("/")
+    return f"{folder}/*" if folder else f"/{name.partition('-')[0]}*"
 
 
 def spelled(move: Move, side: str) -> str:

@@ -172,6 +172,11 @@ def test_a_page_never_gives_way_to_the_list_that_shows_it_alone(path):
     assert audit.tasks[0]["title"].startswith("Lists print their items in full")
 
 
+def test_a_list_that_shows_one_bare_title_is_told_to_write_nothing():
+    html = headed_by_its_first_item("A", GOODS[0]).replace(prose(GOODS[0]), "June 2024")
+    assert with_goods({"/tag/a": html}).tasks == []
+
+
 def test_two_tags_of_one_item_are_not_one_list_at_two_addresses():
     audit = with_goods({f"/tag/{name}": headed_by_its_first_item(name, GOODS[0]) for name in "ab"})
     assert fates(audit) == {("noindex", "/tag/b")}

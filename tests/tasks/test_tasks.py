@@ -386,3 +386,7 @@ def test_a_title_names_the_routes_of_a_script_that_serves_the_whole_site():
     routes = ("contact", "returns")
     site = {f"/index.php?main_page={route}": page(f"<p>{route}</p>") for route in routes}
     assert titles(judged(site))[0].endswith(": /index.php?main_page=contact and /index.php?main_page=returns")
+
+
+def test_a_title_names_the_folder_of_a_path_that_it_would_have_to_cut():
+    assert titles(judged({f"/notes/{'very-' * 20}long": page("<p>Soon.</p>")}))[0].endswith(": /notes/*")

@@ -58,12 +58,13 @@ def find_sole_items(site: Site, patterns: UrlPatterns, overlap: TextOverlap, sto
 
     items = {}
     for page in site.pages:
-        if page in site.listings or site.is_thin(page) or not stands_among_lists(page):
+        if page in site.listings or not site.length(page) or not stands_among_lists(page):
             continue
         linked = (site.landing(site.by_key[key].url) for key in store.links(page.key).tolist() if key in site.by_key)
         candidates = sorted({other.url for other in linked if other and may_be_item(other, page)})[:_MOST_COMPARED]
         for url in candidates:
-            if overlap.share_held(page, site.visits[url]) >= _HELD_BY_THE_ITEM:
+            is_bare_title = site.is_thin(page) and len(candidates) == 1
+            if is_bare_title or overlap.share_held(page, site.visits[url]) >= _HELD_BY_THE_ITEM:
                 items[page] = site.visits[url]
                 break
     return items
