@@ -13,7 +13,7 @@ from dupcrawl.store.audits import find_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData
 from tests.support.builds import build
 from tests.support.offline import BLOCKED, ORIGIN, UNANSWERED
-from tests.support.sites import NOINDEX, Reply, article, canonical, links, page, prose, redirect
+from tests.support.sites import NOINDEX, Reply, article, canonical, links, page, prose, redirect, sitemap
 from tests.support.synthetic import audit_offline
 
 GONE = Reply("", 404)
@@ -137,6 +137,21 @@ def test_the_comment_gives_no_task_that_would_only_tidy_up_after_a_loss(diff):
     assert "- `/offer` leads to a page without its text" in comment
     assert "(`linked_redirect`)" in comment
     assert "### New:" not in comment
+
+
+def test_the_comment_does_not_have_a_noindex_site_clean_its_sitemap(diff):
+    site = SITE | {"/print/a": page(article("a"))}
+    listed = {"/sitemap.xml": Reply(sitemap(*site), type="application/xml")}
+    hidden = {path: html.replace("</head>", f"{NOINDEX}</head>") for path, html in site.items() if path != "/"}
+    comment = diff(site | listed, site | listed | hidden, "--markdown")[1]
+    assert "(`sitemap_not_canonical`)" in comment
+    assert "### New:" not in comment
+
+
+def test_the_comment_does_not_have_an_old_page_give_way_to_its_new_copy(diff):
+    comment = diff(SITE, SITE | {"/c": page(article("c"))}, "--markdown")[1]
+    assert "- `/c` is new, and repeats `/post/c`\n" in comment
+    assert "**Keep the older URL,**" in comment
 
 
 def test_text_from_a_site_stays_text_in_the_comment(diff):

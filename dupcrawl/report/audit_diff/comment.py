@@ -23,6 +23,10 @@ _ON_LOST_PAGES = (
     "**What to change:** Undo what took each page out of search, or redirect it permanently to the one that has its "
     "text. If it is meant to go, accept `lost_page` for it."
 )
+_ON_NEWER_ORIGINALS = (
+    "**Keep the older URL,** which searchers know, unless the page is meant to move. `report.html` does not know which "
+    "is older, and keeps the new one."
+)
 
 
 class Comment:
@@ -91,8 +95,14 @@ class Comment:
         for url, page in self._new.pages.items():
             before = old_pages[url].task_ids if url in old_pages else ()
             if url in at_fault or not (before or url in unseen):
-                for task_id in set(page.task_ids).difference(before, tidying if url in losses.lost else ()):
+                for task_id in set(page.task_ids).difference(before):
                     added[task_id].append(url)
+        for task_id in tidying & added.keys():
+            others = [url for url in added[task_id] if url not in losses.lost]
+            if 2 * len(others) < len(added[task_id]):
+                del added[task_id]
+            else:
+                added[task_id] = others
         return added
 
     def _task(self, task: TaskRow, added: list[str], is_known: bool) -> Iterator[str]:
@@ -102,13 +112,24 @@ class Comment:
         if added:
             yield _list([self._example(url) for url in added[:_EXAMPLES]], len(added))
         yield f"**What to change:** {_sentence(task['action'])}"
+        if any(map(self._gives_way_to_a_new_page, added)):
+            yield _ON_NEWER_ORIGINALS
 
     def _example(self, url: str) -> str:
-        original = self._new.preferred_url(url) if self._new.pages[url].is_copy else None
-        if original in (None, url):
+        original = self._original(url)
+        if original is None:
             return self._url(url)
-        is_older = url in self._old.pages and original not in self._old.pages
-        return f"{self._url(url)} repeats {self._url(str(original))}" + (", which is new" if is_older else "")
+        if self._gives_way_to_a_new_page(url):
+            return f"{self._url(original)} is new, and repeats {self._url(url)}"
+        return f"{self._url(url)} repeats {self._url(original)}"
+
+    def _original(self, url: str) -> str | None:
+        original = self._new.preferred_url(url) if self._new.pages[url].is_copy else None
+        return None if original == url else original
+
+    def _gives_way_to_a_new_page(self, url: str) -> bool:
+        original = self._original(url)
+        return original is not None and url in self._old.pages and original not in self._old.pages
 
     def _findings(self) -> Iterator[str]:
         changes, lost = self._comparison.changes, self._comparison.losses.lost
