@@ -123,8 +123,8 @@ def task_changes(before: TaskList, now: TaskList, is_whole: bool) -> list[TaskCh
 def _only_in(one: TaskList, other: TaskList) -> dict[str, int]:
     """For each task, how many URLs it has in `one` alone; 0 for a task of the whole site that `other` lacks.
 
-    A URL does not count if it only changed places with a task as grave, or if `other` had no answer for it or for the
-    page that it repeats.
+    A URL does not count if it only changed places with a task as grave or with the page that it repeats, or if `other`
+    had no answer for either.
     """
     unanswered = set(other["unanswered"])
     elsewhere: dict[int, set[int]] = defaultdict(set)  # by rank
@@ -133,7 +133,11 @@ def _only_in(one: TaskList, other: TaskList) -> dict[str, int]:
     counts = {}
     for task_id, task in one["tasks"].items():
         known = [_keys(other, task_id), unanswered, *(elsewhere[rank] for rank in range(_rank(task["severity"]) + 1))]
-        count = sum(kept not in unanswered and not any(key in keys for keys in known) for key, kept in task["urls"])
+        swapped = {(kept, key) for key, kept in other["tasks"][task_id]["urls"]} if task_id in other["tasks"] else set()
+        count = sum(
+            kept not in unanswered and (key, kept) not in swapped and not any(key in keys for keys in known)
+            for key, kept in task["urls"]
+        )
         if count or not (task["urls"] or task_id in other["tasks"]):
             counts[task_id] = count
     return counts

@@ -65,5 +65,8 @@ class Steps:
 def _in_a_clients_words(fix: Fix) -> str:
     if fix.action == Action.ADVICE:
         return fix.advice.replace("the target", "the URL to keep")
+    if fix.review:
+        words = _WORDS[fix.action][fix.target is None]
+        return f"Compare the two pages first. If they are one thing, {words[0].lower()}{words[1:]}"
     names_itself = fix.action == Action.CANONICAL and fix.target == fix.url
     return _WORDS[fix.action][fix.target is None or names_itself]

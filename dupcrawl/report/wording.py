@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from dupcrawl.analysis.duplicates.clusters import Cluster
@@ -45,6 +46,7 @@ ROLES = {
 }
 VERDICTS = {"fail": "Needs fixing", "incomplete": "Incomplete", "pass": "Passed"}
 NOTATION = "In an address, * stands for any part, and ?name for the parameter of that name."
+NOT_FORECAST = "The rest depends on tasks that need someone to write or decide, which cannot be forecast."
 PROBE_VARIANTS = {
     "missing_page": "A page that cannot exist",
     "scheme": "The other of http and https",
@@ -73,7 +75,7 @@ _RESOLUTIONS = {
 }
 _DONE = {
     "redirect": "Each URL answers with a permanent redirect, in one step, to its URL to keep.",
-    "canonical": "Each URL has one canonical, which names its URL to keep, or the URL itself if it has none.",
+    "canonical": "Each URL has one canonical, which names its URL to keep. Where none is given, it names itself.",
     "noindex": "Each URL has noindex, and robots.txt still lets search engines read it.",
     "remove": "Each URL answers 404 or 410.",
     "link": "No page links to these URLs any more.",
@@ -82,8 +84,8 @@ _DONE = {
     "references": "No canonical, sitemap entry or hreflang link names the old form of these URLs any more.",
     "advice": "The next audit no longer has this task, or what is left of it was accepted as intended.",
 }
-# A path, a parameter, or an ending such as -copy, without the punctuation after it.
-_ADDRESS = re.compile(r"(?<![^\s(])((?:[/?*]|-(?=\w))\S*?)(?=[,.:;)]*(?!\S))")
+# A path, a parameter, a host, or an ending such as -copy, without the punctuation after it.
+_ADDRESS = re.compile(r"(?<![^\s(])((?:[/?*]|-(?=\w)|https?://|[\w-]{2,63}\.(?=\w))\S*?)(?=[,.:;)]*(?!\S))")
 _LEFT_OUT_BY = {"robots": "robots.txt", "traps": "trap detection"}
 _SHARES = ("share", "shared_ratio", "similarity")
 _LABELS = {
@@ -96,12 +98,28 @@ _LABELS = {
     "final_url": "leads to",
     "shared_ratio": "found elsewhere",
     "share": "share held",
+    "inlinks": "pages that link to it",
+    "because": "the URL",
+    "target": "canonical",
+    "target_clicks": "clicks of the canonical",
+    "path": "leads through",
+    "plain_list": "unfiltered list",
+}
+_STATES_IN_A_SITEMAP = {
+    "noindex": "is noindex",
+    "canonical": "names another canonical",
+    "blocked": "is blocked by robots.txt",
+    "error": "answers with an error",
 }
 _VALUES_SHOWN = 3
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def day_of(time: datetime) -> str:
+    return f"{time.day} {time:%B %Y}"
 
 
 def percent(share: float) -> str:
@@ -133,6 +151,11 @@ def done_when(task: TaskRow) -> str:
     return _DONE.get(task.get("change", ""), _DONE["advice"])
 
 
+def kept_label(task: TaskRow) -> str:
+    """What a task's URL has to do with the other that the task names."""
+    return "Repeats" if task.get("change") in ("advice", "noindex") else "Keep"
+
+
 def disallow_lines(task: TaskRow) -> list[str]:
     return [f"Disallow: {pattern}" for pattern in task.get("disallow", ())]
 
@@ -146,6 +169,11 @@ class Stage(NamedTuple):
     @property
     def duplicates(self) -> int:
         return self.exact + self.near
+
+    @property
+    def label(self) -> str:
+        """A pass says nothing about near duplicates, so that word must not stand beside hundreds of them."""
+        return "Nothing critical" if self.verdict == "pass" else VERDICTS[self.verdict]
 
 
 def forecast_stages(summary: Summary) -> list[Stage]:
@@ -196,6 +224,8 @@ def describe_evidence(evidence: Json) -> Iterator[str]:
             return f"{value['code']} {value['url']} ({value['problem']})"
         if name == "sources":
             return f"{value['url']} ({percent(value['share'])})"
+        if name == "because":
+            return str(_STATES_IN_A_SITEMAP.get(value, value))
         if isinstance(value, list):
             return " = ".join(value)
         if name in _SHARES:
@@ -203,7 +233,7 @@ def describe_evidence(evidence: Json) -> Iterator[str]:
         return "yes" if value is True else str(value)
 
     for name, value in evidence.items():
-        if value is not None and value != []:
+        if value is not None and value is not False and value != []:
             values = value if isinstance(value, list) else [value]
             shown = ", ".join(describe(name, one) for one in values[:_VALUES_SHOWN])
             more = " and more" if len(values) > _VALUES_SHOWN else ""

@@ -38,6 +38,14 @@ def test_task_changes(before, now, expected):
     assert [(task["task_id"], task["trend"], task["added"], task["resolved"]) for task in changes] == expected
 
 
+def test_a_copy_that_changed_places_with_its_original_is_no_change():
+    row = {"task_id": "C1", "title": "C1", "severity": "CRITICAL"}
+    before, now = (
+        task_list([row], [("C1", url, kept) for url in urls], []) for urls, kept in (("ab", "o"), ("ob", "a"))
+    )
+    assert task_changes(before, now, is_whole=True) == []
+
+
 def test_a_partial_audit_resolves_nothing():
     (change,) = task_changes(listed({"C1": "ab", "C2": "d"}), listed({"C1": "c"}), is_whole=False)
     assert (change["trend"], change["added"], change["resolved"]) == ("grown", 1, 0)

@@ -7,6 +7,7 @@ from dupcrawl.report.formats import Summary, TaskRow
 from dupcrawl.report.markdown import as_code, as_text
 from dupcrawl.report.verdict import reasons_for_partial, sites_of, verdict_of
 from dupcrawl.report.wording import (
+    NOT_FORECAST,
     NOTATION,
     counted,
     describe_left_out,
@@ -14,6 +15,8 @@ from dupcrawl.report.wording import (
     done_when,
     forecast_stages,
     has_notation,
+    kept_label,
+    split_at_addresses,
 )
 
 
@@ -30,7 +33,7 @@ def _introduction(summary: Summary) -> Iterator[str]:
     yield f"**{verdict.label}.** {as_text(verdict.headline)}. {counted(len(summary['tasks']), 'task')}."
     if stages := forecast_stages(summary):
         figures = ", ".join(f"{stage.duplicates:,} {stage.name.lower()}" for stage in stages)
-        yield f"Exact and near duplicates: {figures}."
+        yield f"Exact and near duplicates: {figures}." + (f" {NOT_FORECAST}" if stages[-1].duplicates else "")
     left_out = describe_left_out(summary["left_out"])
     if left_out:
         yield f"{left_out}."
@@ -38,7 +41,7 @@ def _introduction(summary: Summary) -> Iterator[str]:
     if reasons:
         yield f"**Only part of the site was checked.** {as_text(' '.join(reasons))}"
     if has_notation(summary):
-        yield as_text(NOTATION)
+        yield _with_addresses(NOTATION)
     if summary["tasks"]:
         yield f"In the commands, {as_code('DIR')} is the audit's folder."
 
@@ -47,14 +50,14 @@ def _ticket(rank: int, task: TaskRow) -> Iterator[str]:
     extent = [counted(task["urls"], "URL") if task["urls"] else "the whole site"]
     if task["clicks"] is not None:
         extent.append(counted(task["clicks"], "click"))
-    yield f"## {rank}. {as_text(task['title'])}"
+    yield f"## {rank}. {_with_addresses(task['title'])}"
     yield f"**{task['severity'].capitalize()}:** {', '.join(extent)}"
     yield f"**Why it matters:** {as_text(task['why'])}"
-    yield f"**What to change:** {as_text(task['action'])}"
+    yield f"**What to change:** {_with_addresses(task['action'])}"
     examples = task["examples"]
     if examples:
         yield "**URLs:**" if len(examples) == task["urls"] else f"**Examples, {len(examples)} of {task['urls']:,}:**"
-        yield "\n".join(_example(example["url"], example["preferred_url"]) for example in examples)
+        yield "\n".join(_example(example["url"], kept_label(task), example["preferred_url"]) for example in examples)
     rule = task["rule"]
     if rule:
         replacement = as_code(rule["replace"]) if rule["replace"] else "nothing"
@@ -64,8 +67,17 @@ def _ticket(rank: int, task: TaskRow) -> Iterator[str]:
     if disallow := disallow_lines(task):
         yield "**Later, in robots.txt,** once the URLs have left the index:"
         yield "\n".join(f"- {as_code(line)}" for line in disallow)
-    yield f"Details: {as_code('report.html#task=' + task['task_id'])}"
+    contents = "Every URL, with the links and sitemap entries to change" if task["urls"] else "Details"
+    yield f"**{contents}:** {as_code('report.html#task=' + task['task_id'])}"
 
 
-def _example(url: str, kept: str | None) -> str:
-    return f"- {as_code(url)}\n  - keep {as_code(kept)}" if kept else f"- {as_code(url)}"
+def _example(url: str, label: str, kept: str | None) -> str:
+    return f"- {as_code(url)}\n  - {label.lower()} {as_code(kept)}" if kept else f"- {as_code(url)}"
+
+
+def _with_addresses(sentence: str) -> str:
+    def word(text: str) -> str:
+        before, *rest = split_at_addresses(text)
+        return before + as_code(rest[0]) + rest[1] if len(rest) == 2 and not before else as_text(text)
+
+    return " ".join(map(word, sentence.split()))

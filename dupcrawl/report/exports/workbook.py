@@ -14,10 +14,10 @@ from dupcrawl.report.policies import Policies, Policy
 from dupcrawl.report.verdict import reasons_for_partial, sites_of, verdict_of
 from dupcrawl.report.wording import (
     CLASSES,
+    NOT_FORECAST,
     NOTATION,
     OUTCOMES,
     ROLES,
-    VERDICTS,
     describe_left_out,
     disallow_lines,
     done_when,
@@ -32,7 +32,8 @@ _REFERENCES = {Action.LINK.value: "Link", Action.SITEMAP.value: "Sitemap entry",
 _SHEETS = {
     "Tasks": "What to change, first things first.",
     "URLs": "Every URL of every task, with its one change.",
-    "Related changes": "The links, sitemap entries and other pages to change along with those URLs.",
+    "Related changes": "The links, sitemap entries and other pages to change along with those URLs. Where a change "
+    "has several places, the audit's fixes.csv names them all.",
     "URL patterns": f"The site by template, a row for each policy. {NOTATION}",
     "Parameters": "The same, by parameter.",
 }
@@ -232,12 +233,16 @@ def _overview(summary: Summary) -> dict[str, list[tuple[str, Value, Value]]]:
     if summary["left_out"]:
         reach.append(("Left out", None, f"{describe_left_out(summary['left_out'])}."))
     severities = {severity: sum(task["severity"] == severity for task in tasks) for severity in counts["actionable"]}
+    stages = forecast_stages(summary)
+    forecast: list[tuple[str, Value, Value]] = [
+        (stage.name, stage.duplicates, f"{stage.exact:,} exact, {stage.near:,} near. {stage.label}.")
+        for stage in stages
+    ]
+    if stages and stages[-1].duplicates:
+        forecast.append(("", None, NOT_FORECAST))
     return {
         "Verdict": [(verdict.label, None, f"{verdict.headline}. {verdict.meaning}"), *reach],
-        "Exact and near duplicates left": [
-            (stage.name, stage.duplicates, f"{stage.exact:,} exact, {stage.near:,} near. {VERDICTS[stage.verdict]}.")
-            for stage in forecast_stages(summary)
-        ],
+        "Exact and near duplicates left": forecast,
         "Tasks": [(severity.capitalize(), count, None) for severity, count in severities.items()],
         "Pages": [(CLASSES[name][0], count, CLASSES[name][1]) for name, count in counts["classes"].items()],
         "URLs checked": [(OUTCOMES[name], count, None) for name, count in counts["outcomes"].items() if count],

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from dupcrawl.analysis.duplicates.clusters import Cluster, ClusterKind
 from dupcrawl.analysis.facts import Facts
@@ -82,6 +82,7 @@ class Dataset:
             "sources": dict(self._sources()),
             "linkingPages": dict(islice(self._linking_pages(), _BROKEN_URLS)),
             "unchecked": {url: self._sentence(reason) for url, reason in contents.unchecked.items()},
+            "sitemaps": sorted(set(chain.from_iterable(self._site.sitemaps.values()))),
             "patterns": [[pattern, self._numbered(pages)] for pattern, pages in by_pattern.items()],
             "parameters": [[f"?{name}", self._numbered(pages)] for name, pages in by_parameter.items()],
             "dimensions": [
@@ -278,7 +279,7 @@ def _words() -> Json:
         "duplicatedClasses": DUPLICATED_CLASSES,
         "endings": ENDINGS,
         "going": GOING,
-        "notation": wording.NOTATION,
+        "notation": wording.split_at_addresses(wording.NOTATION),
         "outcomes": wording.OUTCOMES,
         "kinds": wording.GROUP_KINDS,
         "findings": {

@@ -4,7 +4,6 @@ The opening view is plain HTML at the top of the file, so it shows before the da
 """
 
 import hashlib
-import time
 from base64 import b64encode
 from collections import Counter
 from importlib.resources import files
@@ -26,12 +25,14 @@ from dupcrawl.report.html.packing import Block, pack
 from dupcrawl.report.html.selection import by_importance
 from dupcrawl.report.html.texts import pack_texts
 from dupcrawl.report.html.trend import trend_points
+from dupcrawl.report.inventory import largest_parts
 from dupcrawl.report.policies import Policies
 from dupcrawl.report.steps import Steps
 from dupcrawl.report.unchecked import unchecked_urls
 from dupcrawl.report.verdict import reasons_for_partial, resumption, verdict_of
 from dupcrawl.rules.judging import RULES, Findings
 from dupcrawl.shortening import clipped, first_few, short_url
+from dupcrawl.store.audits import find_audit, in_utc
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.tasks.grouping import FIRST_TASKS
 from dupcrawl.tasks.plan import Plan
@@ -102,7 +103,7 @@ class Report:
             host=HOSTS.get(options["host"]),
             counts=summary["counts"],
             sites=first_few(sites),
-            date=time.strftime("%d %B %Y").lstrip("0"),
+            date=wording.day_of(in_utc(find_audit(store.database, summary["audit"]).started_at)),
             verdict=verdict_of(summary),
             gaps=reasons_for_partial(summary),
             resumption=resumption(summary, out),
@@ -110,6 +111,7 @@ class Report:
             trend=trend_points(summary),
             stages=wording.forecast_stages(summary),
             policies=_policies(contents, summary),
+            sites_of_patterns=_sites_of_patterns(facts) if facts.site.is_several else {},
             breakdown=contents.breakdown,
             has_traffic=facts.site.traffic is not None,
             group_counts=Counter((cluster.kind.value, cluster.is_open) for cluster in facts.clusters.all),
@@ -153,6 +155,11 @@ def _policies(contents: Contents, summary: Summary) -> Policies:
                 pattern, is_first = contents.facts.patterns.of(page) or "", contents.plan.task_ids[page][0] == task.id
                 policies.add(task.id, page.url, pattern, contents.fates[page].ending, is_first)
     return policies
+
+
+def _sites_of_patterns(facts: Facts) -> dict[str, str]:
+    by_pattern, _ = largest_parts(facts)
+    return {name: first_few(sorted({site_of(page.url) for page in pages})) for name, pages in by_pattern.items()}
 
 
 def _findings_by_gravity(summary: Summary) -> list[Json]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dupcrawl.report.formats import Summary
 from dupcrawl.report.history import duplicated
+from dupcrawl.report.wording import day_of
 
 
 class Point(NamedTuple):
@@ -22,11 +23,12 @@ def trend_points(summary: Summary) -> list[Point]:
     audits = [*summary["history"], summary["changes"]["now"]]
     times = [datetime.fromisoformat(audit["started_at"]) for audit in audits]
     counts = [duplicated(audit["counts"]) for audit in audits]
+    has_one_day = times[-2].date() == times[-1].date()
     start, most = min(times), max(counts) or 1
     span = (max(times) - start).total_seconds() or 1
     return [
         Point(
-            day=f"{time.day} {time:%B %Y}",
+            day=f"{day_of(time)}, {time:%H:%M} UTC" if has_one_day else day_of(time),
             duplicated=count,
             pages=audit["counts"]["pages"],
             x=round(100 * (time - start).total_seconds() / span, 1),

@@ -17,7 +17,7 @@ async function loadAudit() {
   const [data, textIndex] = await Promise.all([readBlock("data"), readBlock("text-index")]);
   const blockOfText = new Map(textIndex.blocks.flatMap((texts, block) => texts.map((text) => [text, block])));
   urls = data.urls;
-  audit = { ...data, textIndex, blockOfText };
+  audit = { ...data, textIndex, blockOfText, sitemaps: new Set(data.sitemaps) };
   audit.tasks.forEach((task, at) => (task.rank = at + 1));
 }
 
@@ -96,6 +96,7 @@ function findUrl(typed) {
 
 // Why the audit has no row for a URL that it knew of, or undefined.
 function whyUnchecked(typed) {
+  if (spellingsOf(typed).some((url) => audit.sitemaps.has(url))) return "It is a sitemap, which was read for the URLs that it lists.";
   const wanted = spellingsOf(typed).map(unescaped);
   const url = Object.keys(audit.unchecked).find((known) => wanted.includes(unescaped(known)));
   return url && audit.sentences[audit.unchecked[url]];

@@ -65,7 +65,7 @@ function diffRows(texts) {
     row.length += length;
   }
   const addCommon = (common) => add(common.join(""), common.join(""), common.join("").length);
-  for (const { common, values, from, to } of stretchesOf(tokens, [matchTokens(...tokens)])) {
+  for (const { common, values, from, to } of stretchesOf(tokens, [withoutStrays(matchTokens(...tokens), isMoved)])) {
     if (values) {
       const side = (tag, n) => differing(tag, tokens[n].slice(from[n], to[n]), isMoved[n].subarray(from[n], to[n]));
       add(side("del", 0), side("ins", 1), Math.max(values[0].length, values[1].length));

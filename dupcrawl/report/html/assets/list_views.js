@@ -95,7 +95,11 @@ function groupColumns() {
   return [
     {
       heading: "Group",
-      cell: (group) => [linkTo({ group: group.id }, siteText(groupName(group))), group.keep !== null && under(isUndecided(group.keep) ? "Keep for now " : "Keep ", siteText(shortUrl(group.keep)))],
+      cell: (group) => [
+        linkTo({ group: group.id }, siteText(groupName(group))),
+        isKeptElsewhere(group) && under("Such as ", siteText(shortUrl(group.members[0]))),
+        group.keep !== null && under(isUndecided(group.keep) ? "Keep for now " : "Keep ", siteText(shortUrl(group.keep))),
+      ],
       sortKey: (group) => groupName(group).toLowerCase(),
     },
     { heading: "Kind", cell: (group) => make("span", { class: "whole-word" }, groupBadge(group), " ", kindName(group)), sortKey: (group) => gravity(groupSeverity(group)) + group.kind },

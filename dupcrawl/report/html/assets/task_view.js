@@ -10,14 +10,15 @@ function taskView(place) {
     make("p", { class: "trail" }, linkTo({}, "All tasks"), quiet(`Task ${task.rank} of ${audit.tasks.length}`),
       before && linkTo({ task: before.task_id }, "← Previous"), after && linkTo({ task: after.task_id }, "Next →")),
     make("h1", {}, withAddresses(task.titleParts)),
-    /[*?]/.test(task.title) && note(audit.words.notation),
+    /[*?]/.test(task.title) && note(withAddresses(audit.words.notation)),
     taskBrief(task),
+    commonAdvice(own) && commonAdvice(own) !== task.action && paragraph(make("strong", {}, task.urls > 1 ? "On each URL: " : "On this URL: "), commonAdvice(own)),
     task.urls > 0 &&
-      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own), noun: "URL", copies: copiesOfChanges(own) }),
+      listing({ items: mostClickedFirst(own, (change) => change.n), total: task.urls, columns: changeColumns(own, !commonAdvice(own)), noun: "URL", copies: copiesOfChanges(own) }),
     task.urls === 0 && paragraph(linkTo({ view: "findings" }, "See what was found"), " and ", linkTo({ view: "coverage" }, "which addresses were tried"), "."),
     related.length > 0 && section("To change with them",
       lead("These are not the task’s own URLs, but they name one of those or are named by one."),
-      listing({ items: related, columns: changeColumns(related), noun: "related URL", pageKey: "related", copies: copiesOfChanges(related) })),
+      listing({ items: related, columns: changeColumns(related, true), noun: "related URL", pageKey: "related", copies: copiesOfChanges(related) })),
     task.rule && make("details", {}, make("summary", {}, "The pattern, for developers"), ruleFacts(task.rule)),
   ];
 }
@@ -41,10 +42,15 @@ function taskBrief(task) {
   ];
 }
 
-function changeColumns(changes) {
+// What to do, where that is one sentence for all of these URLs, and their rows would only repeat it.
+function commonAdvice(changes) {
+  const advice = changes[0]?.steps[0]?.advice;
+  const isPlain = (step) => step.advice === advice && !step.places && !("url" in step) && (step.target ?? true) === true;
+  return changes.every(({ steps }) => steps.length === 1 && isPlain(steps[0])) && audit.sentences[advice];
+}
+
+function changeColumns(changes, hasOwnSteps) {
   const hasKept = changes.some((change) => change.kept !== null);
-  const isTaskAction = (step) => audit.sentences[step.advice] === changes[0].task.action;
-  const hasOwnSteps = changes.some((change) => !change.steps.every(isTaskAction));
   const evidence = (change) => evidenceOf(change.n, change.task.cause);
   const hasEvidence = !(hasKept && hasOwnSteps) && changes.some(evidence);
   return [

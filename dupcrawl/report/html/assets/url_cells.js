@@ -12,7 +12,13 @@ function shortUrl(ref) {
   return shown.length > LONGEST_URL_SHOWN ? `${shown.slice(0, LONGEST_URL_SHOWN)}…` : shown;
 }
 
-const urlLink = (ref) => make("a", { class: "url", href: addressOf({ url: wholeUrl(ref) }) }, siteText(shortUrl(ref)));
+// A long query breaks between its parameters. A sitemap has no view, so its link leads to the site.
+function urlLink(ref) {
+  const text = siteText(shortUrl(ref).split(/(?=&)/).map((part, at) => [at > 0 && make("wbr", {}), part]));
+  const place = audit.sitemaps.has(ref) ? { href: ref, target: "_blank" } : { href: addressOf({ url: wholeUrl(ref) }) };
+  return make("a", { class: "url", ...place }, text);
+}
+
 const titledUrl = (ref) => [urlLink(ref), titleOf(ref) && under(siteText(titleOf(ref)))];
 const taskLink = (task) => linkTo({ task: task.task_id }, `${task.rank}. `, withAddresses(task.titleParts));
 const taskNumberLink = (task) => make("a", { href: addressOf({ task: task.task_id }), title: task.title, class: "whole-word" }, `Task ${task.rank}`);
@@ -23,12 +29,13 @@ function liveLink(url, label) {
   return /^https?:\/\//i.test(url) && make("a", { href: url, target: "_blank" }, label);
 }
 
-// A sentence, with each audited URL in it as a link.
+// A sentence, with each URL in it that the audit knows as a link.
 function withLinks(sentence) {
+  const isKnown = (url) => byAddress().has(url) || audit.sitemaps.has(url) || Object.hasOwn(audit.unchecked, url);
   return sentence.split(/(https?:\/\/[^\s"]+)/).map((part, at) => {
     if (at % 2 === 0) return part;
-    const url = [part, part.replace(/[.,:;)]$/, "")].find((spelling) => byAddress().has(spelling));
-    return url ? [urlLink(byAddress().get(url)), part.slice(url.length)] : part;
+    const url = [part, part.replace(/[.,:;)]$/, "")].find(isKnown);
+    return url ? [urlLink(byAddress().get(url) ?? url), part.slice(url.length)] : part;
   });
 }
 

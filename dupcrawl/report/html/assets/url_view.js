@@ -34,7 +34,7 @@ function unknownUrlView(url) {
   const containing = allUrls().filter(searchFor(url)).length;
   const isWhole = audit.urlTotal === allUrls().length;
   return [
-    make("h1", {}, isWhole || reason ? "This URL was not checked" : "This URL is not in the report"),
+    make("h1", {}, reason ? "This URL is not among the audited pages" : isWhole ? "This URL was not checked" : "This URL is not in the report"),
     make("p", { class: "url address" }, siteText(url)),
     reason && make("p", { class: "fate" }, reason),
     lead(!reason && ["That says nothing for or against it. It may be on another site, have no link to it, or be among ",

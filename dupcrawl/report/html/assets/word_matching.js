@@ -103,6 +103,17 @@ function alsoIn(tokens, others) {
   return isHeld;
 }
 
+// Two different passages that have moved share a word here and there by chance. Such matches are dropped.
+function withoutStrays(places, isMoved) {
+  const kept = places.slice();
+  for (let start = 0, end = 1; start < places.length; end++) {
+    if (places[end - 1] >= 0 && places[end] === places[end - 1] + 1) continue;
+    for (let at = start; at < end && end - start < SHORTEST_MOVED; at++) if (isMoved[0][at] && isMoved[1][places[at]]) kept[at] = -1;
+    start = end;
+  }
+  return kept;
+}
+
 // Several texts as stretches: `{common}` holds tokens that all have, and `{values, from, to}` what each has in between.
 // `matches` has `matchTokens` of the first text with each of the others.
 function stretchesOf(texts, matches) {
