@@ -22,6 +22,7 @@ _NON_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")
 _ASCII = bytes(range(128))
 _ASCII_SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_FAR_LARGER = 8  # times; from there, looking the smaller set up is faster than sorting both
 
 
 @lru_cache(maxsize=1 << 16)
@@ -82,6 +83,10 @@ def shingle(text: str, size: int) -> tuple[Shingles, int]:
 
 def overlap(a: Shingles, b: Shingles) -> int:
     """How many shingles two sets have in common."""
+    if len(a) > len(b):
+        a, b = b, a
+    if len(a) * _FAR_LARGER < len(b):
+        return int(np.count_nonzero(b.take(b.searchsorted(a), mode="clip") == a))
     both = np.concatenate((a, b))
     both.sort()
     return int(np.count_nonzero(both[1:] == both[:-1]))

@@ -1,8 +1,7 @@
-"""MinHash signatures, which propose the pairs that exact Jaccard then decides."""
+"""MinHash signatures, which propose the pairs that exact Jaccard then decides.
 
-from copy import copy
-from functools import cache
-from typing import Any
+They equal those of datasketch's `affine32` scheme. That library would load SciPy into every process.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,22 +10,28 @@ from dupcrawl.content.shingles import Shingles
 
 # Stored signatures are comparable only under one scheme, so a change here must change this name.
 SCHEME = "affine32/128/seed 1"
-_BATCH = 1024  # keeps the batch-by-permutation matrix in the processor's cache
+_PERMUTATIONS = 128
+_BATCH = 4096  # keeps the permutation-by-batch matrix in the processor's cache
 
-
-@cache
-def _empty_sketch() -> Any:
-    # Imported late: datasketch loads SciPy, which commands that sign no text need not wait for.
-    from datasketch import MinHash  # type: ignore[import-untyped]
-
-    # The values are hashed already, and a whole array passes as one element of a batch.
-    return MinHash(num_perm=128, seed=1, scheme="affine32", hashfunc=np.asarray)
+# NumPy promises that this generator never changes. Multiplying by an odd number permutes the 32-bit integers.
+_generator = np.random.RandomState(1)
+_FACTORS = _generator.randint(1 << 31, size=(_PERMUTATIONS, 1), dtype=np.uint32) << 1 | 1
+_OFFSETS = _generator.randint(1 << 32, size=(_PERMUTATIONS, 1), dtype=np.uint32)
 
 
 def minhash(shingles: Shingles) -> NDArray[np.uint32]:
-    """The signature of a text's shingles."""
-    sketch = copy(_empty_sketch())
-    values = (shingles >> np.uint64(16)).astype(np.uint32)
+    """The signature of a text's shingles: their least value under each permutation."""
+    values = _mixed((shingles >> np.uint64(16)).astype(np.uint32))
+    signature = np.full(_PERMUTATIONS, np.iinfo(np.uint32).max, np.uint32)
     for start in range(0, len(values), _BATCH):
-        sketch.update_batch([values[start : start + _BATCH]])
-    return np.asarray(sketch.hashvalues, np.uint32)
+        permuted = _FACTORS * values[start : start + _BATCH]
+        permuted += _OFFSETS
+        np.minimum(signature, permuted.min(axis=1), out=signature)
+    return signature
+
+
+def _mixed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """The last step of MurmurHash3."""
+    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
+        values = (values ^ values >> shift) * np.uint32(factor)
+    return np.asarray(values ^ values >> 16)

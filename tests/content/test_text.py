@@ -5,7 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dupcrawl import normalize, similarity
-from dupcrawl.content.shingles import shingle
+from dupcrawl.content.shingles import overlap, shingle
 from dupcrawl.content.signatures import minhash
 from tests.support import reference
 from tests.support.sites import prose
@@ -55,8 +55,14 @@ def test_a_character_of_an_unspaced_script_is_half_a_word():
     assert np.isin(shingle("one two three four", 4)[0], shingle("古い one two three four", 4)[0]).all()
 
 
+@pytest.mark.parametrize("sizes", [(0, 50), (5, 5), (10, 500), (500, 10)])
+def test_overlap_counts_the_same_whatever_the_sizes(sizes):
+    a, b = (np.sort(np.random.default_rng(size + at).permutation(600)[:size]) for at, size in enumerate(sizes))
+    assert overlap(a, b) == len(set(a) & set(b))
+
+
 def test_whole_arrays_give_the_signature_that_datasketch_gives_one_by_one():
-    shingles = shingle(prose("long", 300), 4)[0]
+    shingles = shingle(prose("long", 600), 4)[0]
     one_by_one = MinHash(num_perm=128, seed=1, scheme="affine32", hashfunc=lambda value: int(value) >> 16 & 0xFFFFFFFF)
     one_by_one.update_batch(shingles)
     assert minhash(shingles).tolist() == one_by_one.hashvalues.tolist()

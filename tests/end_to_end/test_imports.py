@@ -6,9 +6,15 @@ import pytest
 from tests.support.audits import ROOT
 
 
-def test_the_api_imports_neither_scrapy_nor_datasketch():
-    script = "import sys, dupcrawl; print(dupcrawl.extract_text('<p>Hi'), {'scrapy', 'datasketch'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "Hi set()\n"
+def test_the_api_does_not_import_scrapy():
+    script = "import sys, dupcrawl; print(dupcrawl.extract_text('<p>Hi'), 'scrapy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "Hi False\n"
+
+
+def test_a_process_that_reads_pages_imports_no_large_library_but_numpy():
+    large = {"scrapy", "twisted", "scipy", "lxml", "jinja2"}
+    script = f"import sys, dupcrawl.crawling.parallel_reading; print({large} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"
 
 
 @pytest.mark.parametrize("module", ["cli.main", "settings", "commands.crawl", "spiders.site", "pipelines"])

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 PACKAGES = ("dupcrawl", "scrapy.commands", "scrapy.downloadermiddlewares", "scrapy.spidermiddlewares")
 LIBRARIES = (
-    *("datasketch", "psycopg2", "scrapy.cmdline", "scrapy.core.engine", "scrapy.core.downloader.handlers.http11"),
+    *("psycopg2", "scrapy.cmdline", "scrapy.core.engine", "scrapy.core.downloader.handlers.http11"),
     *("scrapy.exporters", "scrapy.extensions.feedexport", "scrapy.extensions.throttle", "scrapy.utils.request"),
 )
 _idle_parents = []

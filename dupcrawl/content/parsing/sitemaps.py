@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
 from dupcrawl import limits
@@ -111,6 +110,8 @@ def _kind_of(root: re.Match[str]) -> Kind:
 
 def _read_xml(text: str, root: re.Match[str], url: str) -> SitemapOrFeed:
     """Read what can be read of a sitemap or feed in XML, and note its problems."""
+    from parsel import Selector  # slow to import, and a process that reads only pages never needs it
+
     root_name = root[1].lower()
     parsed = SitemapOrFeed(_kind_of(root))
     is_sitemap = parsed.kind == Kind.SITEMAP
