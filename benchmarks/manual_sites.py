@@ -1,4 +1,4 @@
-"""The real sites that audits are timed on: three manuals from Debian's packages."""
+"""The real sites that audits are timed on: manuals from Debian's packages."""
 
 import subprocess
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ class ManualSite(NamedTuple):
 MANUALS = {
     "postgresql": ManualSite("postgresql-doc-15", "usr/share/doc/postgresql-doc-15/html"),
     "python": ManualSite("python3.11-doc", "usr/share/doc/python3.11/html"),
+    "sqlite": ManualSite("sqlite3-doc", "usr/share/doc/sqlite3"),
     "cppreference": ManualSite("cppreference-doc-en-html", "usr/share/cppreference/doc/html", "en/index.html"),
 }
 

@@ -10,6 +10,9 @@ def main() -> int:
     on_ctrl_c = signal.getsignal(signal.SIGINT)
     if on_ctrl_c is signal.default_int_handler:
         signal.signal(signal.SIGINT, _quit)
+    from dupcrawl.processes import collect_garbage_seldom
+
+    collect_garbage_seldom()
     from dupcrawl.cli.main import main as run_command
 
     signal.signal(signal.SIGINT, on_ctrl_c)

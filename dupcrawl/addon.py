@@ -85,3 +85,5 @@ def _add_components(settings: Settings) -> None:
             settings.setdefault_in_component_priority_dict(name, load_object(path), place)
     # Set to None it would still be imported, and a web server with it.
     settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)
+    if not settings.getbool("COOKIES_ENABLED"):  # and with this one, an HTTP client
+        settings["DOWNLOADER_MIDDLEWARES_BASE"].pop("scrapy.downloadermiddlewares.cookies.CookiesMiddleware", None)

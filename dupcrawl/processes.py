@@ -3,14 +3,16 @@
 import atexit
 import gc
 import logging
+import math
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
+from pathlib import Path
 from typing import Any, TypeVar
 
 logger = logging.getLogger(__name__)
@@ -21,6 +23,9 @@ T = TypeVar("T")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 _MOST_PROCESSES = 8
+_CGROUP = Path("/sys/fs/cgroup")  # in a container, its own
+# The files that hold the CPU quota and its period, in versions 2 and 1 of cgroups.
+_QUOTA_FILES = (("cpu.max",), ("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"))
 # Pages make many short-lived objects and hardly any cycles; the default pace would rescan them all the time.
 _GC_THRESHOLDS = (20_000, 20, 50)
 # After a second Ctrl-C, Python's resource tracker frees the pool's semaphores, and would warn that they leaked.
@@ -41,8 +46,7 @@ class _Context(SpawnContext):
 
 class Processes:
     def __init__(self, may_start: bool = True) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.count = min(cores, _MOST_PROCESSES) if may_start else 1
+        self.count = min(usable_cores(), _MOST_PROCESSES) if may_start else 1
         self._pool: ProcessPoolExecutor | None = None
 
     @property
@@ -50,9 +54,10 @@ class Processes:
         return self._pool is not None
 
     def start(self) -> bool:
-        """Whether other processes take work now."""
+        """Whether other processes take work now. Each starts only when a call finds the others busy."""
         if self.count > 1 and not self._pool:
             os.environ.setdefault("PYTHONWARNINGS", _QUIET_TRACKER)
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a thread a core in each
             try:
                 self._pool = ProcessPoolExecutor(self.count, _Context(), _serve_parent)
             except (OSError, NotImplementedError) as error:  # their locks need a writable /dev/shm
@@ -70,6 +75,17 @@ class Processes:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
+
+
+def usable_cores(cgroup: Path = _CGROUP) -> int:
+    """The cores that this process may run on, or fewer if its container's quota pays for fewer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for names in _QUOTA_FILES:
+        with suppress(OSError, ValueError):  # no such file, or a quota of "max"
+            quota, period = (int(word) for name in names for word in (cgroup / name).read_text().split())
+            if quota > 0:
+                return min(cores, math.ceil(quota / period))
+    return cores
 
 
 def collect_garbage_seldom() -> None:

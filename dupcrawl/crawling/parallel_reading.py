@@ -21,9 +21,10 @@ _PAGES_PER_TRIP = 16
 _BYTES_PER_TRIP = 400_000
 _SECONDS_TO_GATHER = 0.02
 _UNCOUNTED_PAGES = 3  # the first ones wait for imports
-_PAGES_PER_LOOK = 25
+_PAGES_PER_LOOK = 10
 _BUSY_SHARE = 0.75  # of one core
-_SECONDS_WORTH_A_POOL = 1.5  # of CPU time; starting a process takes about half of that
+_SECONDS_WORTH_A_POOL = 1.0  # of CPU time; starting the first processes takes about half of that
+_FIRST_PROCESSES = 2
 
 
 class CpuWatch:
@@ -109,9 +110,9 @@ class ParallelReader:
         processes, self._may_start = self._processes, False
         if not processes.start():
             return
-        logger.info("The crawl is short of CPU, so %d more processes read its pages.", processes.count)
+        logger.info("The crawl is short of CPU, so up to %d more processes read its pages.", processes.count)
         try:
-            self._warming_up = [processes.submit(_warm_up, self._stages) for _ in range(processes.count)]
+            self._warming_up = [processes.submit(_warm_up, self._stages) for _ in range(_FIRST_PROCESSES)]
         except (OSError, BrokenExecutor) as error:
             self._give_up(error)
 

@@ -14,7 +14,10 @@ from dupcrawl.processes import Processes
 T = TypeVar("T")
 Call = tuple[Any, ...]  # its arguments
 
-_SECONDS_WORTH_A_POOL = 4.0
+_SECONDS_WORTH_A_POOL = 1.0  # of CPU time
+# Each call that is sent ahead may start a process, which only a long job pays for.
+_FIRST_CALLS_AHEAD = 4
+_CALLS_PER_FURTHER_ONE = 16
 _DASK_PATIENCE_SECONDS = 120
 
 
@@ -35,14 +38,17 @@ class LocalExecutor:
         for call in remaining:
             if processes.is_started or (self._seconds_alone > _SECONDS_WORTH_A_POOL and processes.start()):
                 try:
-                    yield from _in_order(processes.submit, function, chain([call], remaining), 2 * processes.count)
+                    yield from _in_order(processes.submit, function, chain([call], remaining), self._calls_ahead)
                 except BrokenProcessPool:
                     raise AuditError("A process of the closing stage died, perhaps for lack of memory.") from None
                 return
-            started = time.monotonic()
+            started = time.process_time()
             result = function(*call)
-            self._seconds_alone += time.monotonic() - started
+            self._seconds_alone += time.process_time() - started
             yield result
+
+    def _calls_ahead(self, sent: int) -> int:
+        return min(_FIRST_CALLS_AHEAD + sent // _CALLS_PER_FURTHER_ONE, 2 * self._processes.count)
 
     def close(self) -> None:
         self._processes.close()
@@ -62,7 +68,8 @@ class DaskExecutor:
         self._await_worker(10)
 
     def map(self, function: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
-        return _in_order(self._submit, function, calls, 2 * max(1, sum(self._client.nthreads().values())))
+        threads = max(1, sum(self._client.nthreads().values()))
+        return _in_order(self._submit, function, calls, lambda sent: 2 * threads)
 
     def ask_every_worker(self, function: Callable[..., T], *arguments: Any) -> dict[str, T | BaseException]:
         """By each worker's address, what the function returned or raised there."""
@@ -108,11 +115,13 @@ def open_executor(dask_address: str | None, processes: Processes | None = None) 
         executor.close()
 
 
-def _in_order(submit: Callable[..., Any], function: Callable[..., T], calls: Iterable[Call], ahead: int) -> Iterator[T]:
+def _in_order(
+    submit: Callable[..., Any], function: Callable[..., T], calls: Iterable[Call], ahead: Callable[[int], int]
+) -> Iterator[T]:
     running: deque[Any] = deque()
-    for call in calls:
+    for sent, call in enumerate(calls):
         running.append(submit(function, *call))
-        if len(running) >= ahead:
+        if len(running) >= ahead(sent):
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
