@@ -13,7 +13,7 @@ from dupcrawl.store.audits import find_audit, open_database
 from dupcrawl.store.crawl_data import CrawlData
 from tests.support.builds import build
 from tests.support.offline import BLOCKED, ORIGIN, UNANSWERED
-from tests.support.sites import NOINDEX, Reply, article, canonical, links, page, prose, redirect, sitemap
+from tests.support.sites import NOINDEX, Reply, article, canonical, links, page, prose, redirect
 from tests.support.synthetic import audit_offline
 
 GONE = Reply("", 404)
@@ -141,17 +141,19 @@ def test_the_comment_gives_no_task_that_would_only_tidy_up_after_a_loss(diff):
 
 def test_the_comment_does_not_have_a_noindex_site_clean_its_sitemap(diff):
     site = SITE | {"/print/a": page(article("a"))}
-    listed = {"/sitemap.xml": Reply(sitemap(*site), type="application/xml")}
     hidden = {path: html.replace("</head>", f"{NOINDEX}</head>") for path, html in site.items() if path != "/"}
-    comment = diff(site | listed, site | listed | hidden, "--markdown")[1]
+    comment = diff(site, site | hidden, "--markdown", sitemap=site)[1]
     assert "(`sitemap_not_canonical`)" in comment
     assert "### New:" not in comment
 
 
 def test_the_comment_does_not_have_an_old_page_give_way_to_its_new_copy(diff):
-    comment = diff(SITE, SITE | {"/c": page(article("c"))}, "--markdown")[1]
-    assert "- `/c` is new, and repeats `/post/c`\n" in comment
-    assert "**Keep the older URL,**" in comment
+    copies = {"/c": page(article("c")), "/print/c": page(article("c")), "/print/d": page(article("d"))}
+    first, *rest = diff(SITE, SITE | copies, "--markdown")[1].split("### ")[1:]
+    assert first.startswith("2 new pages with the text of an older one\n")
+    assert "- `/c` repeats `/post/c`\n- `/print/c` repeats `/post/c`\n" in first
+    listed = [line for section in rest for line in section.splitlines() if line.startswith("- `")]
+    assert listed == ["- `/print/d` repeats `/post/d`"]
 
 
 def test_text_from_a_site_stays_text_in_the_comment(diff):

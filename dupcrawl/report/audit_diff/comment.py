@@ -1,7 +1,7 @@
 """A comparison in Markdown, short enough for a comment on a pull request."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from dupcrawl.options.parsers import NEVER
 from dupcrawl.report.audit_diff.findings import Comparison, by_kind
@@ -23,9 +23,9 @@ _ON_LOST_PAGES = (
     "**What to change:** Undo what took each page out of search, or redirect it permanently to the one that has its "
     "text. If it is meant to go, accept `lost_page` for it."
 )
-_ON_NEWER_ORIGINALS = (
-    "**Keep the older URL,** which searchers know, unless the page is meant to move. `report.html` does not know which "
-    "is older, and keeps the new one."
+_ON_NEW_COPIES = (
+    "**What to change:** Remove the new page, give it a text of its own, or have it name the older one as canonical. "
+    "If it is meant to replace the older page, redirect that to it permanently."
 )
 
 
@@ -75,34 +75,51 @@ class Comment:
 
     def _tasks(self) -> Iterator[str]:
         known, added = {task["task_id"] for task in self._old.summary["tasks"]}, self._added_urls()
+        older = self._displaced(url for urls in added.values() for url in urls)
+        copies = dict(older)
+        # The plan does not know which page is older, so its advice for these is the wrong way round.
+        for urls in added.values():
+            copies |= {url: older[original] for url in urls if (original := self._original(url)) in older}
+            urls[:] = [url for url in urls if url not in copies]
+        yield from self._new_copies({url: page for url, page in copies.items() if self._is_new(url)})
         tasks = [
             task
             for task in self._new.summary["tasks"]
-            if task["task_id"] in added or not (task["urls"] or task["task_id"] in known)
+            if added[task["task_id"]] or not (task["urls"] or task["task_id"] in known)
         ]
         for task in tasks[:_TASKS]:
             yield from self._task(task, added[task["task_id"]], task["task_id"] in known)
         if len(tasks) > _TASKS:
             yield f"`report.html` has {counted(len(tasks) - _TASKS, 'more new or grown task')}."
 
+    def _displaced(self, urls: Iterable[str]) -> dict[str, str]:
+        """For each new page that the plan keeps in place of an old one, that old one."""
+        kept = sorted(set(self._comparison.losses.kept).intersection(urls))
+        return {original: url for url in kept if (original := self._original(url)) and self._is_new(original)}
+
+    def _new_copies(self, older: dict[str, str]) -> Iterator[str]:
+        if older:
+            yield f"### {counted(len(older), 'new page')} with the text of an older one"
+            pairs = [*older.items()][:_EXAMPLES]
+            yield _list([f"{self._url(url)} repeats {self._url(page)}" for url, page in pairs], len(older))
+            yield _ON_NEW_COPIES
+
     def _added_urls(self) -> dict[str, list[str]]:
         """By task, without the URLs that only moved from another or that the old audit could not see."""
         changes, losses, old_pages = self._comparison.changes, self._comparison.losses, self._old.pages
         at_fault, unseen = ({change.page_url for change in of} for of in (changes.new, changes.unseen_before))
-        # Taking a lost page out of the sitemap, as such a task says, would only hide the loss.
-        tidying = {task["task_id"] for task in self._new.summary["tasks"] if task.get("change") not in FATES}
-        added = defaultdict(list)
+        added: dict[str, list[str]] = defaultdict(list)
         for url, page in self._new.pages.items():
             before = old_pages[url].task_ids if url in old_pages else ()
             if url in at_fault or not (before or url in unseen):
                 for task_id in set(page.task_ids).difference(before):
                     added[task_id].append(url)
-        for task_id in tidying & added.keys():
-            others = [url for url in added[task_id] if url not in losses.lost]
-            if 2 * len(others) < len(added[task_id]):
-                del added[task_id]
-            else:
-                added[task_id] = others
+        # Taking lost pages out of the sitemap would only hide the loss. A few others in such a task share its cause.
+        for task in self._new.summary["tasks"]:
+            if task.get("change") not in FATES:
+                urls = added[task["task_id"]]
+                others = [url for url in urls if url not in losses.lost]
+                urls[:] = others if 2 * len(others) >= len(urls) else []
         return added
 
     def _task(self, task: TaskRow, added: list[str], is_known: bool) -> Iterator[str]:
@@ -112,24 +129,17 @@ class Comment:
         if added:
             yield _list([self._example(url) for url in added[:_EXAMPLES]], len(added))
         yield f"**What to change:** {_sentence(task['action'])}"
-        if any(map(self._gives_way_to_a_new_page, added)):
-            yield _ON_NEWER_ORIGINALS
 
     def _example(self, url: str) -> str:
         original = self._original(url)
-        if original is None:
-            return self._url(url)
-        if self._gives_way_to_a_new_page(url):
-            return f"{self._url(original)} is new, and repeats {self._url(url)}"
-        return f"{self._url(url)} repeats {self._url(original)}"
+        return self._url(url) + (f" repeats {self._url(original)}" if original else "")
 
     def _original(self, url: str) -> str | None:
         original = self._new.preferred_url(url) if self._new.pages[url].is_copy else None
         return None if original == url else original
 
-    def _gives_way_to_a_new_page(self, url: str) -> bool:
-        original = self._original(url)
-        return original is not None and url in self._old.pages and original not in self._old.pages
+    def _is_new(self, url: str) -> bool:
+        return url not in self._old.pages or not self._old.pages[url].is_page
 
     def _findings(self) -> Iterator[str]:
         changes, lost = self._comparison.changes, self._comparison.losses.lost
