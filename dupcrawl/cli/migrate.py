@@ -52,7 +52,7 @@ def run(parsed: argparse.Namespace) -> int:
         moves = match(old, new, announce)
         migration = Migration(old, new, moves, redirect_table(moves, new.by_url.values()), parsed.check)
         if parsed.check:
-            check(moves, old, new, given, fetch, announce)
+            migration.is_on_staging = check(moves, old, new, given, fetch, announce)
         announce("Writing the map, the rules and the report")
         write_outputs(out, migration)
         say((f"Warning: {warning}" for warning in migration.warnings), sys.stderr)

@@ -34,8 +34,11 @@ def check(
     given: Mapping[str, Any],
     fetch: Callable[[Recheck], None],
     announce: Announce,
-) -> None:
-    """Give each move its result. `given` are options; what they leave open is as in the old site's crawl."""
+) -> bool:
+    """Give each move its result, and tell whether a staging server answered.
+
+    `given` are options; what they leave open is as in the old site's crawl.
+    """
     crawled = restore(old.summary["options"])
     options = Options(robots=crawled.robots, rate=crawled.rate, user_agent=crawled.user_agent).updated(given)
     staging = _staging(options.start[0], old.origin, moves) if options.start else None
@@ -68,6 +71,7 @@ def check(
         answers.visits = {visit.url: replace(visit, reading=None) for visit in store.visits()}
     for move in moves:
         answers.judge(move)
+    return staging is not None
 
 
 def _staging(start: str, origin: str, moves: list[Move]) -> Staging | None:
@@ -113,7 +117,7 @@ class Answers:
         if visit and visit.status in GONE:
             move.result = Result.MISSING if move.new else Result.OK
         elif failure := self._failure(url, visit, bool(redirects)):
-            move.result, move.answer = Result.ERROR, f"{url} {failure}."
+            move.result, move.answer = Result.ERROR, f"{url if redirects else 'It'} {failure}."
         elif not self._is_right(move, url, visit):
             is_home = self._place(url) in self._homes or (url in self._scope and path_and_query(url) == "/")
             move.result = Result.HOME if redirects and is_home else Result.OTHER_PAGE

@@ -250,10 +250,17 @@ def _guess_the_rest(moves: list[Move], old: AuditedPages, targets: _Targets) -> 
         elif guess and guess.score >= (_LIKELY if is_textless else _LIKELY_DESPITE_TEXT):
             if guess.page is not move.new:
                 move.new, move.share, move.other_parts = guess.page, None, ()
-            why = "It has little text of its own" if is_textless else "Its text was not found"
-            move.doubt = f"{why}, so it was matched by its {listed(guess.alike)}."
+            move.doubt = f"{_why_not_by_text(page)}, so it was matched by its {listed(guess.alike)}."
         elif is_textless and not move.new:
-            move.doubt = "It has little text of its own, and no new page has like items, title or URL."
+            move.doubt = f"{_why_not_by_text(page)}, and no new page resembles it."
+
+
+def _why_not_by_text(page: Page) -> str:
+    if not page.is_live:
+        return "It gave no page in the old audit"
+    if page.outcome != Outcome.PAGE:
+        return "It is a file whose text was not read"
+    return "It has little text of its own" if page.has_little_text else "Its text was not found"
 
 
 def _send_copies_along(moves: list[Move], old: AuditedPages) -> None:

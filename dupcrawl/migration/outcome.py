@@ -11,13 +11,16 @@ from dupcrawl.migration.server_maps import RedirectTable
 from dupcrawl.report.wording import counted, percent
 
 _FAULTS = {
-    Result.MISSING: ("Not found", "They answer 404 or 410, although their text lives on. Redirect them."),
-    Result.ERROR: ("Error", "They, or the URLs that they lead to, fail or could not be asked."),
-    Result.LOOP: ("Redirect loop", "Their redirects never end."),
-    Result.HOME: ("Sent to the home page", "Search engines may take that for a soft 404."),
-    Result.OTHER_PAGE: ("On another page", "They end on a page that does not hold their text."),
-    Result.TEMPORARY: ("Temporary redirect", "They reach the right page, but the old URL may stay in search. Use 301."),
-    Result.CHAIN: ("Redirect chain", "They reach the right page in two redirects or more. Go there at once."),
+    Result.MISSING: ("Not found", "The text lives on, but the URL ends in 404 or 410. Redirect it to the new page."),
+    Result.ERROR: ("Error", "The URL, or one that it leads to, failed or could not be asked."),
+    Result.LOOP: ("Redirect loop", "The redirects never end. Remove the rule that leads back."),
+    Result.HOME: (
+        "Sent to the home page",
+        "Search engines may take that for a soft 404. Redirect to the new page, or answer 404 if there is none.",
+    ),
+    Result.OTHER_PAGE: ("On another page", "Visitors do not reach the page that the map names."),
+    Result.TEMPORARY: ("Temporary redirect", "The page is the right one, but the old URL may stay in search. Use 301."),
+    Result.CHAIN: ("Redirect chain", "The right page takes two redirects or more to reach. Go there at once."),
 }
 
 
@@ -40,22 +43,23 @@ class Migration:
     moves: list[Move]
     redirects: RedirectTable
     is_checked: bool
+    is_on_staging: bool = False  # where it was checked
 
     @cached_property
     def groups(self) -> list[Group]:
         """Each move is in one. All but the last two are at risk."""
         groups = [Group(result, name, meaning, "exact", []) for result, (name, meaning) in _FAULTS.items()]
         groups += [
-            Group("gone", "Gone", "No new page holds their text. Bring it back, or let them answer 404.", "near", []),
-            Group("review", "To review", "They have no rule until a person has looked.", "shared", []),
+            Group("gone", "Gone", "No new page holds the text. Bring it back, or answer 404.", "near", []),
+            Group("review", "To review", "A person should look first, so no redirect was written.", "shared", []),
             Group(
                 "redirected",
                 "Redirected" if self.is_checked else "To redirect",
-                "A new page holds their text.",
+                "A new page holds the text.",
                 "unique",
                 [],
             ),
-            Group("same", "Same URL", "They need no redirect.", "handled", []),
+            Group("same", "Same URL", "No redirect is needed.", "handled", []),
         ]
         by_id = {group.id: group for group in groups}
         for move in self.moves:

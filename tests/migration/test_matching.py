@@ -61,6 +61,7 @@ CASES = {
     "/tag/2": (listing(p4="/p4", p5="/p5", p6="/p6"), "/topic/y", "moved", True),
     "/p1": (page(article("/p1", 30)), "/q1", "moved", False),
     "/files/price-list.pdf": (Reply(b"%PDF", type="application/pdf"), "/media/price-list.pdf", "moved", True),
+    "/long-dead": (Reply("", 404), "", "gone", True),
     "/hostile": (titled(escape(HOSTILE), page(f"<p>{escape(HOSTILE)} {prose('h')}</p>")), "/n/h", "moved", False),
 }
 OLD_SITE = posts(*(f"/p{n}" for n in range(1, 7))) | {path: case[0] for path, case in CASES.items()}
@@ -89,7 +90,8 @@ NEW_SITE = {
     "/media/price-list.pdf": Reply(b"%PDF", type="application/pdf"),
     "/n/h": page(f"<p>{escape(HOSTILE)} {prose('h')}</p>"),
 }
-CLICKS = {"/edited": 600, "/gone": 250, "/print": 70, "/faint": 50, "/older": 20, "/files/price-list.pdf": 10}
+CLICKS = {"/edited": 600, "/gone": 245, "/print": 70, "/faint": 50, "/older": 20, "/files/price-list.pdf": 10}
+CLICKS["/long-dead"] = 5
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +118,13 @@ def test_the_map_has_what_search_may_know_and_the_most_clicked_first(rows):
     assert [(path, int(row["clicks"])) for path, row in rows.items()][: len(CLICKS)] == list(CLICKS.items())
     assert rows["/merged-1"]["share"] == "1.0"
     assert float(rows["/split"]["share"]) == pytest.approx(0.6, abs=0.02)
+
+
+def test_a_note_says_why_there_was_no_text_to_go_by(rows):
+    assert rows["/long-dead"]["note"].startswith("It gave no page in the old audit")
+    assert rows["/files/price-list.pdf"]["note"].startswith("It is a file")
+    assert rows["/contact.php"]["note"].startswith("It has little text")
+    assert rows["/our-history.html"]["note"].startswith("Its text was not found")
 
 
 def test_only_sure_moves_get_a_rule(rows, folder):

@@ -45,6 +45,7 @@ def test_each_old_url_is_judged_by_where_it_lands_on_another_host(tmp_path):
     results = {f"/{name}": result for name, (_, result) in cases.items()}
     assert {path: row["result"] for path, row in rows.items()} == {"/": "ok", **results}
     assert (rows["/chain"]["lands_on"], rows["/dead-end"]["lands_on"]) == ("/n/chain", "/nowhere")
+    assert "staging server" not in (tmp_path / "map" / "report.html").read_text("utf-8")
     assert "robots.txt" in rows["/forbidden"]["note"]
     assert sorted(old.requested) == sorted(set(answers) - {"/forbidden"})
     assert {(sent["User-Agent"], sent["Cookie"]) for sent in old.headers} == {("as before", "a=1")}
@@ -62,6 +63,7 @@ def test_a_staging_server_is_asked_in_place_of_both_sites(tmp_path):
     assert [row["result"] for row in read_map(tmp_path / "map").values()] == ["ok"] * 4
     assert old.requested == new.requested == []
     assert "Warning" not in done.stderr
+    assert "The live site was not asked" in (tmp_path / "map" / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("archives", ["format_1", "format_3"])
