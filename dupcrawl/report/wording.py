@@ -86,6 +86,7 @@ _DONE = {
 }
 # A path, a parameter, a host, or an ending such as -copy, without the punctuation after it.
 _ADDRESS = re.compile(r"(?<![^\s(])((?:[/?*]|-(?=\w)|https?://|[\w-]{2,63}\.(?=\w))\S*?)(?=[,.:;)]*(?!\S))")
+_JOINT = re.compile(r"(?<=[^/:][/=])(?=.)|(?<=.)(?=&)")
 _LEFT_OUT_BY = {"robots": "robots.txt", "traps": "trap detection"}
 _SHARES = ("share", "shared_ratio", "similarity")
 _LABELS = {
@@ -140,6 +141,11 @@ def text_label(page_class: str, row: PageRow) -> str:
 def split_at_addresses(words: str) -> list[str]:
     """Plain words and addresses in turn, so that a view can set the addresses apart."""
     return _ADDRESS.split(words)
+
+
+def split_at_joints(address: str) -> list[str]:
+    """Its folders, parameters and values, between which a line may break."""
+    return _JOINT.split(address)
 
 
 def has_notation(summary: Summary) -> bool:

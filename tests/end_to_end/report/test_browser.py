@@ -13,7 +13,7 @@ from tests.support.generated_sites import Page, cards
 from tests.support.hostile_text import HOSTILE_PATH, HOSTILE_TITLE
 from tests.support.offline import ORIGIN
 from tests.support.pages import linking
-from tests.support.sites import Reply, article, page, prose
+from tests.support.sites import NOINDEX, Reply, article, page, prose
 from tests.support.synthetic import audit_offline
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark"}
@@ -122,15 +122,37 @@ def test_a_task_shows_its_disallow_lines_and_a_404_the_pages_that_link_to_it(vie
     expect(tab.locator("section", has_text="Pages that link to it").get_by_role("link")).to_have_text(["/post"])
 
 
+def test_a_sitemap_is_linked_to_on_the_site_and_is_not_called_unchecked(view, tmp_path):
+    site = {"/a": page(article("a")), "/hidden": page(article("hidden"), NOINDEX)}
+    audit = audit_offline(tmp_path, site, sitemap=["/hidden"])
+    tab = view(audit, url_address(f"{ORIGIN}/hidden"))
+    expect(tab.locator(".brief .url")).to_have_attribute("href", f"{ORIGIN}/sitemap.xml")
+    expect(tab.locator("#drawn")).to_contain_text("The URL: is noindex")
+    go(tab, url_address("/sitemap.xml"))
+    expect(tab.locator(".fate")).to_contain_text("It is a sitemap")
+
+
+def test_a_group_of_filtered_lists_says_that_its_url_to_keep_is_elsewhere(view, tmp_path):
+    items = [f"/product/{number}" for number in range(33)]
+    site = {path: page(article(path)) for path in items}
+    lists = {"/shop": items[:22], "/sale": [*items[:11], *items[22:]]}
+    lists |= {"/shop?color=red": items[:10], "/sale?color=red": items[:11]}
+    site |= {path: Page("Shop", cards(shown)).html() for path, shown in lists.items()}
+    audit = audit_offline(tmp_path, site)
+    tab = view(audit, "#view=groups")
+    assert re.search(r"Such as /\w+\?color=red Keep /\w+$", rows(tab)[0][0])
+    go(tab, f"#group={audit.cluster('/shop?color=red', 'near')['cluster_id']}")
+    expect(tab.locator("#drawn .facts .under")).to_have_text(
+        "It is not itself in this group. Some of these URLs give way to another page, which their row names."
+    )
+
+
 def test_a_task_says_what_to_do_on_each_url_and_copies_them_all(view, varied):
     task = task_of(varied, "similar_pages")
     tab = view(varied, f"#task={task['task_id']}", permissions=["clipboard-read", "clipboard-write"])
     assert rows(tab)[0][0].startswith("/towns/t30 ")  # the most clicked, after the one to keep
-    assert rows(tab)[0][1:] == [
-        "/towns/t7 See the group of 60",
-        "Give this page facts of its own, or merge it with the others.",
-        "40",
-    ]
+    assert rows(tab)[0][1:] == ["/towns/t7 See the group of 60", "40"]
+    assert tab.inner_text("#drawn").count("On each URL: Give this page facts of its own") == 1
     tab.get_by_role("button", name="Copy URLs").click()
     expect(tab.get_by_role("button", name="Copied")).to_be_visible()
     lines = tab.evaluate("navigator.clipboard.readText()").splitlines()
@@ -147,7 +169,7 @@ def test_a_group_says_which_members_are_right_and_whose_canonical_is_broken(view
     assert members["/kettle-right"][1].startswith("Has a canonical")
     assert members["/kettle-hidden"] == ("No canonical Noindex", "Is noindex")
     assert members["/kettle-broken"][0] == "Canonical: /down Canonical is broken"
-    assert "Name the URL to keep as its canonical." in members["/kettle-broken"][1]
+    assert members["/kettle-broken"][1].endswith("If they are one thing, name the URL to keep as its canonical.")
 
 
 def test_a_url_is_found_however_it_is_pasted(view, varied):
@@ -204,9 +226,10 @@ def test_a_partial_audit_says_what_stopped_it_and_what_was_left_out(view, partia
     tab = view(partial)
     expect(tab.locator("#overview > :first-child")).to_contain_text("stopped at its limit of 6 URLs")
     expect(tab.locator("#verdict")).to_contain_text("1 URL left out: 1 by deny")
-    expect(tab.locator("#partial li a")).to_have_count(0)  # the URLs that it names were not fetched
     assert "resume=1" not in tab.locator("main").text_content()
     expect(tab.locator("#partial-reminder")).to_be_hidden()
+    tab.locator("#partial li a").first.click()
+    expect(tab.locator(".fate")).to_contain_text("stopped before its turn")
     go(tab, f"#task={partial.summary['tasks'][0]['task_id']}")
     expect(tab.locator("#partial-reminder")).to_be_visible()
     for path, reason in unchecked_in(partial).items():
@@ -264,6 +287,22 @@ def test_a_phone_has_one_column_large_links_and_a_way_up(view, demo):
     tab.locator(".slot").first.scroll_into_view_if_needed()
     tab.get_by_role("button", name="Top").click()
     assert tab.evaluate("scrollY") == 0
+
+
+def test_a_path_that_is_too_long_for_a_phone_breaks_between_its_folders(view, tmp_path):
+    path = "/handbook/installation/requirements/workstations/peripherals/"
+    tab = view(audit_offline(tmp_path, {path: page("<p>Soon.</p>"), "/a": page(article("a"))}), **PHONE)
+    lines_of_folders = """(all) => all.flatMap((one) => [...one.childNodes].filter((node) => node.data)
+        .map((node) => {
+            const range = new Range();
+            range.selectNode(node);
+            return range.getClientRects().length;
+        }))"""
+    for address in ("#", f"#task={tab.evaluate('audit.tasks[0].task_id')}"):
+        go(tab, address)
+        shown = tab.locator("bdi:visible", has_text=path)
+        assert shown.count() > 1
+        assert set(shown.evaluate_all(lines_of_folders)) == {1}
 
 
 def test_titles_urls_and_texts_stay_text(view, two_sites):

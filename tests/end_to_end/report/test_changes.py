@@ -18,6 +18,8 @@ def test_the_report_opens_with_what_changed_and_a_chart(view, tmp_path):
     expect(view(first).locator("#changes")).to_have_count(0)
     changes = view(second).locator("#overview > :first-child")
     expect(changes).to_contain_text("Duplicated pages rose from 2 to 6.")
+    first_day, last_day = (label.partition(",") for label in changes.locator(".days > *").all_inner_texts())
+    assert last_day[2].endswith("UTC") == (first_day[0] == last_day[0])  # audits of one day are told apart by the time
     expect(changes.locator("li .badge")).to_have_text(["New", "Gone"])
     expect(changes.locator("li a")).to_have_text([Audit(second.out).summary["tasks"][0]["title"]])
     assert changes.locator("circle").evaluate_all("all => all.map((dot) => dot.getAttribute('cy'))") == [

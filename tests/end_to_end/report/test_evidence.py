@@ -39,6 +39,14 @@ def test_paragraphs_that_only_moved_are_not_marked(view, tmp_path):
     expect(tab.locator("#drawn")).to_contain_text("have only moved")
 
 
+def test_a_word_that_two_moved_passages_share_by_chance_splits_neither(view, tmp_path):
+    first, last = (f"{prose(name, 1)} Meanwhile {prose(f'{name} again', 1)}" for name in ("first", "last"))
+    middle = prose("middle", 20)
+    site = {"/a": page(f"<p>{first} {middle} {last}</p>"), "/b": page(f"<p>{last} {middle} {first}</p>")}
+    tab = view(audit_offline(tmp_path, site), "#view=compare&a=/a&b=/b")
+    expect(tab.locator(".side.a .moved")).to_contain_text([". meanwhile the"] * 2)
+
+
 def test_a_script_without_spaces_is_compared_by_character(view, varied):
     expect(view(varied, group_of(varied, "/ja/a")).locator(".diff del, .diff ins")).to_have_text(["東京", "大阪"])
 
@@ -108,24 +116,26 @@ def test_each_copy_is_shown_once_with_its_best_original(view, tmp_path):
         f"{other}/padded": page(f"{article('essay', 12)}<p>{prose('padding', 30)}</p>"),
     }
     tab = view(audit_offline(tmp_path, site, sites=(ORIGIN, other)), "#view=copies")
-    assert [(original.split()[0], copy.split()[0], credit) for original, copy, _, credit in rows(tab)] == [
+    assert [(original.split()[0], copy.split()[0], credit) for original, copy, _, credit, _ in rows(tab)] == [
         ("/post", f"{other}/copy", "By link"),
         ("/essay", f"{other}/padded", "No credit"),
     ]
     go(tab, url_address(f"{other}/padded"))
-    expect(tab.locator("#drawn .dot")).to_have_text("Text also on another site")
+    expect(tab.locator("#drawn .dot:not(.unique)")).to_have_text("Text also on another site")
 
 
 def test_copies_on_another_site_show_how_much_the_credit_and_the_passages(view, two_sites):
     tab = view(two_sites)
+    expect(tab.locator("#patterns .under").first).to_contain_text("on 127.0.0.1:")
     for credit, original, copy, share in (
         ("none", "/stolen", "/a", "100%"),
         ("canonical", "/syndicated", "/c", "100%"),
         ("link", "/linked", "/b", "49%"),
     ):
         go(tab, f"#view=copies&credit={credit}")
-        ((left, right, in_common, _),) = rows(tab)
+        ((left, right, in_common, _, tasks),) = rows(tab)
         assert (left.split()[0], right.split()[0]) == (original, two_sites.second + copy)
         assert in_common.startswith(f"{share} of the original")
+        assert ("Task" in tasks) == bool(two_sites.rows[two_sites.second + copy]["task_ids"])
     tab.get_by_role("link", name="49% of the original").click()
     expect(tab.locator("mark").first).to_have_text(re.compile(f"^{prose('linked', 1).lower()}"))

@@ -45,6 +45,14 @@ def test_a_ticket_is_a_tasks_title_why_action_and_examples(demo, tmp_path):
         assert sum(text.startswith("Done when: ") and text.endswith(command) for text in texts) == 1
 
 
+def test_a_ticket_sets_addresses_apart_and_keeps_no_url_before_someone_has_decided(demo, tmp_path):
+    _, *tickets = exported(demo.out, tmp_path / "tickets.md").read_text().split("\n## ")
+    assert "`?ref`" in tickets[0].splitlines()[0]
+    for task, ticket in zip(Audit(demo.out).summary["tasks"], tickets, strict=True):
+        if task["examples"] and (kept := task["examples"][0]["preferred_url"]):
+            assert f"  - {'repeats' if task['change'] in ('advice', 'noindex') else 'keep'} `{kept}`" in ticket
+
+
 @pytest.mark.parametrize("words", [*FORMULAS.values(), HOSTILE_TITLE, "a `` b` _c_ ~~d~~ &amp; ![e](f) \\* g #"])
 def test_a_sites_words_stay_text_in_a_ticket(demo, tmp_path, words):
     summary = Audit(demo.out).summary

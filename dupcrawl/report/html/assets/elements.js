@@ -32,7 +32,9 @@ const quiet = (...children) => make("span", { class: "quiet" }, children);
 const under = (...children) => make("span", { class: "quiet under" }, children);
 const line = (...children) => make("span", { class: "line" }, children);
 const siteText = (text) => make("bdi", {}, text);
-const withAddresses = (parts) => parts.map((part, at) => (at % 2 ? make("bdi", { class: "path" }, part) : part));
+// An address that is too long for its line breaks between its folders, parameters and values.
+const breakable = (address) => address.split(/(?<=[^/:][/=])|(?=&)/).map((part, at) => [at > 0 && make("wbr", {}), part]);
+const withAddresses = (parts) => parts.map((part, at) => (at % 2 ? make("bdi", { class: "path" }, breakable(part)) : part));
 const badge = (tone, text) => make("span", { class: `badge ${tone}` }, text);
 const severityBadge = (severity) => badge(severity.toLowerCase(), capitalized(severity));
 const button = (label, click) => make("button", { type: "button", click }, label);

@@ -16,7 +16,7 @@ function groupView(place) {
     make("p", { class: "marks" }, groupBadge(group), make("span", {}, audit.words.kinds[group.kind][1])),
     make("div", { class: "brief" }, factList({
       [isUndecided(group.keep) ? "Keep for now" : "URL to keep"]:
-        group.keep === null ? "None: no URL of this group will be in search results." : [urlLink(group.keep), under(isKeptElsewhere(group) ? "It is none of these URLs, but they lead to it." : audit.sentences[group.because])],
+        group.keep === null ? "None: no URL of this group will be in search results." : [urlLink(group.keep), under(whyKept(group))],
       "Why it is harmless": !isOpen(group) && audit.sentences[group.settled],
       "Not checked": group.unverified.length > 0 && ["The canonical ", urlLink(group.unverified[0]), " was not fetched, and is taken to work."],
       [isOpen(group) ? "Tasks" : "Other tasks on its URLs"]: tasks.length > 0 && tasks.map((task) => line(taskLink(task))),
@@ -30,6 +30,12 @@ const tasksOf = (group) => [...new Set(group.members.flatMap(changesOf).map((cha
 const isUndecided = (ref) => isListed(ref) && urls.ending[ref].startsWith("undecided");
 const isKeptElsewhere = (group) => group.members.length === group.size && !group.members.includes(group.keep);
 const groupsLeftOut = () => leftOutNote(audit.groupTotal - audit.groups.length);
+
+function whyKept(group) {
+  const reason = isKeptElsewhere(group) ? "It is not itself in this group." : audit.sentences[group.because];
+  const hasOthers = group.members.some((n) => goes(n) && ![null, group.keep].includes(urls.target[n]));
+  return [reason, hasOthers && " Some of these URLs give way to another page, which their row names."];
+}
 
 function memberColumns(group, kept) {
   const placeOf = new Map(group.members.map((n, at) => [n, at]));

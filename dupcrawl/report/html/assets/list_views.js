@@ -56,16 +56,21 @@ function findingFilter(key, label, wantsOpen) {
   return { key, label, choices, test: (code) => (n) => codesOfSets[urls.findings[n]].includes(code) };
 }
 
+function tasksColumn(tasksOfItem) {
+  return { heading: "Tasks", cell: (item) => separated(tasksOfItem(item).map(taskNumberLink), ", "), sortKey: (item) => firstRank(tasksOfItem(item)) };
+}
+
+const tasksOfUrl = (n) => changesOf(n).map((change) => change.task);
+
 function urlColumns() {
   const askedCode = () => currentPlace().finding || currentPlace().settled;
-  const tasksOfUrl = (n) => changesOf(n).map((change) => change.task);
   const groupLink = (group) => line(linkTo({ group: group.id }, `${kindName(group)}, ${counted(group.size, "URL")}`));
   return [
     urlColumn("URL"),
     { heading: "State", cell: (n) => [answerOf(n), askedCode() && under(evidenceOf(n, askedCode()))], sortKey: (n) => textLabel(n) ?? urls.outcome[n] },
     { heading: "Fate", cell: (n) => isPage(n) && fateLabel(n), sortKey: fateName },
     { heading: "Groups", cell: (n) => groupsOf(n).map(groupLink) },
-    { heading: "Tasks", cell: (n) => separated(tasksOfUrl(n).map(taskNumberLink), ", "), sortKey: (n) => firstRank(tasksOfUrl(n)) },
+    tasksColumn(tasksOfUrl),
     clicksColumn(),
   ];
 }
@@ -103,7 +108,7 @@ function groupColumns() {
       sortKey: (group) => groupName(group).toLowerCase(),
     },
     { heading: "Kind", cell: (group) => make("span", { class: "whole-word" }, groupBadge(group), " ", kindName(group)), sortKey: (group) => gravity(groupSeverity(group)) + group.kind },
-    { heading: "Tasks", cell: (group) => separated(tasksOf(group).map(taskNumberLink), ", "), sortKey: (group) => firstRank(tasksOf(group)) },
+    tasksColumn(tasksOf),
     { heading: "Size", isNumber: true, cell: (group) => countLink({ group: group.id }, group.size, "URL"), sortKey: (group) => -group.size },
     audit.hasTraffic && numberColumn("Clicks", (group) => clicksOf(group.members)),
   ];
@@ -136,5 +141,6 @@ function copyColumns() {
       sortKey: (pair) => [...CREDITS.keys()].indexOf(pair.credit),
       cell: (pair) => [badge(pair.credit === "none" ? "warning" : "pass", CREDITS.get(pair.credit)), pair.creditBack && under(`The original names it by ${pair.creditBack}.`)],
     },
+    tasksColumn((pair) => tasksOfUrl(pair.copy)),
   ];
 }

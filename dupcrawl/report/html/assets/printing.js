@@ -23,7 +23,7 @@ function printedTasks() {
 
 function printedTask(task) {
   const examples = mostClickedFirst(changesIn(task).slice(0, task.members.length), (change) => change.n).slice(0, PRINTED_OF_A_TASK);
-  const columns = [urlColumn("For example", (change) => change.n), examples.some(({ kept }) => kept !== null) && { heading: "URL to keep", cell: ({ kept }) => kept !== null && urlLink(kept) }];
+  const columns = [urlColumn(examples.length < task.urls ? "For example" : "URL", (change) => change.n), examples.some(({ kept }) => kept !== null) && { heading: "URL to keep", cell: ({ kept }) => kept !== null && urlLink(kept) }];
   return section([`${task.rank}. `, withAddresses(task.titleParts)], taskBrief(task), examples.length > 0 && table(columns, examples));
 }
 

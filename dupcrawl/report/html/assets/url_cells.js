@@ -12,11 +12,10 @@ function shortUrl(ref) {
   return shown.length > LONGEST_URL_SHOWN ? `${shown.slice(0, LONGEST_URL_SHOWN)}…` : shown;
 }
 
-// A long query breaks between its parameters. A sitemap has no view, so its link leads to the site.
+// A sitemap has no view, so its link leads to the site.
 function urlLink(ref) {
-  const text = siteText(shortUrl(ref).split(/(?=&)/).map((part, at) => [at > 0 && make("wbr", {}), part]));
   const place = audit.sitemaps.has(ref) ? { href: ref, target: "_blank" } : { href: addressOf({ url: wholeUrl(ref) }) };
-  return make("a", { class: "url", ...place }, text);
+  return make("a", { class: "url", ...place }, siteText(breakable(shortUrl(ref))));
 }
 
 const titledUrl = (ref) => [urlLink(ref), titleOf(ref) && under(siteText(titleOf(ref)))];
@@ -53,6 +52,8 @@ const fateLabel = (n) => (urls.ending[n] === "kept" ? badge("pass", fateName(n))
 
 // A page that holds another site's text among much of its own has no finding of its own.
 const textLabel = (n) => (urls.class[n] === "unique" && copiesByUrl().has(n) ? "Text also on another site" : urls.label[n]);
+// Nor is such a page drawn in the green of a unique one.
+const textTone = (n) => (textLabel(n) === audit.words.classes[urls.class[n]][0] ? urls.class[n] : "shared");
 
 function groupBadge(group) {
   return isOpen(group) ? severityBadge(groupSeverity(group)) : badge("pass", "Dealt with");
@@ -62,7 +63,7 @@ function answerOf(n) {
   const status = urls.status[n];
   switch (urls.outcome[n]) {
     case "page":
-      return make("span", { class: `dot ${urls.class[n]}` }, textLabel(n));
+      return make("span", { class: `dot ${textTone(n)}` }, textLabel(n));
     case "redirect":
       return [`Redirects (${status})`, urls.location[n] !== null && [" to ", urlLink(urls.location[n])]];
     case "http_error":
