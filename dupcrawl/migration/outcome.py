@@ -70,7 +70,7 @@ class Migration:
     def at_risk(self) -> list[Group]:
         return [group for group in self.groups[:-2] if group.moves]
 
-    @property
+    @cached_property
     def has_clicks(self) -> bool:
         return any(move.clicks for move in self.moves)
 
