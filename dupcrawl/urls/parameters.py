@@ -30,7 +30,7 @@ ROUTING_PARAMETERS = ("action", "do", "task", "route", "controller", "op", "cmd"
 _PREFIX = r"(?:.*[_\[.-])?"
 _PER_PAGE = r"(?:per|par|pro|s[_-]?on)[_-]?(?:page|seite)"
 _OFFSET = "offset|start|from|skip|limitstart|cursor|after|before"
-_SESSION = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
+SESSION_NAMES = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
 _CAMPAIGN = (
     r"(?:utm|mc|pk|mtm|hsa)_\w+|\w*clid|[gw]braid|_ga|_gl|_hs\w+|igshid|srsltid|mkt_tok"
     r"|ref|ref_?src|referr?er|source|src|campaign|aff(?:iliate)?(?:_?id)?|trk|tracking"
@@ -38,7 +38,7 @@ _CAMPAIGN = (
 # The first that fits counts.
 _ROLES = {
     Role.PAGE_SIZE: rf"(?:.*{_PER_PAGE}|.*page[_-]?(?:size|limit|length)|{_PREFIX}limit)\]?",
-    Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
+    Role.TRACKING: f"{SESSION_NAMES}|{_CAMPAIGN}",
     Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|(?!main_).*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
     Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from dupcrawl import limits
 from dupcrawl.crawling.traps.counter_keys import USEFUL_PAGE_EXCUSES, two_keys
 from dupcrawl.crawling.traps.memory import Memory, digest
+from dupcrawl.urls.parameters import SESSION_NAMES
 
 _PARAMETER = re.compile(r"[?&;]([^=&;?/]{1,50})=([^&;?]+)")
-_SESSION_NAME = re.compile(r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken", re.IGNORECASE)
+_SESSION_NAME = re.compile(SESSION_NAMES, re.IGNORECASE)
 _TOKEN = re.compile(
     r"""[\w.-]*?(?:
         [a-z]{24}
