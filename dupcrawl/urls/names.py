@@ -16,6 +16,7 @@ _ARCHIVE = re.compile(
 )
 _CATEGORY = re.compile("[ck]at[eé]gor|collections?/", re.IGNORECASE)
 _ONE_CATEGORY = re.compile(r"/(?:\w+[-_])?[ck]at[eé]gor\w+/[^/]+/?$", re.IGNORECASE)
+_VIEW = re.compile(r"(?:print\w*|amp|embed|pdf|preview|mobile)(?:\.\w+)?", re.IGNORECASE)
 _ID_ENDING = re.compile("[-_][0-9]+$")
 _LAST_WORD = re.compile(r"[-_][^-_/]+$")
 
@@ -42,6 +43,11 @@ def ends_in_words(url: str) -> bool:
     """False for /node/5 and /article?id=5."""
     last = url.rstrip("/").rpartition("/")[2].rpartition("=")[2].partition(".")[0]
     return not unquote(last).isdigit()
+
+
+def names_a_view(segment: str) -> bool:
+    """True for the last segment of /posts/9/print, not of /posts/9/tea."""
+    return _VIEW.fullmatch(segment) is not None
 
 
 def without_id(path: str) -> str:

@@ -111,6 +111,7 @@ def current(kept, *others):
         case({"/a": PLAIN, "/b?x": PLAIN}, "/b?x", "is in a sitemap", sitemap=["/b?x"]),
         case({"/t/7": PLAIN, "/t/7/1": PLAIN, "/": linking("/t/7/1")}, "/t/7", "is the plain address"),
         case({"/t/7": PLAIN, "/t/7/tea": PLAIN}, "/t/7/tea", "is the plain address"),
+        case({"/t/7/": PLAIN, "/t/7/print/": PLAIN}, "/t/7/", "is the plain address"),
         case({"/node/5": PLAIN, "/blog/tea-time": PLAIN}, "/blog/tea-time", "ends in words, not in an id"),
         case({"/tag/a": PLAIN, "/category/a": PLAIN}, "/category/a", "is a category, not a tag or an author"),
         case({"/A": PLAIN, "/long": PLAIN}, "/long", "is in lower case"),

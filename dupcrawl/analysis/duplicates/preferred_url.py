@@ -17,7 +17,7 @@ from dupcrawl.shortening import listed
 from dupcrawl.urls import has_doubled_slash, site_of, split
 from dupcrawl.urls.differences import plain_path
 from dupcrawl.urls.languages import language_of, plain_code
-from dupcrawl.urls.names import CLONE_ENDING, ends_in_words, is_archive, is_category
+from dupcrawl.urls.names import CLONE_ENDING, ends_in_words, is_archive, is_category, names_a_view
 
 Score = int | tuple[int, ...]  # higher is better
 Narrow = Callable[[list[Visit]], list[Visit]]
@@ -193,6 +193,6 @@ def _without_longer_addresses(pages: list[Visit]) -> list[Visit]:
         for _ in range(_MOST_ADDED_SEGMENTS):
             path, slash, added = path.rpartition("/")
             if slash and (shorter := by_path.get(path)):
-                names_a_number = not ends_in_words(shorter.url) and not added.isdigit()
+                names_a_number = not (ends_in_words(shorter.url) or added.isdigit() or names_a_view(added))
                 losers.add(shorter if names_a_number else page)
     return [page for page in pages if page not in losers] or pages
