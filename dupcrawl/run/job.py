@@ -71,7 +71,7 @@ class Job:
         self._webhook = _read_webhook(given)
         own, given = given, with_config(given)
         self._webhook = _read_webhook(given)
-        self.options = _read_options(given)
+        self.options = Options().updated(given)
         named_folder = OutputFolder(self.options.out) if self.options.out else None
         if self.options.resume:
             self.options = resumed_options(self.options, given, named_folder)
@@ -235,13 +235,6 @@ class Job:
 
 def _read_webhook(given: Mapping[str, Any]) -> str | None:
     return Options().updated({"webhook": given.get("webhook")}).webhook
-
-
-def _read_options(given: Mapping[str, Any]) -> Options:
-    options = Options().updated(given)
-    if options.start and options.urls:
-        raise ArgumentError("Give either start or urls, not both.")
-    return options
 
 
 def _read_seeds(options: Options) -> UrlList:

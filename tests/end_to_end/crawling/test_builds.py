@@ -133,6 +133,16 @@ def test_a_closed_staging_server_gives_the_live_sites_rows_also_when_resumed(tmp
     assert (compared.returncode, "differ" in compared.stdout + compared.stderr) == (0, False)
 
 
+def test_a_list_of_live_urls_is_asked_of_the_staging_server(tmp_path, out, live_host):
+    (tmp_path / "urls.txt").write_text(f"{live_host.origin}/a\n{live_host.origin}/old\n")
+    site = {path: page(article(path), around=links("/")) for path in ("/", "/a", "/b")} | {"/old": redirect("/b")}
+    with serving(site) as staging:
+        audit = crawl(out, FAST, start=staging.origin, live=live_host.origin, urls=tmp_path / "urls.txt")
+    assert audit.summary["status"] == "complete"
+    assert audit.summary["counts"]["urls"] == 3
+    assert {"/a", "/old", "/b"} <= set(staging.requested)
+
+
 def test_a_staging_server_that_is_down_is_named(out, live_host):
     with serving({"/": Reply(status=404)}) as staging:
         audit = crawl(out, expect=1, start=staging.origin, live=live_host.origin)
