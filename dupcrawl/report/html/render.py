@@ -45,6 +45,7 @@ _MOST_URLS = 200_000
 _MOST_UNCHECKED = 20_000
 _LONGEST_UNCHECKED = 300
 _SHRINKING_MARGIN = 0.9
+UNFOLDED_TASKS = 12
 _SCRIPTS = (
     *("elements", "addresses", "audit", "url_cells", "listing", "word_matching", "evidence"),
     *("task_view", "group_view", "url_view", "list_views", "printing", "navigation"),
@@ -108,6 +109,7 @@ class Report:
             gaps=reasons_for_partial(summary),
             resumption=resumption(summary, out),
             first_tasks=FIRST_TASKS,
+            unfolded_tasks=UNFOLDED_TASKS,
             trend=trend_points(summary),
             stages=wording.forecast_stages(summary),
             policies=_policies(contents, summary),

@@ -2,10 +2,14 @@
 
 import re
 import shlex
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
+from dupcrawl.cli.main import main
 from tests.end_to_end.report.browsing import go, rows, url_address, walk
 from tests.end_to_end.report.unchecked import unchecked_in
 from tests.support.audits import Audit, audited, dupcrawl
@@ -238,6 +242,14 @@ def test_a_partial_audit_says_what_stopped_it_and_what_was_left_out(view, partia
         expect(tab.locator(".fate")).to_contain_text(reason)
 
 
+def test_the_report_is_dated_by_its_crawl_and_not_by_a_later_analysis(view, tmp_path):
+    audit = audit_offline(tmp_path, {"/a": page(article("a"))})
+    with closing(sqlite3.connect(audit.out / "crawl.sqlite")) as database, database:
+        database.execute("UPDATE audits SET started_at = '2021-03-04 12:00:00'")
+    assert main(["analyze", str(audit.out)]) == 0
+    expect(view(audit).locator(".masthead")).to_contain_text("4 March 2021")
+
+
 def test_the_command_of_a_partial_audit_finishes_it(view, out, tmp_path):
     with audited({f"/{number}": page(article(number)) for number in range(4)}, out / "an audit", max_pages=2) as audit:
         program, *words = shlex.split(view(audit).locator("#resume").inner_text())
@@ -266,6 +278,16 @@ def test_print_is_a_summary_with_contents_and_a_list_names_its_filter(view, vari
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert len(rows(tab)) == 60
     assert "60 URLs · URL or title: “towns”" in tab.inner_text("main")
+
+
+def test_tasks_that_are_folded_away_are_counted_in_print(view, demo, tmp_path, monkeypatch):
+    monkeypatch.setattr("dupcrawl.report.html.render.UNFOLDED_TASKS", len(demo.summary["tasks"]) - 2)
+    audit = Audit(shutil.copytree(demo.out, tmp_path / "audit"))
+    assert main(["analyze", str(audit.out)]) == 0
+    tab = view(audit)
+    for media, words in {"screen": "2 smaller tasks", "print": "And 2 smaller tasks."}.items():
+        tab.emulate_media(media=media)
+        assert tab.inner_text("#tasks").splitlines()[-1] == words
 
 
 @pytest.mark.parametrize("name", ["varied", "two_sites"])
