@@ -1,6 +1,7 @@
 """The workbook of `dupcrawl export`."""
 
 import json
+import re
 import shutil
 import tracemalloc
 import zipfile
@@ -39,6 +40,14 @@ def test_no_cell_is_a_formula_and_every_table_has_frozen_headings_and_filters(va
     assert "<t>=1+1</t>" in tables[1]
     assert not any("<f>" in sheet for sheet in (overview, *tables))
     assert all('state="frozen"' in sheet and "<autoFilter" in sheet and "customWidth" in sheet for sheet in tables)
+
+
+def test_a_column_of_urls_shows_the_end_that_tells_them_apart(tmp_path):
+    path = "/product-category/clothing/waterproof-jackets"
+    site = {path + end: page(article("a")) for end in ("", "?utm_source=newsletter")}
+    with zipfile.ZipFile(exported(audit_offline(tmp_path, site).out, tmp_path / "audit.xlsx")) as book:
+        width = re.search(r'<col min="3" max="3" width="([\d.]+)"', book.read("xl/worksheets/sheet3.xml").decode())
+    assert float(width[1]) > len(f"{ORIGIN}{path}?utm_source=newsletter")
 
 
 def test_rows_past_a_sheets_limit_go_on_further_sheets(varied, tmp_path, monkeypatch):

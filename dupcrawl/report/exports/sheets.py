@@ -12,6 +12,7 @@ ROWS_IN_A_SHEET = 1_048_576
 _LONGEST_CELL = 32_766  # with the mark of a cut, what Excel holds
 _LINE_HEIGHT, _ROW_PADDING, _HIGHEST_ROW = 15, 4, 409  # in points
 _USABLE_WIDTH = 0.95  # of a column, as fonts differ
+_WIDEST_COLUMN = 90
 _FORMULA_STARTS = tuple("=+-@")
 
 
@@ -28,7 +29,7 @@ Value = str | int | Link | None
 
 class Column(NamedTuple, Generic[T]):
     heading: str
-    width: int  # in characters
+    width: int  # in characters; a column that does not wrap grows with its cells
     value: Callable[[T], Value]
 
 
@@ -38,7 +39,7 @@ class Styles:
     def __init__(self, book: Any, wraps: bool) -> None:
         self.wraps = wraps
         top = {"valign": "top"}
-        wrapped = top | {"text_wrap": wraps}
+        wrapped = top | {"text_wrap": wraps, "align": "left", "indent": 1}  # or a full line runs into the next cell
         self.title = book.add_format({"bold": True, "font_size": 15})
         self.heading = book.add_format(wrapped | {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"})
         self.label = book.add_format(wrapped | {"bold": True})
@@ -80,6 +81,7 @@ class Table(Generic[T]):
     def __init__(self, book: Any, styles: Styles, name: str, columns: Sequence[Column[T]]) -> None:
         self._book, self._styles, self._name, self._columns = book, styles, name, columns
         self._sheets: list[Any] = []
+        self._widths = [column.width for column in columns]
         self._row = 0
         self._add_sheet()
 
@@ -93,11 +95,17 @@ class Table(Generic[T]):
         if self._styles.wraps:
             fit_height(sheet, self._row, ((column.value(item), column.width) for column in self._columns))
         for number, column in enumerate(self._columns):
-            write_cell(sheet, self._row, number, column.value(item), self._styles)
+            value = column.value(item)
+            write_cell(sheet, self._row, number, value, self._styles)
+            if isinstance(value, str) and not self._styles.wraps:
+                self._widths[number] = max(self._widths[number], min(len(value) + 1, _WIDEST_COLUMN))
         return sheet.name, self._row
 
     def finish(self) -> None:
-        self._sheets[-1].autofilter(0, 0, self._row, len(self._columns) - 1)
+        sheet = self._sheets[-1]
+        sheet.autofilter(0, 0, self._row, len(self._columns) - 1)
+        for number, width in enumerate(self._widths):
+            sheet.set_column(number, number, width)
 
     def _add_sheet(self) -> None:
         sheet = self._book.add_worksheet(f"{self._name} {len(self._sheets) + 1}" if self._sheets else self._name)
@@ -108,5 +116,4 @@ class Table(Generic[T]):
         sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
         for number, column in enumerate(self._columns):
-            sheet.set_column(number, number, column.width)
             sheet.write_string(0, number, column.heading, self._styles.heading)
