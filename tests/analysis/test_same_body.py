@@ -41,6 +41,13 @@ def test_a_note_on_a_few_products_is_a_stock_phrase_too():
     assert groups(shop(count=30) | few | {"/a": product(40, NOTE), "/b": product(45, NOTE)}) == []
 
 
+def test_the_near_copies_of_a_page_do_not_make_its_sentences_stock_phrases():
+    own = prose("edition", 8)
+    editions = {f"/e{n}": product(20, SHARED, own + " Revised." * n) for n in range(3)}
+    longer = {f"/l{n}": product(30, SHARED, prose("extension", 8) + " Revised." * n) for n in range(3)}
+    assert groups(shop() | editions | longer | {"/a": product(40, SHARED), "/b": product(45, SHARED)}) == [["/a", "/b"]]
+
+
 def test_a_shared_description_is_found_beside_a_note():
     assert groups(shop(NOTE) | {"/a": product(20, SHARED, NOTE), "/b": product(30, SHARED, NOTE)}) == [["/a", "/b"]]
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -66,10 +67,15 @@ class BodySearch:
 
     def _stock_and_body_lengths(self, sources: dict[int, Source]) -> tuple[Ints, Ints]:
         """The keys of the site's stock phrases, and how much other prose each text has."""
-        parts = list(self.corpus.executor.map(_list_sentences, self._calls(sources)))
-        stock = find_stock_phrases(parts, self._layout_sizes(sources))
+        # Near copies count once, or the sentences that all versions of a document keep would seem to be stock.
+        witnesses = {
+            text: sources[text] for text in {self.similarity.group_of[text]: text for text in sources}.values()
+        }
+        others = {text: source for text, source in sources.items() if text not in witnesses}
+        parts = list(self.corpus.executor.map(_list_sentences, self._calls(witnesses)))
+        stock = find_stock_phrases(parts, self._layout_sizes(witnesses))
         body_lengths = np.zeros(len(self.corpus), np.int64)
-        for sentences in parts:
+        for sentences in chain(parts, self.corpus.executor.map(_list_sentences, self._calls(others))):
             own = sentences[~is_among(sentences["key"], stock)]
             np.add.at(body_lengths, own["text"], own["length"].astype(np.int64))
         return stock, body_lengths
