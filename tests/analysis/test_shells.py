@@ -58,3 +58,12 @@ def test_a_section_of_one_short_text_is_shells_unless_it_has_a_heading():
     paths = "/app/basket", "/app/orders", "/app/wishes"
     assert state(page(f"<p>{prose('notice', 3)}</p>", around=SCRIPT), *paths) == "handled"
     assert state(COMPLETE["no sign"], *paths) == "actionable"
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [({"/item?product_id=2": page(article("other"))}, "actionable"), ({}, "handled")]
+)
+def test_one_product_that_is_reached_through_several_lists_is_no_shell(more, expected):
+    paths = ["/item?product_id=1&maker_id=4", "/item?product_id=1&shelf_id=7"]
+    result = judged(REST | more | dict.fromkeys(paths, WAITING["an empty box"]))
+    assert result.state(paths[0], "exact_duplicate") == expected

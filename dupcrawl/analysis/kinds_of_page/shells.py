@@ -10,7 +10,7 @@ from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.urls import parameter_name, split, without_query
 from dupcrawl.urls.differences import plain_path
 from dupcrawl.urls.names import CLONE_ENDING
-from dupcrawl.urls.parameters import Role, role_of
+from dupcrawl.urls.parameters import ROUTING_PARAMETERS, Role, role_of
 
 _NOTICE_LENGTH = 400
 _SMALLEST_SECTION = 3
@@ -27,9 +27,12 @@ def find_scattered_shells(site: Site, store: CrawlData) -> set[Visit]:
     """Among pages that were read, a shared short text is a shell's if its page waits, or if it fills a section."""
     shells = set()
     section_sizes = Counter(map(_section, site.pages))
+    value_counts = Counter(
+        map(parameter_name, {pair for page in site.pages if "?" in page.url for pair in _item_pairs(page)})
+    )
     for holders in _holders_of_short_texts(site):
         pages = [page for page in holders if page not in site.soft_404s and page not in site.utility_pages]
-        if _count_subjects(pages) < 2:
+        if _count_subjects(pages) < 2 or _are_one_item(pages, value_counts):
             continue
         if _fill_a_section(pages, section_sizes) or awaits_script(parse(store.html(pages[0].key))):
             shells.update(pages)
@@ -80,13 +83,20 @@ def _section(page: Visit) -> str:
 
 def _count_subjects(pages: list[Visit]) -> int:
     """How many things a script would look up. Another folder, spelling or view makes none, nor does a clone."""
-    subjects = set()
-    for page in pages:
-        items = frozenset(pair for pair in split(page.url).parameters if role_of(parameter_name(pair)) == Role.ITEM)
-        subjects.add((plain_path(page.url).rpartition("/")[2], items))
+    subjects = {(plain_path(page.url).rpartition("/")[2], _item_pairs(page)) for page in pages}
     return sum(
         not (CLONE_ENDING.search(name) and (CLONE_ENDING.sub("", name), items) in subjects) for name, items in subjects
     )
+
+
+def _item_pairs(page: Visit) -> frozenset[str]:
+    return frozenset(pair for pair in split(page.url).parameters if role_of(parameter_name(pair)) == Role.ITEM)
+
+
+def _are_one_item(pages: list[Visit], value_counts: Counter[str]) -> bool:
+    """Whether they have one of the site's several ids in common, as a product does in each list that links to it."""
+    names = map(parameter_name, frozenset.intersection(*map(_item_pairs, pages)))
+    return any(value_counts[name] > 1 and name not in ROUTING_PARAMETERS for name in names)
 
 
 def _count_paths(pages: list[Visit]) -> int:
