@@ -85,8 +85,9 @@ class Facts:
         return ClusterBuilder(self.site, self.canonicals, self.hreflangs, self.chooser, self.rivalry, self.accepted)
 
     def _family(self, page: Visit) -> str:
-        """The same for the pages of one list or thread, and for the versions of one page."""
-        return self.sections.without_version(self.lists.pagers.list_url(self.lists.list_of(page))).rstrip("/")
+        """The same for the pages of one list or thread, and for the versions and languages of one page."""
+        url = self.lists.pagers.list_url(self.lists.list_of(page))
+        return self.sections.without_language(self.sections.without_version(url)).rstrip("/")
 
     def is_same_edition(self, page: Visit, other: Visit) -> bool:
         """Whether two pages are on one site and for one language or region, as far as they say."""

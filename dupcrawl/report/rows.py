@@ -85,7 +85,7 @@ def group_row(group: Cluster) -> GroupRow:
 
 def task_row(task: Task) -> TaskRow:
     rule = task.rule
-    examples = islice(task.urls.items(), _TASK_EXAMPLES)
+    examples = _varied_examples(task)
     return TaskRow(
         task_id=task.id,
         severity=task.severity.value,
@@ -101,6 +101,17 @@ def task_row(task: Task) -> TaskRow:
         disallow=task.disallow,
         first_seen=None,
     )
+
+
+def _varied_examples(task: Task) -> list[tuple[Visit, str | None]]:
+    """Five copies of one page would show less of a task than one copy each of five."""
+    firsts: dict[str, Visit] = {}
+    for visit, kept in task.urls.items():
+        firsts.setdefault(kept or visit.url, visit)
+        if len(firsts) == _TASK_EXAMPLES:
+            break
+    visits = dict.fromkeys((*firsts.values(), *islice(task.urls, _TASK_EXAMPLES)))
+    return [(visit, task.urls[visit]) for visit in sorted(islice(visits, _TASK_EXAMPLES), key=lambda visit: visit.url)]
 
 
 class PageRows:

@@ -45,8 +45,8 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
     advice=Advice(
         title="Pages have hardly any text of their own",
         why="Search engines may leave a nearly empty page out, or count it as a soft 404.",
-        action="Mark forms, tools and empty lists noindex in their template. Give the pages that should be found "
-        "text of their own, in the HTML rather than through a script.",
+        action="Give the pages that should be found, such as a contact page, a few sentences of their own in the HTML. "
+        "Add noindex to those that nobody would search for, such as an empty list.",
     ),
 )
 def thin_content(page: Visit, facts: Facts) -> Hit | None:

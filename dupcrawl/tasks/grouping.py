@@ -18,7 +18,8 @@ from dupcrawl.tasks.platforms import platform_advice
 from dupcrawl.tasks.references import References
 from dupcrawl.tasks.task import FATES, Change, Fix, Task
 from dupcrawl.tasks.url_rules import disallow_for, rule_for
-from dupcrawl.tasks.wording import LONGEST_TITLE, advise
+from dupcrawl.tasks.wording import LONGEST_TITLE, advise, readable
+from dupcrawl.urls import path_and_query
 from dupcrawl.urls.differences import DIFFERENT_PATH, PARAMETER, RESPELLINGS, differences, parameter_names
 from dupcrawl.urls.parameters import names_in
 
@@ -102,12 +103,14 @@ class _TaskBuilder:
         has_rule = bool(rows) and actions <= {Action.REDIRECT, Action.CANONICAL, Action.LINK}
         rule = rule_for(rows, facts, self._staying) if has_rule else None
         covers_template = not rule.exceptions if rule else self._covers_template(own)
-        disallow = disallow_for(own, self._staying) if reason in SPARED_BY_ROBOTS_TXT else []
+        disallow = disallow_for(own, facts, self._staying) if reason in SPARED_BY_ROBOTS_TXT else []
         title, why, action = advise(reason, own, covers_template, facts)
         if disallow:
             action += (
                 " Once they have left the index, this task's Disallow lines in robots.txt spare crawlers these URLs."
             )
+        if reason.action == Action.LINK and (link := next(self._references.links(own[0]), None)):
+            action += f" One such link is on {readable(path_and_query(link.on_page or ''))}."
         action = " ".join([action, *platform_advice(own, self._staying, facts)])
         urls: dict[Visit, str | None] = {}
         for change in rows:

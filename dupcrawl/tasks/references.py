@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dupcrawl.analysis.references.hreflang import Fault
+from dupcrawl.analysis.structure.parameter_effects import values_of
 from dupcrawl.model import GONE, Hreflang, Outcome, Visit
 from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Action
@@ -10,8 +11,9 @@ from dupcrawl.tasks import moves
 from dupcrawl.tasks.fates.canonicals import REDIRECTED_REFERENCES, redirecting_respelling
 from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.task import Change, Fix, Reason
+from dupcrawl.urls.differences import DIFFERENT_PATH, differences, parameter_names
 from dupcrawl.urls.languages import X_DEFAULT
-from dupcrawl.urls.parameters import names_in
+from dupcrawl.urls.parameters import SESSION_NAME, TOKEN, Role, role_of
 
 IGNORED_HREFLANG = "Search engines may ignore such links, and show visitors the wrong language or country."
 _FEWEST_LINKED_ALIKE = 5
@@ -48,13 +50,35 @@ _NO_TRANSLATION = _hreflang(
 )
 _SITEMAP = Reason.of(RULES["sitemap_not_canonical"])._replace(title="Sitemaps list URLs that {either}{at}")
 _LINKED_COPY = Reason.of(RULES["linked_not_canonical"])._replace(
-    title="Internal links lead to copies, not to their canonical: {details}"
+    title="Internal links lead to copies, not to their canonical{at}"
 )
-_LINKED_UNDER_CATEGORY = _LINKED_COPY._replace(
-    name="linked_under_category",
-    title="Internal links lead to pages under a category's folder, not to their canonical",
-    how="In the template of the lists, link to each page's canonical URL, without the category.",
-    cause="linked_not_canonical",
+
+
+def _linked(name: str, title: str, how: str) -> Reason:
+    return _LINKED_COPY._replace(name=name, title=title, how=how, cause="linked_not_canonical")
+
+
+_LINKED_UNDER_CATEGORY = _linked(
+    "linked_under_category",
+    "Internal links lead to pages under a category's folder, not to their canonical",
+    "In the template of the lists, link to each page's canonical URL, without the category.",
+)
+_LINKED_WITH_MORE = _linked(
+    "linked_with_parameters",
+    "Internal links add parameters that the canonical leaves out: {details}",
+    "Leave {details} out of the links to {targets}, in the template or text that holds them.",
+)
+_LINKED_WITH_LESS = _linked(
+    "linked_without_parameters",
+    "Internal links lack a parameter that the canonical has: {details}",
+    "Link to the canonical URL, with {details}. If the URL without it is the one that should be found, have the "
+    "canonical name that instead.",
+)
+_LINKED_WITH_TOKEN = _linked(
+    "linked_with_token",
+    "Internal links carry a session ID or another token: {details}",
+    "Keep {details} out of links; a session belongs in a cookie, which is often one setting. Some sites spare search "
+    "engines such links already: Search Console's live test shows the page as Google gets it.",
 )
 _LINKED_REDIRECT = Reason.of(RULES["linked_redirect"])._replace(title="Internal links lead to redirects")
 
@@ -235,13 +259,33 @@ class References:
             elif is_linked_copy and visit not in fates.changes:
                 page = site.visits.get(fates.end_of(visit.url) or "")
                 if page and page is not visit and next(self._facts.relinking.sources(visit, page.url), None):
-                    candidates[visit] = moves.moves_between(visit, page, self._facts)
+                    if by_query := _how_queries_differ(visit.url, page.url):
+                        change = self._own_change(visit, by_query[0])
+                        change.target, change.details = page.url, tuple(f"?{name}" for name in by_query[1])
+                    else:
+                        candidates[visit] = moves.moves_between(visit, page, self._facts)
         explained = moves.explain(candidates, _FEWEST_LINKED_ALIKE)
         for visit in candidates:
             move = explained.get(visit)
             is_under_category = move is not None and move.kind == moves.ANY_FOLDER
             change = self._own_change(visit, _LINKED_UNDER_CATEGORY if is_under_category else _LINKED_COPY, move or "")
             change.target = fates.end_of(visit.url)
-            change.details = (
-                tuple(f"?{name}" for name in names_in(visit.url)) if move and move.kind == moves.QUERY else ()
-            )
+
+
+def _how_queries_differ(linked: str, canonical: str) -> tuple[Reason, list[str]] | None:
+    """With the parameters to name. A token comes last, since it is often on every link and would hide the rest."""
+    found = differences(linked, canonical)
+    names = [] if DIFFERENT_PATH in found else parameter_names(found)
+    added = [name for name in names if not values_of(canonical, name)]
+    tokens = [
+        name
+        for name in added
+        if SESSION_NAME.fullmatch(name)
+        or (role_of(name) == Role.UNKNOWN and any(map(TOKEN.match, values_of(linked, name))))
+    ]
+    by_reason = {
+        _LINKED_WITH_LESS: [name for name in names if not values_of(linked, name)],
+        _LINKED_WITH_MORE: [name for name in added if name not in tokens],
+        _LINKED_WITH_TOKEN: tokens,
+    }
+    return next(((reason, named) for reason, named in by_reason.items() if named), None)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from dupcrawl import limits
 from dupcrawl.analysis.facts import Facts
-from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, RobotsTxt
+from dupcrawl.content.parsing.robots_txt import GOOGLEBOT, Permissions, RobotsTxt
 from dupcrawl.tasks import moves
 from dupcrawl.tasks.moves import Move
 from dupcrawl.tasks.task import Change, UrlRule
@@ -31,14 +31,28 @@ def rule_for(changes: list[Change], facts: Facts, staying: list[str]) -> UrlRule
     return None
 
 
-def disallow_for(changes: list[Change], staying: list[str]) -> list[str]:
+def disallow_for(changes: list[Change], facts: Facts, staying: list[str]) -> list[str]:
+    """None if a page that stays would lose every way to it, as when a pager or a list's links carry the parameter."""
+    patterns = _covering_patterns(changes, staying)
+    if not patterns:
+        return []
+    rules = _disallowing(*patterns)
+    cut_off = facts.links.reached_only_through(lambda url: not rules.allows(url))
+    return patterns if set(staying).isdisjoint(visit.url for visit in cut_off) else []
+
+
+def _disallowing(*patterns: str) -> Permissions:
+    return RobotsTxt("\nDisallow: ".join(["User-agent: *", *patterns])).rules_for(GOOGLEBOT)
+
+
+def _covering_patterns(changes: list[Change], staying: list[str]) -> list[str]:
     """The few robots.txt patterns that cover the most of a task's URLs, and match no page that stays."""
     candidates = {change: list(_robots_patterns(change)) for change in changes}
     uses = Counter(pattern for patterns in candidates.values() for pattern in patterns)
     with_query = [url for url in staying if "?" in url]
     chosen = []
     for pattern, _ in sorted(uses.items(), key=lambda entry: (-entry[1], entry[0]))[: 5 * _MOST_DISALLOWED]:
-        rules = RobotsTxt(f"User-agent: *\nDisallow: {pattern}").rules_for(GOOGLEBOT)
+        rules = _disallowing(pattern)
         covered = [
             change
             for change, patterns in candidates.items()

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.references.hreflang import Fault
-from dupcrawl.model import Finding, Kind, Outcome, Severity, Visit
+from dupcrawl.model import SHARED_RATIO, Finding, Kind, Outcome, Severity, Visit
 from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Action, Rule
 from dupcrawl.tasks import moves
@@ -39,13 +39,16 @@ _OTHER_SITE = _advice(
     "If the copy is yours, redirect it or name the original as canonical. Otherwise ask for noindex or its removal.",
     "other_site",
 )
+_PADDED = _OTHER_SITE._replace(
+    step="Only part of this page is the target's text. Have that part removed, or cut to a quotation with a link."
+)
 _OTHER_LANGUAGE = _advice(
     "other_language",
     "Pages in {details} repeat {form}",
     "Search engines take them for duplicates, and may show a visitor the wrong version or none.",
-    "Translate these pages, or of a list its items. Where the text is meant to be the same, as for two countries, have "
-    "the versions name each other with hreflang. An article or product that will never be translated should name its "
-    "original as canonical instead, and be left out of hreflang and sitemaps. Do not redirect them.",
+    "Translate these pages; for a list, that means its items. Where the text is meant to be the same, as for two "
+    "countries, have the versions name each other with hreflang. An article or product that will never be translated "
+    "should name its original as canonical instead, and be left out of hreflang and sitemaps. Do not redirect them.",
     "Translate the text, or have this page and the target name each other with hreflang.",
     "other_language",
 )
@@ -120,6 +123,10 @@ _FAILING_ENTRY = _advice(
     "Find out why each page fails. Remove its entry only if it is gone for good.",
     cause="sitemap_not_canonical",
 )
+_SAME_TITLE = Reason.of(RULES["duplicate_title"])._replace(
+    how="Put each page's own subject into its title. One that is shared now is “{example}”.",
+    step="Put this page's own subject into its title.",
+)
 _FOR_HREFLANG = {
     fault: _advice(fault.name.lower(), title + "{on}", IGNORED_HREFLANG, how, cause="hreflang_invalid")
     for fault, title, how in (
@@ -155,6 +162,7 @@ class Waiting:
         self._fates, self._directions = fates, directions
         self._facts, self._findings = trial.facts, trial.findings
         self.preferred: dict[str, tuple[Visit, str]] = {}  # for each cluster that stays open, by its id
+        self._copied: set[Visit] = set()  # both pages of each partial copy on another site
         self.changes = [
             Change(page, _UNSAFE, severity=fates.gravity(page) or Severity.WARNING)
             for page in sorted(fates.vetoed, key=lambda page: page.url)
@@ -174,6 +182,12 @@ class Waiting:
                 for change in self._in_cluster(cluster):
                     change.severity = RULES[FINDING_CODES[cluster.kind]].severity
                     changes.setdefault(change.visit, change)
+        for change in self._on_other_sites():
+            changes.setdefault(change.visit, change)
+        for change in changes.values():  # in one task, no page is both kept and told to give way
+            onward = changes.get(facts.site.visits.get(change.target or "", change.visit), change)
+            if onward.reason is change.reason and onward.target != change.visit.url:
+                change.target = onward.target
         similar = {
             page: [moves.Move(moves.PATTERN, self._section_of(page))]
             for page, change in changes.items()
@@ -182,6 +196,28 @@ class Waiting:
         for page, move in moves.explain(similar, _FEWEST_ALIKE).items():
             changes[page].where = move
         return [change for page, change in changes.items() if page not in self._fates.vetoed]
+
+    def _on_other_sites(self) -> Iterator[Change]:
+        """A copy that is padded or cut short is in no cluster, but one of the two pages is mostly in the other."""
+        facts, site = self._facts, self._facts.site
+        for page in filter(self._has_own_claim, site.pages if site.is_several else ()):
+            for source in facts.sources(page):
+                other = site.visits[facts.url_of_text(source.text)]
+                is_pair = site_of(other.url) != site_of(page.url) and not facts.clusters.share_one(page, other)
+                if source.share >= SHARED_RATIO and is_pair and self._has_own_claim(other):
+                    pair = sorted((page, other), key=lambda visit: visit.url)
+                    original = site.visits[facts.chooser.choose(pair, pair).url]
+                    change = self._in_other_edition(other if original is page else page, original)
+                    change.severity = RULES["near_duplicate"].severity
+                    if change.reason is _OTHER_SITE:
+                        change.reason = _PADDED if original is page else _OTHER_SITE
+                        self._copied.update(pair)
+                        yield change
+
+    def _has_own_claim(self, page: Visit) -> bool:
+        facts = self._facts
+        is_shown = facts.rivalry.competes(page) and not self._fates.goes(page)
+        return is_shown and facts.site.has_own_prose(page) and not facts.accepted.reason(page.url, "shared_content")
 
     def _section_of(self, page: Visit) -> str:
         """Its top folder, whose pages have one editor although they may have many templates."""
@@ -294,10 +330,14 @@ class Waiting:
             return  # it shows only once the plan is carried out
         elif finding.code == "canonical_mismatch" and self._fates.names_current_version(visit):
             yield Change(visit, _OUTGROWN_VERSION, visit.canonical, details=(facts.sections.version(visit.url) or "",))
+        elif finding.code == "shared_content" and visit in self._copied:
+            return
         elif finding.code == "shared_content" and (version := self._older_version(visit, finding)):
             yield Change(visit, _OTHER_VERSION, details=(version,))
         elif finding.code == "sitemap_not_canonical" and finding.evidence["because"] == ["error"]:
             yield Change(visit, _FAILING_ENTRY)
+        elif finding.code == "duplicate_title":
+            yield Change(visit, _SAME_TITLE, details=(finding.evidence["title"],))
         elif rule.fix == Action.ADVICE or rule.severity != Severity.NOTICE:
             target = finding.evidence.get("preferred_url") or finding.evidence.get("target")
             yield Change(visit, _as_advice(rule), target and self._fates.end_of(target))

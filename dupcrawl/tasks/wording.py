@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 from urllib.parse import unquote
 
 from dupcrawl.analysis.facts import Facts
@@ -12,7 +13,7 @@ from dupcrawl.tasks import moves
 from dupcrawl.tasks.moves import Move
 from dupcrawl.tasks.task import Change, Reason
 from dupcrawl.urls import differences as ways
-from dupcrawl.urls import split
+from dupcrawl.urls import parameter_name, split
 from dupcrawl.urls.parameters import ROUTING_PARAMETERS
 
 LONGEST_TITLE = 120
@@ -51,6 +52,7 @@ def advise(reason: Reason, changes: list[Change], covers_template: bool, facts: 
             "urls": urls,
             "targets": _listed(targets, most),
             "details": _listed(details, most),
+            "example": _listed(details[:1], 1),
             "either": _listed(details, most).replace(" and ", " or "),
             "form": _form_to_keep(leaders, facts),
             "where": "In the template that serves these URLs" if covers_template else "On these URLs only",
@@ -92,8 +94,8 @@ def _form_to_keep(changes: list[Change], facts: Facts) -> str:
         versions = {facts.sections.version(change.target or change.visit.url) for change in changes}
         if len(versions) > 1:
             return "a newer version"
-        return f"version {_readable(name)}" if (name := versions.pop()) else "the current version"
-    return _readable(move.new)
+        return f"version {readable(name)}" if (name := versions.pop()) else "the current version"
+    return readable(move.new)
 
 
 def _forms(urls: list[str], facts: Facts) -> list[str]:
@@ -113,10 +115,13 @@ def _forms(urls: list[str], facts: Facts) -> list[str]:
             and all(url in facts.site.visits and not facts.site.visits[url].location for url in alike)
         ):
             form = f"*{pattern}"  # in several languages or versions
-        if form and all("?" in url for url in alike):
-            forms += [form + query for query in _common_queries(alike)]
+        if form:
+            forms += _with_queries(form, alike)
+        elif len(paths) <= _MOST_FORMS:
+            for path in paths:
+                forms += _with_queries(path, {url for url in alike if split(url).bare_path == path})
         else:
-            forms += [form] if form else paths if len(paths) <= _MOST_FORMS else [_ANYWHERE]
+            forms.append(_ANYWHERE)
     if _ANYWHERE in forms:
         return [_ANYWHERE]
     all_paths = {split(url).bare_path for url in urls}
@@ -125,15 +130,32 @@ def _forms(urls: list[str], facts: Facts) -> list[str]:
     return [whole] if whole and is_better else list(dict.fromkeys(forms))
 
 
+def _with_queries(form: str, urls: set[str]) -> list[str]:
+    return [form + query for query in _common_queries(urls)] if all("?" in url for url in urls) else [form]
+
+
 def _common_queries(urls: set[str]) -> list[str]:
     """Like `?id=*`, for URLs that all have a query. Where one script serves the site, its routes say more."""
-    pairs = Counter("".join(split(url).parameters[:1]) for url in sorted(urls))
+    queries = [split(url).parameters for url in sorted(urls)]
+    # What all have in common, such as ?view=all, may be another page's whole query.
+    same = _agreed_start(queries)
+    if same and any(len(query) > len(same) for query in queries) and parameter_name(same[-1]) not in ROUTING_PARAMETERS:
+        following = {parameter_name(query[len(same)]) if len(query) > len(same) else "" for query in queries}
+        rest = f"&{following.pop()}=*" if len(following) == 1 else "*"
+        return [f"?{'&'.join(same)}{rest}"]
+    if same and len(queries) == 1:
+        return [f"?{'&'.join(same)}"]
+    pairs = Counter("".join(query[:1]) for query in queries)
     names = {pair.partition("=")[0] for pair in pairs}
     if len(names) > 1:
         return ["?*"]
     name = names.pop()
     is_named = len(pairs) == 1 or (name in ROUTING_PARAMETERS and len(pairs) <= _MOST_FORMS)
     return [f"?{pair}" for pair, _ in pairs.most_common()] if is_named else [f"?{name}=*"]
+
+
+def _agreed_start(queries: list[list[str]]) -> list[str]:
+    return [pairs[0] for pairs in takewhile(lambda pairs: len(set(pairs)) == 1, zip(*queries, strict=False))]
 
 
 def _common_form(paths: Iterable[str]) -> str | None:
@@ -174,9 +196,9 @@ def _common_ending(segments: tuple[str, ...]) -> str:
 
 
 def _listed(names: list[str], most: int) -> str:
-    return listed([_readable(name) for name in names[:most]] + names[most:], most)
+    return listed([readable(name) for name in names[:most]] + names[most:], most)
 
 
-def _readable(name: str) -> str:
+def readable(name: str) -> str:
     text = _ESCAPE.sub("% ", unquote(name[: 9 * _LONGEST_NAME]))
     return clipped("".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in text), _LONGEST_NAME)

@@ -30,7 +30,7 @@ ROUTING_PARAMETERS = ("action", "do", "task", "route", "controller", "op", "cmd"
 _PREFIX = r"(?:.*[_\[.-])?"
 _PER_PAGE = r"(?:per|par|pro|s[_-]?on)[_-]?(?:page|seite)"
 _OFFSET = "offset|start|from|skip|limitstart|cursor|after|before"
-SESSION_NAMES = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
+_SESSION = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
 _CAMPAIGN = (
     r"(?:utm|mc|pk|mtm|hsa)_\w+|\w*clid|[gw]braid|_ga|_gl|_hs\w+|igshid|srsltid|mkt_tok"
     r"|ref|ref_?src|referr?er|source|src|campaign|aff(?:iliate)?(?:_?id)?|trk|tracking"
@@ -38,7 +38,7 @@ _CAMPAIGN = (
 # The first that fits counts.
 _ROLES = {
     Role.PAGE_SIZE: rf"(?:.*{_PER_PAGE}|.*page[_-]?(?:size|limit|length)|{_PREFIX}limit)\]?",
-    Role.TRACKING: f"{SESSION_NAMES}|{_CAMPAIGN}",
+    Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
     Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|(?!main_).*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
     Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
@@ -51,6 +51,15 @@ _ROLES = {
 }
 _ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _LONGEST_NAME = 100
+SESSION_NAME = re.compile(_SESSION, re.IGNORECASE)
+TOKEN = re.compile(
+    r"""[\w.-]*?(?:
+        [a-z]{24}
+        | [0-9]{12}
+        | (?=[a-z]{0,7}[0-9]) (?=[0-9]{0,7}[a-z]) [0-9a-z]{8}  # letters and digits mixed
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=4096)

@@ -147,7 +147,7 @@ def _note_findings(findings: list[FindingRow], subject: Subject, cause: str) -> 
     for found in filter(None, map(evidence.get, subject.codes)):
         partners += [found.get("url"), *found.get("also_on", ()), *(page["url"] for page in found.get("sources", ()))]
     if cause == "canonical_unlinked":  # the links that lead to the copy are the ones to change
-        partners += evidence.get("linked_not_canonical", {}).get("linked_from", ())
+        partners += [url for finding in findings for url in finding["evidence"].get("linked_from", ())]
     subject.partners = tuple(filter(None, partners))[:_PAGES_PER_URL]
 
 

@@ -1,6 +1,7 @@
 """Filters, searches, forms, empty pages and archives each get one task, whether or not their texts match."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -210,3 +211,31 @@ def test_a_short_index_of_other_pages_needs_no_text_but_an_empty_page_does():
     index = "<ul>" + "".join(f'<li><a href="{path}">{path.title()}</a></li>' for path in GOODS[:3]) + "</ul>"
     audit = audit_of({"/all": Page("All", index), "/none": Page("None", "<p>Soon.</p>")})
     assert (audit.state("/all", "thin_content"), audit.state("/none", "thin_content")) == ("handled", "actionable")
+
+
+def test_no_disallow_line_is_given_where_it_would_cut_off_a_page_that_stays():
+    def site(link_to_more):
+        return {
+            "/": replace(HOME["/"], links=["/shoes"]),
+            "/shoes": shelf("Shoes", GOODS[:3], links=["/shoes?sort=up", link_to_more]),
+            "/shoes?sort=up": shelf("Shoes", GOODS[2::-1], links=["/shoes?page=2"]),
+            "/shoes?page=2": shelf("Shoes", GOODS[3:]),
+        }
+
+    assert audit_of(site("/shoes?page=2")).tasks[0]["disallow"] == ["/*?sort="]
+    (task,) = audit_of(site("/")).tasks
+    assert (task["disallow"], "robots.txt" in task["action"]) == ([], False)
+
+
+def test_a_view_of_all_items_that_the_list_names_as_canonical_is_left_alone():
+    whole = "/shoes?view=all"
+    views = {
+        "/shoes": GOODS[:3],
+        "/shoes?page=2": GOODS[3:6],
+        "/shoes?sort=up": GOODS[:5:-1],
+        "/shoes?sort=up&page=2": GOODS[5:2:-1],
+        whole: GOODS,
+    }
+    audit = audit_of({path: shelf("Shoes", items, canonical=whole) for path, items in views.items()})
+    assert fates(audit) == set()
+    assert all(audit.state(path, "canonical_mismatch") != "actionable" for path in views)

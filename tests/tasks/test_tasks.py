@@ -6,10 +6,11 @@ import pytest
 
 from dupcrawl.tasks import moves
 from tests.support import farms
+from tests.support.generated_sites import Page, cards
 from tests.support.offline import ORIGIN, judged
 from tests.support.pages import NEARLY_A, A, B, alternates, in_language, link_to, linking, listing_of, posts
 from tests.support.plan_checks import plan_faults, readable
-from tests.support.sites import Reply, article, canonical, page, redirect
+from tests.support.sites import Reply, article, canonical, page, prose, redirect
 
 ITEMS = ["/tea", "/pot", "/cup"]
 SHOP = {path: page(article(path)) for path in ITEMS}
@@ -169,6 +170,15 @@ def test_a_review_form_gives_way_to_its_own_product_among_similar_ones():
     assert "names differ in a last word" in titles(audit)[1]
 
 
+def test_the_review_form_of_a_short_product_goes_with_the_others():
+    texts = {f"/p{n}": article(n) for n in range(5)} | {"/short": f"<h1>Short</h1><p>{prose('short', 2)}</p>"}
+    forms = {f"{path}/review": page(f"{text}<p>{prose(path, 1)}</p>") for path, text in texts.items()}
+    audit = judged({path: page(text) for path, text in texts.items()} | forms)
+    assert audit.rows["/short/review"]["near_duplicate_cluster_id"] is None
+    assert set(audit.urls_of(audit.tasks[0])) == set(forms)
+    assert not any(fix["review"] for fix in audit.fixes)
+
+
 def test_similar_pages_with_headings_of_their_own_are_not_joined_by_their_urls():
     ranges = {f"/ranges{path}": page(article(path).replace("<h1>", "<h1>Ranges: ")) for path in ITEMS}
     assert {action for action, *_ in judged(SHOP | ranges).changes} == {"advice"}
@@ -277,6 +287,26 @@ def test_links_to_canonicalised_copies_are_one_task_that_also_links_their_canoni
     assert ("link", "/a/tea", "/tea", "/") in audit.changes
 
 
+@pytest.mark.parametrize(
+    ("linked", "named", "title"),
+    [
+        ("?sort=up&sid=x81k2m9q", "", "Internal links add parameters that the canonical leaves out: ?sort"),
+        ("?shop=x81k2m9q", "", "Internal links carry a session ID or another token: ?shop"),
+        ("?shop=x81k2m9q", "?view=all", "Internal links lack a parameter that the canonical has: ?view"),
+    ],
+)
+def test_links_are_told_apart_by_how_their_query_differs_from_the_canonical(linked, named, title):
+    items = {path + query: page(article(path), canonical(path + named)) for path in ITEMS for query in (linked, named)}
+    audit = judged(items | {"/shelf": Page("Shelf", cards([path + linked for path in ITEMS])).html()})
+    assert titles(audit) == [title]
+    assert any(task["action"].endswith("One such link is on /shelf.") for task in audit.tasks)
+
+
+def test_a_tasks_examples_lead_to_different_pages():
+    (task,) = judged(SHOP | copies_at(*(f"{{}}?utm_source={n}" for n in range(5)))).tasks[:1]
+    assert {example["preferred_url"] for example in task["examples"]} == set(ITEMS)
+
+
 def test_a_title_is_readable_in_any_script_and_of_any_length():
     long = "x" * 300
     site = {f"/記事/{long}{n}{end}": page(article(n)) for n in range(3) for end in ("", "/印刷")}
@@ -348,6 +378,20 @@ def test_a_copy_on_another_site_is_the_owners_decision():
     )
 
 
+def test_a_padded_copy_on_another_site_is_in_that_task_and_its_original_in_none():
+    padded = page(f"{A}<p>{prose('padding', 60)}</p>").replace("<title>Page", "<title>Digest")
+    audit = judged({"/a": page(A), "https://b.test/a": padded}, sites=[ORIGIN, "https://b.test"])
+    assert audit.task_urls() == {"other_site": ["https://b.test/a"]}
+    assert audit.fixes[0]["advice"].startswith("Only part of this page")
+
+
+def test_a_title_that_only_the_languages_of_one_page_share_makes_no_task():
+    site = {f"/{code}/kettle": Page("Kettle", f"<p>{prose(code)}</p>", code).html() for code in ("en", "de")}
+    assert judged(site).tasks == []
+    other = {"/en/urn": Page("Kettle", f"<p>{prose('urn')}</p>").html()}
+    assert "“Kettle | Shop”" in judged(site | other).tasks[0]["action"]
+
+
 def test_references_that_redirect_are_critical_if_one_cluster_waits_for_them_alone():
     def slashed(path, text, names):
         return {path: redirect(f"{path}/"), f"{path}/": page(text, canonical(names))}
@@ -386,6 +430,11 @@ def test_a_title_names_the_routes_of_a_script_that_serves_the_whole_site():
     routes = ("contact", "returns")
     site = {f"/index.php?main_page={route}": page(f"<p>{route}</p>") for route in routes}
     assert titles(judged(site))[0].endswith(": /index.php?main_page=contact and /index.php?main_page=returns")
+
+
+def test_a_title_does_not_stop_at_the_parameter_that_all_urls_share():
+    site = {f"/shelf?view=all&cat={n}": page(f"<p>Empty {n}</p>") for n in range(2)}
+    assert titles(judged(site))[0].endswith(": /shelf?view=all&cat=*")
 
 
 def test_a_title_names_the_folder_of_a_path_that_it_would_have_to_cut():

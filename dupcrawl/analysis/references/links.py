@@ -1,6 +1,6 @@
 """The site's internal links."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from dupcrawl.analysis.similarity.corpus import Ints, joined
 from dupcrawl.model import Outcome, Visit
 from dupcrawl.store.crawl_data import CrawlData
 from dupcrawl.store.database import batched
+from dupcrawl.urls import key_of
 
 LEAST_BUDGET = 1_000_000  # links
 _BUDGET_PER_URL = 8
@@ -106,6 +107,29 @@ class Links:
         site = self._site
         linked = (site.by_key[key] for key in self._store.links(source.key).tolist() if key in site.by_key)
         return {site.fingerprint(landing) for visit in linked if (landing := site.landing(visit.url))}
+
+    def reached_only_through(self, is_closed: Callable[[str], bool]) -> Iterator[Visit]:
+        """The URLs that a crawler finds from the start only by way of a closed one."""
+        site = self._site
+        waiting = [site.visits[url] for url in site.starts if url in site.visits]
+        unseen, closed = set(site.by_key).difference(visit.key for visit in waiting), []
+
+        def onward(visit: Visit) -> list[Visit]:
+            named = (key_of(url) for url in (visit.location, visit.canonical) if url)
+            keys = unseen.intersection((*named, *self._store.links(visit.key).tolist()))
+            unseen.difference_update(keys)
+            return [site.by_key[key] for key in keys]
+
+        while waiting and unseen:
+            visit = waiting.pop()
+            if is_closed(visit.url):
+                closed.append(visit)
+            else:
+                waiting += onward(visit)
+        while closed and unseen:
+            found = onward(closed.pop())
+            closed += found
+            yield from found
 
     def broken_on(self, page: Visit) -> int:
         """How many of a page's links end in an error or a soft 404."""

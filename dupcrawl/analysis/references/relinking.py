@@ -9,11 +9,13 @@ from dupcrawl.analysis.structure.lists import Lists
 from dupcrawl.analysis.structure.sections import Sections
 from dupcrawl.model import Visit
 from dupcrawl.urls import has_doubled_slash, without_query
-from dupcrawl.urls.differences import DIFFERENT_PATH, differences, parameter_names
+from dupcrawl.urls.differences import DIFFERENT_PATH, differences, parameter_names, plain_path
 from dupcrawl.urls.parameters import Role, role_of
 
 # A link with one of these is a control of its list, which has to stay even where it changes nothing today.
-_CONTROLS = (Role.SORTING, Role.PAGE_SIZE, Role.FILTER, Role.LANGUAGE)
+_CONTROLS = (Role.FILTER, Role.LANGUAGE)
+# These are controls too, unless a list only hands them on to its items.
+_ORDERS = (Role.SORTING, Role.PAGE_SIZE)
 _FIRST_FOLDER = 3  # among the pieces between a URL's slashes
 _NO_OTHER_VIEW = (Role.TRACKING, Role.PAGER)
 
@@ -29,7 +31,10 @@ class Relinking:
         """The pages whose link to `copy` should lead to `target`."""
         found = differences(copy.url, target)
         roles = {role_of(name) for name in parameter_names(found)}
-        is_control = roles.intersection(_CONTROLS) or copy in self.lists.filters.of
+        has_order = bool(roles.intersection(_ORDERS))
+        is_control = (
+            roles.intersection(_CONTROLS) or copy in self.lists.filters.of or (has_order and self.lists.is_list(copy))
+        )
         if has_doubled_slash(target) or is_control or self._is_other_edition(copy.url, target):
             return
         section = _sibling_section(copy.url, target)
@@ -37,6 +42,8 @@ class Relinking:
         is_other_view = DIFFERENT_PATH in found or bool(roles.difference(_NO_OTHER_VIEW))
         for url in self.links.sources(copy.url):
             source = self.site.visits[url]
+            if has_order and (plain_path(url) == plain_path(copy.url) or not self.lists.is_list(source)):
+                continue
             is_own_page = target in (url, source.canonical)
             stays_in_section = section and copy.names_other_canonical and f"{url}/".startswith(section)
             if not source.noindex and not (is_other_view and is_own_page) and not stays_in_section:

@@ -49,12 +49,15 @@ class Filters:
         return page in self.of and not self.is_landing_page(page)
 
     def is_landing_page(self, page: Visit) -> bool:
-        """Whether a filtered list is meant to be found: it has its own heading, a sitemap entry or clicks."""
-        site = self._site
+        """Whether a filtered list is meant to be found: it has its own heading, a sitemap entry or clicks.
+
+        So is one that the plain list names as canonical, such as ?view=all.
+        """
+        site, plain = self._site, self.of[page].plain
         urls = (page.url, self._pagers.first_page(page).url)
         if any(url in site.sitemaps or site.clicks(url) >= LANDING_PAGE_CLICKS for url in urls):
             return True
-        return not have_one_heading(page, self.of[page].plain)
+        return site.named_url(plain) in urls or not have_one_heading(page, plain)
 
     def _is_list(self, page: Visit | None) -> bool:
         return page is not None and (page in self._site.listings or len(self._items.of(page)) > 1)

@@ -58,11 +58,15 @@ class Lists:
         return first if number is None else self._pages.get(first, {}).get(number)
 
     def is_view_of(self, page: Visit, url: str) -> bool:
-        """Whether a page is that URL sorted, filtered or tracked. A later page, another item or language is not."""
+        """Whether a page is that URL sorted, filtered, tracked or in part. Another page, item or language is not."""
         target = self._site.landing(url)
         if target and len({language_of(page.language), language_of(target.language)} - {None}) > 1:
             return False
-        if self.filters.is_unwanted(page) and target is self.same_page_of(self.filters.of[page].plain, page):
+        if self.filters.is_unwanted(page):
+            plain = self.filters.of[page].plain
+            if target is self.same_page_of(plain, page) or plain.url != url == self._site.named_url(plain):
+                return True
+        if target and self._is_part_of(page, target):
             return True
         own, others = (set(address.partition("?")[2].split("&")) - {""} for address in (page.url, url))
         if plain_path(page.url) != plain_path(url) or not others < own:
@@ -74,6 +78,12 @@ class Lists:
                 return False
             added.remove(position.counter.parameter)
         return all(self._only_changes_the_view(name, page) for name in added)
+
+    def _is_part_of(self, page: Visit, whole: Visit) -> bool:
+        """Whether a list shows nothing that the same list at another query, such as ?view=all, does not."""
+        items = self.items.of(page)
+        is_same_list = plain_path(page.url) == plain_path(whole.url) and have_one_subject(page, whole)
+        return bool(items) and self.is_list(page) and is_same_list and items <= self.items.of(whole)
 
     def _only_changes_the_view(self, name: str, page: Visit) -> bool:
         if role_of(name) in (Role.UNKNOWN, Role.SEARCH) and page in self._site.listings:

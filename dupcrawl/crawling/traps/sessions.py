@@ -7,18 +7,9 @@ from typing import NamedTuple
 from dupcrawl import limits
 from dupcrawl.crawling.traps.counter_keys import USEFUL_PAGE_EXCUSES, two_keys
 from dupcrawl.crawling.traps.memory import Memory, digest
-from dupcrawl.urls.parameters import SESSION_NAMES
+from dupcrawl.urls.parameters import SESSION_NAME, TOKEN
 
 _PARAMETER = re.compile(r"[?&;]([^=&;?/]{1,50})=([^&;?]+)")
-_SESSION_NAME = re.compile(SESSION_NAMES, re.IGNORECASE)
-_TOKEN = re.compile(
-    r"""[\w.-]*?(?:
-        [a-z]{24}
-        | [0-9]{12}
-        | (?=[a-z]{0,7}[0-9]) (?=[0-9]{0,7}[a-z]) [0-9a-z]{8}  # letters and digits mixed
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 class SessionCandidate(NamedTuple):
@@ -37,7 +28,7 @@ class SessionCandidate(NamedTuple):
         """Remember a fetched page and its new links, and return the keys of the counters to add one to."""
         new_versions = memory.add(f"{self.repeats} {digest(text.replace(self.value, ''))}")
         new_links = memory.add(*(f"link {_without_value(link, self.name)}" for link in links))
-        has_session_name = bool(_SESSION_NAME.fullmatch(self.name))
+        has_session_name = bool(SESSION_NAME.fullmatch(self.name))
         # Under any other name the value may be the page's own key, so the least difference counts.
         has_changed = has_new_text if has_session_name else bool(new_versions)
         if has_changed:
@@ -45,7 +36,7 @@ class SessionCandidate(NamedTuple):
         if new_links:
             return []
         hands_out_tokens = any(f"{self.name}=" in link for link in links)
-        is_obvious = has_session_name and _TOKEN.match(self.value)
+        is_obvious = has_session_name and TOKEN.match(self.value)
         if hands_out_tokens or is_obvious:
             return [self.repeats]
         return []
@@ -56,7 +47,7 @@ def session_candidates(url: str) -> list[SessionCandidate]:
     suspects = [(name, value) for name, value in _PARAMETER.findall(url) if _suggests_session(name, value)]
     # Trying one costs a pass over the URL, the page's text and its links.
     if len(suspects) > limits.SESSION_CANDIDATES:
-        suspects.sort(key=lambda suspect: not _SESSION_NAME.fullmatch(suspect[0]))
+        suspects.sort(key=lambda suspect: not SESSION_NAME.fullmatch(suspect[0]))
     candidates = []
     for name, value in suspects[: limits.SESSION_CANDIDATES]:
         repeats, changes = two_keys(_without_value(url, name))
@@ -65,14 +56,14 @@ def session_candidates(url: str) -> list[SessionCandidate]:
 
 
 def _suggests_session(name: str, value: str) -> bool:
-    return bool(_SESSION_NAME.fullmatch(name) or _TOKEN.match(value))
+    return bool(SESSION_NAME.fullmatch(name) or TOKEN.match(value))
 
 
 def _without_value(url: str, name: str) -> str:
     """The URL without the values of this parameter and of those that are named like a session."""
 
     def blanked(parameter: re.Match[str]) -> str:
-        if parameter[1] == name or _SESSION_NAME.fullmatch(parameter[1]):
+        if parameter[1] == name or SESSION_NAME.fullmatch(parameter[1]):
             return f"&{parameter[1]}"
         return parameter[0]
 

@@ -1,8 +1,10 @@
 """The fates of pages that are another page at a second address."""
 
 from collections import Counter
+from itertools import product
 
 from dupcrawl.analysis.duplicates.clusters import ClusterKind
+from dupcrawl.analysis.structure.list_items import have_one_heading
 from dupcrawl.analysis.structure.parameter_effects import ParameterEffects, values_of
 from dupcrawl.analysis.structure.probes import are_joined
 from dupcrawl.model import Severity, Visit
@@ -20,6 +22,7 @@ from dupcrawl.urls.names import CLONE_ENDING
 from dupcrawl.urls.parameters import Role, role_of
 
 _FEWEST_PATHS = 2
+_FEWEST_FOR_A_TEMPLATE = 5
 _SPLIT = "Search engines show only one URL for a text, perhaps not the one you want, and go on fetching the others."
 _LOOK_FIRST = "Look at each pair first: they may differ in what is not text, such as a picture. "
 
@@ -139,6 +142,7 @@ def consolidate_copies(fates: Fates, directions: Directions) -> None:
     changes = {page: _by_address(page, targets[page], found[0], fates) for page, found in candidates.items()}
     explained = moves.explain({page: candidates[page] for page in changes if not changes[page]}, _FEWEST_PATHS)
     decided = [change or _by_path(page, targets[page], explained.get(page), fates) for page, change in changes.items()]
+    decided += _other_views(decided, fates)
     # Parameters that come together are one task, under the name that most of its URLs have.
     uses = Counter(detail for change in decided if change.reason is _IDLE_PARAMETER for detail in change.details)
     for change in decided:
@@ -200,6 +204,27 @@ def _strays(targets: dict[Visit, Visit], fates: Fates) -> dict[Visit, Visit]:
             if is_stray and end and fates.findings.is_actionable(page, "exact_duplicate") and not page.noindex:
                 strays[page] = end
     return strays
+
+
+def _other_views(decided: list[Change], fates: Fates) -> list[Change]:
+    """Where an ending such as /reviews/add makes copies, the short pages that have it too go the same way."""
+    site = fates.site
+    uses = Counter(change.where for change in decided if change.reason is _SECOND_ADDRESS)
+    endings = [
+        move
+        for move, count in uses.items()
+        if isinstance(move, Move) and move.kind == moves.SUFFIX and not move.new and count >= _FEWEST_FOR_A_TEMPLATE
+    ]
+    going, kept = {change.visit for change in decided}, {change.target for change in decided}
+    views = []
+    for move, page in product(endings, site.pages):
+        above, found, rest = page.url.rpartition(f"/{move.old}")
+        twin = site.page_at(above) if found and rest in ("", "/") and page.url not in kept else None
+        if twin is None or any(visit in going or not fates.is_open(visit, "near_duplicate") for visit in (page, twin)):
+            continue
+        if have_one_heading(page, twin) and fates.can_replace(twin.url, page):
+            views.append(Change(page, _SECOND_ADDRESS, twin.url, move))
+    return views
 
 
 def _by_address(page: Visit, target: Visit, move: Move, fates: Fates) -> Change | None:
@@ -264,4 +289,4 @@ def _by_path(page: Visit, target: Visit, move: Move | None, fates: Fates) -> Cha
         return Change(page, _SAME_LIST if is_list else _SAME_TEXT, target.url, move or "", review=not is_list)
     is_exact = fates.site.fingerprint(page) == fates.site.fingerprint(target)
     reason = _CATEGORY_PATH if move.kind == moves.ANY_FOLDER else _SECOND_ADDRESS
-    return Change(page, reason, target.url, move, review=not is_exact)
+    return Change(page, reason, target.url, move, review=not is_exact and not have_one_heading(page, target))
