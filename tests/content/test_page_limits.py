@@ -29,6 +29,11 @@ COSTLY = {
     "many tags deep down": ("<div>" * 9_000 + "</x>" * 40_000, "nested"),
     "unclosed formatting": ("<p>" + each("<b a={:0500}>", 3_000) + "<p>x" * 4_000, "never closed"),
     "one heavy unclosed link": (f"<p><a href={'x' * 1_000_000}>" + "<p>x" * 3_000, "never closed"),
+    "a heavy element around closed blocks": (
+        f'<p><b a="{"x" * 500_000}">' + "<p>x</p>" * 3_000 + "</b>",
+        "never closed",
+    ),
+    "end tags that closed elements would complete": ("<li><dd><<b></b>/dd><<b></b>/li>" * 20_000, "nested"),
     "attributes": (f"<p {each('a{} ', 30_000)}>", "attributes on one tag"),
     "names": (each("<br a{}>", limits.NAMES + 1), "names"),
 }
@@ -42,6 +47,7 @@ SLOPPY = {
     "overlap": "<b><p>x</b></p>" * 11_000,
     "script": f"<script>{'<div>' * 11_000}</script>",
     "inline image": f"<img src='data:{'a b' * 500_000}'>",
+    "highlighted code": '<li><a href="/a"><code><span class="n">x</span></code></a></li>' * 11_000,
     "one long name": "<" + "a" * 300_000,
 }
 

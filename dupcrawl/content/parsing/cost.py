@@ -32,8 +32,12 @@ _FORMATTING_TAG = re.compile(
     rb"<(?=[biusetcfnBIUSETCFN])(?i:b|i|u|s|em|tt|big|code|font|nobr|small|strike|strong)[\s/][^>]*+"
 )
 _HEAVY_LINK = re.compile(rb"<[aA]\s[^<>]{8000}")
+_CLOSED = rb"""<(%b)(?: [a-z-]++="[^"<]*+")*+>[^<]*+</\1>"""
+_CLOSED_INLINE = re.compile(_CLOSED % b"span|a|code|em|strong|b|i")
+_CLOSED_BLOCK = re.compile(_CLOSED % b"li|ul|p|div|dd|dt|dl")
+_LEVELS_TAKEN_OUT = 3
 _QUICK_BYTES = 3 * limits.MIB
-_LEAST_BYTES_PER_NAME = 4
+_LEAST_BYTES_FOR_TOO_MANY_NAMES = 4 * limits.NAMES
 _NAME_ENDS_AS_SPACES = bytes.maketrans(b"<>/=", b"    ")
 _HARMLESS_TAG_BYTES = 40_000
 _MOST_STACK_STEPS = 300_000_000
@@ -94,8 +98,25 @@ def _is_plainly_affordable(html: bytes, tags: int) -> bool:
         return False
     if _may_have_too_many_names(html):
         return False
-    end_tags = html.count(b"</")
-    return max(tags - end_tags, end_tags) <= limits.NESTING and _most_bytes_copied(html, tags) <= limits.COPIED_BYTES
+    if _most_bytes_copied(html, tags) <= limits.COPIED_BYTES and _is_shallow(html, tags):
+        return True
+    # A long page is mostly small elements that are closed at once, and these leave the stack as they found it.
+    html = _without_innermost(_CLOSED_INLINE, html)
+    if _most_bytes_copied(html, tags) > limits.COPIED_BYTES:
+        return False
+    return _is_shallow(_without_innermost(_CLOSED_BLOCK, html), tags)
+
+
+def _is_shallow(html: bytes, tags: int) -> bool:
+    """Whether it would be affordable if none of its elements were closed."""
+    depth = html.count(b"<") - html.count(b"</") + 2 * _LEVELS_TAKEN_OUT
+    return depth <= limits.NESTING and depth * tags <= _MOST_STACK_STEPS
+
+
+def _without_innermost(element: re.Pattern[bytes], html: bytes) -> bytes:
+    for _ in range(_LEVELS_TAKEN_OUT):
+        html = element.sub(b" ", html)
+    return html
 
 
 def _may_have_crowded_tag(html: bytes) -> bool:
@@ -104,9 +125,12 @@ def _may_have_crowded_tag(html: bytes) -> bool:
 
 def _may_have_too_many_names(html: bytes) -> bool:
     """Each name of a tag or an attribute is a word of the markup, so few distinct words mean few names."""
-    if len(html) < _LEAST_BYTES_PER_NAME * limits.NAMES:
+    if len(html) < _LEAST_BYTES_FOR_TOO_MANY_NAMES:
         return False
-    return len(set(html.translate(_NAME_ENDS_AS_SPACES).split())) > limits.NAMES
+    distinct = b" ".join(set(html.split(b"<")))  # most of a long page repeats
+    if len(distinct) < _LEAST_BYTES_FOR_TOO_MANY_NAMES:
+        return False
+    return len(set(distinct.translate(_NAME_ENDS_AS_SPACES).split())) > limits.NAMES
 
 
 def _most_bytes_copied(html: bytes, tags: int) -> int:

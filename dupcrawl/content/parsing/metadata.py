@@ -113,7 +113,10 @@ def ignore_late_canonicals(metadata: Metadata, start: str) -> None:
 
 
 def _elements(tree: Tree) -> dict[str, list[LexborNode]]:
-    return {tag: tree.tags(tag) for tag in _TAGS}
+    by_tag: dict[str, list[LexborNode]] = {tag: [] for tag in _TAGS}
+    for node in tree.css(",".join(_TAGS)):  # one walk over the tree for all
+        by_tag[node.tag or ""].append(node)
+    return by_tag
 
 
 def _hrefs(by_tag: dict[str, list[LexborNode]]) -> dict[str, None]:
