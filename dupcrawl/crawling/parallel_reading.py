@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -90,13 +90,9 @@ class ParallelReader:
     def __init__(self, processes: Processes, stages: Stages) -> None:
         self._processes, self._stages = processes, stages
         self._watch = CpuWatch()
-        self._warming_up: list[Future[None]] = []
+        self.is_on = False
         self._may_start = processes.count > 1
         self._trip: _Trip | None = None
-
-    @property
-    def is_ready(self) -> bool:
-        return any(future.done() for future in self._warming_up)
 
     def note_page(self, pages_left: int) -> None:
         """Count a page, and start the processes once they would pay."""
@@ -112,7 +108,9 @@ class ParallelReader:
             return
         logger.info("The crawl is short of CPU, so up to %d more processes read its pages.", processes.count)
         try:
-            self._warming_up = [processes.submit(_warm_up, self._stages) for _ in range(_FIRST_PROCESSES)]
+            for _ in range(_FIRST_PROCESSES):
+                processes.submit(_warm_up, self._stages)
+            self.is_on = True
         except (OSError, BrokenExecutor) as error:
             self._give_up(error)
 
@@ -125,7 +123,7 @@ class ParallelReader:
         try:
             answer = (await trip.answers)[place]
         except BrokenExecutor as error:
-            if self._warming_up:
+            if self.is_on:
                 self._give_up(error)
             return None
         if answer:
@@ -135,7 +133,7 @@ class ParallelReader:
     def _give_up(self, error: BaseException) -> None:
         logger.warning("A process that reads pages died or did not start, so the crawl goes on with one core.")
         logger.debug("The cause", exc_info=error)
-        self._warming_up = []
+        self.is_on = False
         self._processes.close()
 
 

@@ -113,7 +113,7 @@ class Downloads:
         """Like `parse`, but has another process do the reading once that pays."""
         if QUEUED in response.meta and not response.meta.get(READY_ANSWER):
             self._reader.note_page(self._crawl.frontier.urls_left)
-            if self._reader.is_ready:
+            if self._reader.is_on:
                 headers = {name.decode("latin-1").lower(): values for name, values in response.headers.items()}
                 download = Download(response.meta[QUEUED], response.status, headers, response.body)
                 response.meta[READY_ANSWER] = await self._reader.read(download)

@@ -24,9 +24,8 @@ class NeedsTheTree:
 if __name__ == "__main__":
     from scrapy.cmdline import execute
 
-    from dupcrawl.crawling.parallel_reading import CpuWatch, ParallelReader
+    from dupcrawl.crawling.parallel_reading import CpuWatch
 
     os.sched_getaffinity = lambda _: {0, 1}
     CpuWatch.note_page = lambda self, _: setattr(self, "is_short_of_cpu", True)
-    ParallelReader.is_ready = property(lambda self: bool(self._warming_up))
     execute()
