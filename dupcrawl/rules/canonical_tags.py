@@ -33,7 +33,7 @@ def canonical_conflict(page: Visit, facts: Facts) -> Hit | None:
     advice=Advice(
         title="Canonicals are empty or no web address",
         why="Search engines ignore such a canonical, and choose a URL themselves.",
-        action="Have the template write the page's whole URL, starting with https://.",
+        action="Have the template write the page's whole URL, with scheme and host.",
     ),
     fix=Action.CANONICAL,
 )

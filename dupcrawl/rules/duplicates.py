@@ -45,8 +45,8 @@ def duplicate_not_consolidated(page: Visit, facts: Facts) -> Hit | None:
     advice=Advice(
         title="Pages have hardly any text of their own",
         why="Search engines may leave a nearly empty page out, or count it as a soft 404.",
-        action="Give the pages that should be found, such as a contact page, a few sentences of their own in the HTML. "
-        "Add noindex to those that nobody would search for, such as an empty list.",
+        action="Give the pages that should be found a few sentences of their own, in the HTML. Add noindex to those "
+        "that nobody would search for.",
     ),
 )
 def thin_content(page: Visit, facts: Facts) -> Hit | None:

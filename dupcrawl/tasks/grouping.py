@@ -135,8 +135,12 @@ class _TaskBuilder:
     def _covers_template(self, changes: list[Change]) -> bool:
         """Whether no page stays that has the form of these. With parameters, the form includes them."""
         names = {detail[1:] for change in changes for detail in change.details if detail.startswith("?")}
-        if names and all("?" in change.visit.url for change in changes):
-            return not any(names.intersection(names_in(url)) for url in self._staying)
+        if all("?" in change.visit.url for change in changes):
+            if names:
+                return not any(names.intersection(names_in(url)) for url in self._staying)
+            shared = set.intersection(*(set(names_in(change.visit.url)) for change in changes))
+            if len(changes) > 1 and shared.difference(name for url in self._staying for name in names_in(url)):
+                return True
         # A path that stands alone may come from a template with other pages, which the crawl has too few of to show.
         patterns = {self._facts.patterns.of(change.visit) or "" for change in changes}
         return self._staying_patterns.isdisjoint(patterns) and all(ANY in pattern for pattern in patterns)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from functools import cache
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
 from dupcrawl.analysis.references.hreflang import Fault
@@ -123,6 +124,14 @@ _FAILING_ENTRY = _advice(
     "Find out why each page fails. Remove its entry only if it is gone for good.",
     cause="sitemap_not_canonical",
 )
+_ONE_NOTICE = _advice(
+    "one_notice",
+    "URLs show nothing but one and the same short message{at}",
+    "Search engines keep fetching them, and may count them as soft 404s.",
+    "If they are no pages for visitors, send noindex, in a robots meta tag or an X-Robots-Tag header. Otherwise put "
+    "each page's own text into its HTML.",
+    cause="thin_content",
+)
 _SAME_TITLE = Reason.of(RULES["duplicate_title"])._replace(
     how="Put each page's own subject into its title. One that is shared now is “{example}”.",
     step="Put this page's own subject into its title.",
@@ -162,6 +171,7 @@ class Waiting:
         self._fates, self._directions = fates, directions
         self._facts, self._findings = trial.facts, trial.findings
         self.preferred: dict[str, tuple[Visit, str]] = {}  # for each cluster that stays open, by its id
+        self._competing_in = cache(lambda cluster: sum(map(trial.facts.rivalry.competes, cluster.members)))
         self._copied: set[Visit] = set()  # both pages of each partial copy on another site
         self.changes = [
             Change(page, _UNSAFE, severity=fates.gravity(page) or Severity.WARNING)
@@ -336,11 +346,17 @@ class Waiting:
             yield Change(visit, _OTHER_VERSION, details=(version,))
         elif finding.code == "sitemap_not_canonical" and finding.evidence["because"] == ["error"]:
             yield Change(visit, _FAILING_ENTRY)
+        elif finding.code == "thin_content" and self._has_common_text(visit):
+            yield Change(visit, _ONE_NOTICE)
         elif finding.code == "duplicate_title":
             yield Change(visit, _SAME_TITLE, details=(finding.evidence["title"],))
         elif rule.fix == Action.ADVICE or rule.severity != Severity.NOTICE:
             target = finding.evidence.get("preferred_url") or finding.evidence.get("target")
             yield Change(visit, _as_advice(rule), target and self._fates.end_of(target))
+
+    def _has_common_text(self, page: Visit) -> bool:
+        cluster = self._facts.exact.get(page)
+        return cluster is not None and self._competing_in(cluster) >= _FEWEST_ALIKE
 
     def _older_version(self, page: Visit, shared: Finding) -> str | None:
         sections = self._facts.sections

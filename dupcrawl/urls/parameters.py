@@ -29,6 +29,7 @@ ROUTING_PARAMETERS = ("action", "do", "task", "route", "controller", "op", "cmd"
 # A name may have a prefix, as in product_page, list.page and tx_news[page].
 _PREFIX = r"(?:.*[_\[.-])?"
 _PER_PAGE = r"(?:per|par|pro|s[_-]?on)[_-]?(?:page|seite)"
+_PAGE_NUMBER = r"(?!main_|front|home).*page(?![_-]?(?:id|name|type|slug)).*"
 _OFFSET = "offset|start|from|skip|limitstart|cursor|after|before"
 _SESSION = r"\w*sess(?:ion)?_?(?:id|key|token)?|o?s?c?sid|zenid|cfid|cftoken"
 _CAMPAIGN = (
@@ -39,7 +40,7 @@ _CAMPAIGN = (
 _ROLES = {
     Role.PAGE_SIZE: rf"(?:.*{_PER_PAGE}|.*page[_-]?(?:size|limit|length)|{_PREFIX}limit)\]?",
     Role.TRACKING: f"{_SESSION}|{_CAMPAIGN}",
-    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|(?!main_).*page(?![_-]?(?:id|name|type|slug)).*|{_OFFSET}",
+    Role.PAGER: rf"{_PREFIX}(?:p|pg|pn|seite|pagina)\]?|{_PAGE_NUMBER}|{_OFFSET}",
     Role.SORTING: rf"{_PREFIX}(?:sort\w*|order(?:_?by)?|dir(?:ection)?)\]?",
     Role.FILTER: rf"{_PREFIX}(?:filter|facet)s?(?:[\W_].*)?|(?:min|max)_?price|price(?:_\w+)?|colou?r|size|brand",
     Role.SEARCH: rf"[qs]|{_PREFIX}(?:search\w*|query|keys|keywords?|suche)\]?",

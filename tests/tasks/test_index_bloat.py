@@ -165,11 +165,12 @@ def with_goods(pages):
     return audit
 
 
-@pytest.mark.parametrize("path", ["/tag/a", "/category/a"])
-def test_a_page_never_gives_way_to_the_list_that_shows_it_alone(path):
+@pytest.mark.parametrize("change", [("noindex", "/tag/a"), ("advice", "/category/a", GOODS[0])])
+def test_a_page_never_gives_way_to_the_list_that_shows_it_alone(change):
+    path = change[1]
     audit = with_goods({path: headed_by_its_first_item("A", GOODS[0])})
     assert audit.rows[path]["page_type"] == "listing"
-    assert audit.changes == {("advice", path, GOODS[0])}
+    assert audit.changes == {change}
     assert audit.tasks[0]["title"].startswith("Lists print their items in full")
 
 
@@ -180,7 +181,7 @@ def test_a_list_that_shows_one_bare_title_is_told_to_write_nothing():
 
 def test_two_tags_of_one_item_are_not_one_list_at_two_addresses():
     audit = with_goods({f"/tag/{name}": headed_by_its_first_item(name, GOODS[0]) for name in "ab"})
-    assert fates(audit) == {("noindex", "/tag/b")}
+    assert fates(audit) == {("noindex", "/tag/a"), ("noindex", "/tag/b")}
 
 
 def test_a_page_under_a_categorys_folder_is_no_list_of_itself():
@@ -239,3 +240,11 @@ def test_a_view_of_all_items_that_the_list_names_as_canonical_is_left_alone():
     audit = audit_of({path: shelf("Shoes", items, canonical=whole) for path, items in views.items()})
     assert fates(audit) == set()
     assert all(audit.state(path, "canonical_mismatch") != "actionable" for path in views)
+
+
+@pytest.mark.parametrize(("paths", "is_removed"), [(["/archive"], False), (["/p/gone", "/p/lost"], True)])
+def test_the_list_that_missing_urls_fall_back_to_is_not_removed(paths, is_removed):
+    index = shelf("Archive", GOODS)
+    probes = {"/archives/missing": ("missing_page", "/", index.html())}
+    audit = audit_of(dict.fromkeys(paths, index), probes=probes)
+    assert (("remove", paths[0]) in fates(audit)) == is_removed

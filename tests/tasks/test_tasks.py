@@ -439,3 +439,17 @@ def test_a_title_does_not_stop_at_the_parameter_that_all_urls_share():
 
 def test_a_title_names_the_folder_of_a_path_that_it_would_have_to_cut():
     assert titles(judged({f"/notes/{'very-' * 20}long": page("<p>Soon.</p>")}))[0].endswith(": /notes/*")
+
+
+def test_endpoints_that_answer_with_one_message_are_not_asked_for_text():
+    site = {f"/comment?entry={n}": page("<p>1 Invalid request</p>") for n in range(5)} | {"/faq": page("<p>Soon.</p>")}
+    assert titles(judged(site)) == [
+        "URLs show nothing but one and the same short message: /comment?entry=*",
+        "Pages have hardly any text of their own: /faq",
+    ]
+
+
+def test_copies_under_a_parameter_that_no_staying_page_has_are_one_template():
+    copies = {f"/index.php?url={path}": page(article(path)) for path in ITEMS}
+    audit = judged(SHOP | copies | {"/index.php": page(article("home"))})
+    assert audit.tasks[0]["action"].startswith("In the template")

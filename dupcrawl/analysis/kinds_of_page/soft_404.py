@@ -88,7 +88,7 @@ def _headed_not_found(site: Site, texts_by_id: TextsById) -> Iterator[tuple[Visi
 def _pages_like(probe: Visit, site: Site, texts_by_id: TextsById) -> Iterator[Visit]:
     pages = [page for page in site.pages if site_of(page.url) == site_of(probe.url)]
     same = [page for page in pages if site.fingerprint(page) == site.fingerprint(probe)]
-    fallbacks = _fallback_paths(probe, site)
+    fallbacks = _fallback_paths(probe, same, site)
     yield from (page for page in same if plain_path(page.url) not in fallbacks)
     probe_text = _texts([probe], site, texts_by_id)[probe]
     probe_name = _words(probe.url)[-1]
@@ -102,9 +102,16 @@ def _pages_like(probe: Visit, site: Site, texts_by_id: TextsById) -> Iterator[Vi
                 yield page
 
 
-def _fallback_paths(probe: Visit, site: Site) -> set[str]:
-    """The start pages that a site may show for a missing URL: its own, and that of the probed section."""
+def _fallback_paths(probe: Visit, same: list[Visit], site: Site) -> set[str]:
+    """The real pages that a site may show for a missing URL. `same` have the probe's text.
+
+    They are its start page and the probed section's, the one that the probe names, and a list at one path alone.
+    """
     starts = [probe.url.rpartition("/")[0] + "/", *site.starts, *(home.url for home in site.homes)]
+    if probe.names_other_canonical and probe.canonical:
+        starts.append(probe.canonical)
+    if len({plain_path(page.url) for page in same}) == 1 and same[0] in site.listings:
+        starts.append(same[0].url)
     landings = [site.final_url(url) or url for url in starts]
     return {"", *map(plain_path, starts), *map(plain_path, landings)}
 

@@ -155,9 +155,17 @@ class Lists:
         editions = [(site_of(page.url), self._sections.language(page)) for page in (archive, other)]
         return editions[0] == editions[1] and self._have_same_items(archive, other)
 
+    def _is_copy_of_its_item(self, archive: Visit) -> bool:
+        holders = self._site.holders
+        item, *others = self._all_items[archive]
+        return not others and 0 <= item < len(holders) and self._site.are_alike(archive, holders[item][0])
+
     def _short(self, archives: list[Visit]) -> Iterator[Visit]:
+        """Those of a pattern that mostly is, and any that is a copy of its one item."""
         by_pattern = defaultdict(list)
         for archive in archives:
+            if self._is_copy_of_its_item(archive):
+                yield archive
             by_pattern[self._patterns.of(archive)].append(archive)
         for alike in by_pattern.values():
             short = [archive for archive in alike if len(self._all_items[archive]) <= _SHORT_LIST]
