@@ -171,7 +171,7 @@ def test_a_page_never_gives_way_to_the_list_that_shows_it_alone(change):
     audit = with_goods({path: headed_by_its_first_item("A", GOODS[0])})
     assert audit.rows[path]["page_type"] == "listing"
     assert audit.changes == {change}
-    assert audit.tasks[0]["title"].startswith("Lists print their items in full")
+    assert audit.tasks[0]["title"].startswith("Lists print" if change[0] == "advice" else "Archives hold only one")
 
 
 def test_a_list_that_shows_one_bare_title_is_told_to_write_nothing():

@@ -185,8 +185,8 @@ def test_similar_pages_with_headings_of_their_own_are_not_joined_by_their_urls()
 
 
 def test_lists_that_print_a_post_whole_are_told_to_show_excerpts():
-    audit = judged(posts("/post") | {"/tag/a": listing_of("/post")})
-    assert titles(audit) == ["Lists print their items in full: /tag/a"]
+    audit = judged(posts("/post") | {"/category/a": listing_of("/post")})
+    assert titles(audit) == ["Lists print their items in full: /category/a"]
 
 
 def test_a_default_languages_prefix_is_a_second_address_and_another_language_waits():
