@@ -192,3 +192,17 @@ def test_teasers_beside_the_content_are_template_though_their_text_varies():
 
     texts = audit({**{f"/{n}": product(n, n) for n in range(8)}, "/copy": product(3, 8)}).texts
     assert texts["/3"] == texts["/copy"] == story_text("item 3", 6)
+
+
+def test_a_side_column_that_other_pages_drop_goes_from_a_page_that_it_outweighs():
+    names = ["tent", "stove", "rope", "map", "mug", "lamp", "mat", "pole", "flask", "tarp", "peg", "hat"]
+
+    def with_column(content, featured):
+        offers = "".join(f"<li><a href=/p/{name}>The {name} for long walks</a><p>£{len(name)}.00</p>" for name in names)
+        column = f"<div id=sidebar><h3>Featured</h3><p><a href=/p/{featured}>{featured}</a></p><ul>{offers}</ul></div>"
+        return document(f"<div class=row><div>{content}</div>{column}</div>")
+
+    site = {f"/p/{name}": with_column(story(name, 8), name) for name in names}
+    camping = {"/camping": with_column("<h1>Camping</h1><p>All for a night out.</p>", "igloo")}
+    assert "long walks" in audit(camping).texts["/camping"]
+    assert audit(site | camping).texts["/camping"] == "Camping\nAll for a night out."

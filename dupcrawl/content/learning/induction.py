@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dupcrawl.content.extraction.page import names
 from dupcrawl.content.extraction.page.outline import Box, Outline
 from dupcrawl.content.extraction.page.positions import checksum, position_key, step
 from dupcrawl.content.extraction.rules import phrases
+from dupcrawl.content.extraction.rules.boilerplate import SIDE_COLUMN
 from dupcrawl.content.extraction.template.regions import Region, is_bar, sentences
 from dupcrawl.content.extraction.template.site_template import KNOWN_SHARE, Template, known_size
 from dupcrawl.content.learning.content_boxes import find_content_boxes
@@ -196,6 +198,27 @@ def _side_links(samples: list[SamplePage], distinct_pages: int) -> Iterator[Temp
 def _long_lines_outside(page: Outline, box: Box) -> tuple[str, ...]:
     outside = (page.lines[at] for at in page.kept_line_numbers() if not box.holds_line(at))
     return tuple(line for line in outside if len(line) >= LONG_LINE)
+
+
+def induce_side_columns(samples: list[SamplePage]) -> Iterator[TemplateRegion]:
+    """The positions where several pages dropped a side column with the same lines.
+
+    One page alone keeps a column that is most of its text, since that may be a list's items.
+    """
+    by_position: dict[int, list[Occurrence]] = defaultdict(list)
+    for sample in samples:
+        for box in sample.page.named:
+            if (
+                box.kinds & names.SIDE
+                and box.line_count <= MOST_LINES
+                and sample.page.reasons[box.start] == SIDE_COLUMN
+            ):
+                key = position_key(box)
+                by_position[key].append(Occurrence(sample, Region(key, box, is_links=True)))
+    for key, occurrences in by_position.items():
+        fewest = max(FEWEST_PAGES, RECURRING_SHARE * count_pages(occurrences))
+        if known := _recurring_sentences(occurrences, fewest, any_figures=False):
+            yield TemplateRegion(key, Template(known, is_side_column=True), occurrences)
 
 
 def induce_link_bars(samples: list[SamplePage]) -> Iterator[TemplateRegion]:

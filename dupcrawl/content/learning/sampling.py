@@ -16,7 +16,7 @@ from dupcrawl.content.extraction.template.panels import find_panel_lines
 from dupcrawl.content.extraction.template.regions import find_regions
 from dupcrawl.content.extraction.template.site_template import Learned, LearnedSelector, Template
 from dupcrawl.content.learning.feed_summaries import FeedContainer, find_feed_container
-from dupcrawl.content.learning.induction import group_by_first_line, induce, induce_link_bars
+from dupcrawl.content.learning.induction import group_by_first_line, induce, induce_link_bars, induce_side_columns
 from dupcrawl.content.learning.recurring_labels import recurring_labels
 from dupcrawl.content.learning.sample_page import SamplePage
 from dupcrawl.content.learning.second_fetches import find_changes
@@ -159,7 +159,7 @@ def _templates_in(
     samples: list[SamplePage], host: str, language: str
 ) -> Iterator[tuple[int, Template, LearnedSelector]]:
     """What one sample teaches: a key, the template that it names, and the summary's entry."""
-    for region in (*induce(samples), *induce_link_bars(samples)):
+    for region in (*induce(samples), *induce_link_bars(samples), *induce_side_columns(samples)):
         yield region.key, region.template, describe_template_region(region, host, language)
     for key, labels in recurring_labels(samples):
         yield key, Template(), describe_label(labels, host, language)

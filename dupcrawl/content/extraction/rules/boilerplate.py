@@ -13,6 +13,8 @@ from dupcrawl.content.extraction.page.positions import step
 from dupcrawl.content.extraction.rules import phrases
 from dupcrawl.content.extraction.rules.key_details import LONGEST_FACT, SMALL_BOX, is_offer, states_fact
 
+SIDE_COLUMN = "a side column"
+
 _MENUS = names.MENU | names.UNPRINTED | names.PAGER | names.CONTROL
 _HEADERS = names.BANNER | names.LOGO | names.HEADER
 _DETAILS = names.TAGS | names.BYLINE | names.META | names.FORM
@@ -178,7 +180,7 @@ def _as_navigation(page: Outline, box: Box, scope: Box) -> str:
         return "a table of contents"
     if box.kinds & names.SIDE and page.link_share(box) >= _SIDE_LINK_SHARE and not is_offer(page, box):
         may_be_wrapper = box.tag != "aside" and page.size(box) > page.size(scope) / 2
-        return "" if may_be_wrapper and _holds_items(page, box) else "a side column"
+        return "" if may_be_wrapper and _holds_items(page, box) else SIDE_COLUMN
     if box.kinds & _HEADERS and _is_site_header(page, box, scope):
         return "the site's header"
     return ""

@@ -25,6 +25,7 @@ class Template:
     # A bar of links at this position goes as a whole if it has one of these lines or, with `is_bar`, whatever it has.
     bar_lines: frozenset[int] = frozenset()
     is_bar: bool = False
+    is_side_column: bool = False  # it goes as a whole if most of it is known
 
     def merged(self, other: "Template") -> "Template":
         return Template(
@@ -32,6 +33,7 @@ class Template:
             is_edge=self.is_edge or other.is_edge,
             bar_lines=self.bar_lines | other.bar_lines,
             is_bar=self.is_bar or other.is_bar,
+            is_side_column=self.is_side_column or other.is_side_column,
         )
 
 
@@ -116,7 +118,7 @@ def drop_template(page: Outline, regions: list[Region], templates: dict[int, Tem
         if sum(known) < KNOWN_SHARE * page.size(box):
             continue
         for at, size in zip(kept, known, strict=True):
-            if _is_template_line(page.lines[at], size, template):
+            if template.is_side_column or _is_template_line(page.lines[at], size, template):
                 page.drop(at, at + 1, "repeated here on the site's other pages")
 
 
