@@ -13,7 +13,7 @@ from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.task import Change, Fix, Reason
 from dupcrawl.urls.differences import DIFFERENT_PATH, differences, parameter_names
 from dupcrawl.urls.languages import X_DEFAULT
-from dupcrawl.urls.parameters import SESSION_NAME, TOKEN, Role, role_of
+from dupcrawl.urls.parameters import SESSION_NAME, TOKEN, Role, names_in, role_of
 
 IGNORED_HREFLANG = "Search engines may ignore such links, and show visitors the wrong language or country."
 _FEWEST_LINKED_ALIKE = 5
@@ -67,12 +67,6 @@ _LINKED_WITH_MORE = _linked(
     "linked_with_parameters",
     "Internal links add parameters that the canonical leaves out: {details}",
     "Leave {details} out of the links to {targets}, in the template or text that holds them.",
-)
-_LINKED_WITH_LESS = _linked(
-    "linked_without_parameters",
-    "Internal links lack a parameter that the canonical has: {details}",
-    "Link to the canonical URL, with {details}. If the URL without it is the one that should be found, have the "
-    "canonical name that instead.",
 )
 _LINKED_WITH_TOKEN = _linked(
     "linked_with_token",
@@ -247,6 +241,12 @@ class References:
             change = self._own_change(visit, _LINKED_REDIRECT)
         change.target = leaving.target if leaving else self._site.final_url(visit.url)
 
+    def _as_detail(self, name: str, linked: Visit) -> str:
+        """`?page=1`, since the list's other pages need their numbers."""
+        position = self._facts.lists.pagers.positions.get(linked)
+        is_pager = position and position.counter.parameter == name and self._facts.lists.is_list(linked)
+        return f"?{name}={values_of(linked.url, name)[0]}" if is_pager else f"?{name}"
+
     def _note_links(self) -> None:
         fates, site = self._fates, self._site
         candidates = {}
@@ -256,12 +256,13 @@ class References:
             is_linked_copy = visit.names_other_canonical and fates.findings.is_actionable(visit, "linked_not_canonical")
             if visit.location and fates.findings.is_actionable(visit, "linked_redirect"):
                 self._note_linked_redirect(visit, respellings)
-            elif is_linked_copy and visit not in fates.changes:
+            elif is_linked_copy and visit not in fates.changes and not names_longer_address(visit):
                 page = site.visits.get(fates.end_of(visit.url) or "")
                 if page and page is not visit and next(self._facts.relinking.sources(visit, page.url), None):
                     if by_query := _how_queries_differ(visit.url, page.url):
                         change = self._own_change(visit, by_query[0])
-                        change.target, change.details = page.url, tuple(f"?{name}" for name in by_query[1])
+                        change.target = page.url
+                        change.details = tuple(self._as_detail(name, visit) for name in by_query[1])
                     else:
                         candidates[visit] = moves.moves_between(visit, page, self._facts)
         explained = moves.explain(candidates, _FEWEST_LINKED_ALIKE)
@@ -270,6 +271,11 @@ class References:
             is_under_category = move is not None and move.kind == moves.ANY_FOLDER
             change = self._own_change(visit, _LINKED_UNDER_CATEGORY if is_under_category else _LINKED_COPY, move or "")
             change.target = fates.end_of(visit.url)
+
+
+def names_longer_address(page: Visit) -> bool:
+    """Whether a page's canonical has a parameter that its URL lacks. Then either of them may be the mistake."""
+    return page.canonical is not None and not set(names_in(page.canonical)) <= set(names_in(page.url))
 
 
 def _how_queries_differ(linked: str, canonical: str) -> tuple[Reason, list[str]] | None:
@@ -284,7 +290,6 @@ def _how_queries_differ(linked: str, canonical: str) -> tuple[Reason, list[str]]
         or (role_of(name) == Role.UNKNOWN and any(map(TOKEN.match, values_of(linked, name))))
     ]
     by_reason = {
-        _LINKED_WITH_LESS: [name for name in names if not values_of(linked, name)],
         _LINKED_WITH_MORE: [name for name in added if name not in tokens],
         _LINKED_WITH_TOKEN: tokens,
     }

@@ -13,7 +13,7 @@ from dupcrawl.tasks import moves
 from dupcrawl.tasks.dry_run import Trial
 from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.moves import Directions
-from dupcrawl.tasks.references import IGNORED_HREFLANG
+from dupcrawl.tasks.references import IGNORED_HREFLANG, names_longer_address
 from dupcrawl.tasks.task import Change, Reason
 from dupcrawl.urls import site_of, split
 from dupcrawl.urls.names import name_of, segments_of, without_last_word
@@ -124,6 +124,15 @@ _FAILING_ENTRY = _advice(
     "Find out why each page fails. Remove its entry only if it is gone for good.",
     cause="sitemap_not_canonical",
 )
+_LONGER_CANONICAL = _advice(
+    "longer_canonical",
+    "Canonicals add parameters to the address that the site links to{on}",
+    "Links and canonicals disagree about which URL to keep, so search engines have to choose.",
+    "Decide which address should be found; it is usually the one that the site links to. Then have both addresses "
+    "name that one as canonical, and link only to it.",
+    "Have this page and the target name one address as canonical, and link only to that.",
+    "linked_not_canonical",
+)
 _ONE_NOTICE = _advice(
     "one_notice",
     "URLs show nothing but one and the same short message{at}",
@@ -172,6 +181,15 @@ class Waiting:
         self._facts, self._findings = trial.facts, trial.findings
         self.preferred: dict[str, tuple[Visit, str]] = {}  # for each cluster that stays open, by its id
         self._competing_in = cache(lambda cluster: sum(map(trial.facts.rivalry.competes, cluster.members)))
+        self._disputed = {
+            page
+            for page in fates.site.pages
+            if page.names_other_canonical
+            and page not in fates.changes
+            and trial.findings.is_actionable(page, "linked_not_canonical")
+            and names_longer_address(page)
+        }
+        self._disputed_urls = {page.canonical for page in self._disputed}
         self._copied: set[Visit] = set()  # both pages of each partial copy on another site
         self.changes = [
             Change(page, _UNSAFE, severity=fates.gravity(page) or Severity.WARNING)
@@ -348,6 +366,10 @@ class Waiting:
             yield Change(visit, _FAILING_ENTRY)
         elif finding.code == "thin_content" and self._has_common_text(visit):
             yield Change(visit, _ONE_NOTICE)
+        elif finding.code == "linked_not_canonical" and visit in self._disputed:
+            yield Change(visit, _LONGER_CANONICAL, self._fates.end_of(visit.url))
+        elif finding.code == "canonical_unlinked" and visit.canonical in self._disputed_urls:
+            return
         elif finding.code == "duplicate_title":
             yield Change(visit, _SAME_TITLE, details=(finding.evidence["title"],))
         elif rule.fix == Action.ADVICE or rule.severity != Severity.NOTICE:

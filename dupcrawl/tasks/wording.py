@@ -150,7 +150,8 @@ def _common_queries(urls: set[str]) -> list[str]:
     if len(names) > 1:
         return ["?*"]
     name = names.pop()
-    is_named = len(pairs) == 1 or (name in ROUTING_PARAMETERS and len(pairs) <= _MOST_FORMS)
+    are_routes = name in ROUTING_PARAMETERS or all(pair.partition("=")[2].isalpha() for pair in pairs)
+    is_named = len(pairs) == 1 or (are_routes and len(pairs) <= _MOST_FORMS)
     return [f"?{pair}" for pair, _ in pairs.most_common()] if is_named else [f"?{name}=*"]
 
 

@@ -248,3 +248,9 @@ def test_the_list_that_missing_urls_fall_back_to_is_not_removed(paths, is_remove
     probes = {"/archives/missing": ("missing_page", "/", index.html())}
     audit = audit_of(dict.fromkeys(paths, index), probes=probes)
     assert (("remove", paths[0]) in fates(audit)) == is_removed
+
+
+@pytest.mark.parametrize(("path", "is_form"), [("/index.php?a=recover", True), ("/how-to-reset-your-router", False)])
+def test_a_form_is_told_by_its_name_and_not_by_a_word_in_an_articles(path, is_form):
+    audit = audit_of({path: Page("Help", f"<p>{prose('help', 3)}</p><form><input type=email></form>")})
+    assert fates(audit) == ({("noindex", path)} if is_form else set())

@@ -288,18 +288,33 @@ def test_links_to_canonicalised_copies_are_one_task_that_also_links_their_canoni
 
 
 @pytest.mark.parametrize(
-    ("linked", "named", "title"),
+    ("linked", "title"),
     [
-        ("?sort=up&sid=x81k2m9q", "", "Internal links add parameters that the canonical leaves out: ?sort"),
-        ("?shop=x81k2m9q", "", "Internal links carry a session ID or another token: ?shop"),
-        ("?shop=x81k2m9q", "?view=all", "Internal links lack a parameter that the canonical has: ?view"),
+        ("?sort=up&sid=x81k2m9q", "Internal links add parameters that the canonical leaves out: ?sort"),
+        ("?shop=x81k2m9q", "Internal links carry a session ID or another token: ?shop"),
     ],
 )
-def test_links_are_told_apart_by_how_their_query_differs_from_the_canonical(linked, named, title):
-    items = {path + query: page(article(path), canonical(path + named)) for path in ITEMS for query in (linked, named)}
+def test_links_are_told_apart_by_how_their_query_differs_from_the_canonical(linked, title):
+    items = {path + query: page(article(path), canonical(path)) for path in ITEMS for query in (linked, "")}
     audit = judged(items | {"/shelf": Page("Shelf", cards([path + linked for path in ITEMS])).html()})
     assert titles(audit) == [title]
     assert any(task["action"].endswith("One such link is on /shelf.") for task in audit.tasks)
+
+
+def test_links_are_not_moved_from_a_plain_address_to_a_canonical_with_a_query():
+    contact = page(article("contact"), canonical("/index.php?a=contact"))
+    audit = judged({"/contact": contact, "/index.php?a=contact": contact, "/": linking("/contact")})
+    assert audit.changes_of("linked_not_canonical") == {("advice", "/contact", "/index.php?a=contact")}
+    assert len(titles(audit)) == 1
+
+
+def test_links_to_a_lists_first_page_are_named_with_its_number():
+    pages = {"/shelf": ITEMS[:2], "/shelf?page=1": ITEMS[:2], "/shelf?page=2": ITEMS[1:]}
+    site = {
+        path: Page("Shelf", cards(items), canonical=path.removesuffix("?page=1"), links=list(pages)).html()
+        for path, items in pages.items()
+    }
+    assert "Internal links add parameters that the canonical leaves out: ?page=1" in titles(judged(SHOP | site))
 
 
 def test_a_tasks_examples_lead_to_different_pages():
