@@ -196,6 +196,9 @@ class Visit:
     @property
     def canonical(self) -> str | None:
         """The one target of the declarations that count."""
+        if len(self.declarations) == 1:  # as on most pages, and this is asked for each of their links
+            (declared,) = self.declarations
+            return None if declared.ignored_because else declared.url
         targets = {declared.url for declared in self.counting_declarations}
         return targets.pop() if len(targets) == 1 else None
 

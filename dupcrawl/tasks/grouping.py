@@ -115,18 +115,15 @@ class _TaskBuilder:
         urls: dict[Visit, str | None] = {}
         for change in rows:
             urls[change.visit] = urls.get(change.visit) or self._url_to_keep(change)
-        cause = _cause(own[0])
+        cause, task_id = _cause(own[0]), _task_id(reason.name, where)
         return Task(
-            id="task-"
-            + xxh3_64_hexdigest(f"{reason.name} {tuple(where) if isinstance(where, Move) else where}".encode())[
-                :_ID_LENGTH
-            ],
+            id=task_id,
             cause=cause,
             change=actions.pop().value if len(actions) == 1 else "references",
             severity=max(map(severity_of, changes), key=_WEIGHTS.__getitem__),
             advice=Advice(title, why, action),
             urls=urls,
-            fixes=partial(self._fixes, changes, cause),
+            fixes=partial(self._fixes, changes, cause, task_id),
             rule=rule,
             disallow=disallow,
             clicks=self._clicks(urls),
@@ -157,7 +154,7 @@ class _TaskBuilder:
             else sum(map(site.clicks, {*(visit.url for visit in urls), *filter(None, urls.values())}))
         )
 
-    def _fixes(self, changes: list[Change], cause: str) -> Iterator[Fix]:
+    def _fixes(self, changes: list[Change], cause: str, task_id: str) -> Iterator[Fix]:
         repeated: set[Fix] = set()  # several copies may bring along the canonical of one page
         for change in changes:
             for fix in (*change.fixes(), *self._references.links(change)):
@@ -165,7 +162,12 @@ class _TaskBuilder:
                     if fix in repeated:
                         continue
                     repeated.add(fix)
-                yield fix if fix.cause else fix._replace(cause=cause)
+                yield fix._replace(cause=fix.cause or cause, task_id=task_id)
+
+
+def _task_id(reason: str, where: Move | str) -> str:
+    name = f"{reason} {tuple(where) if isinstance(where, Move) else where}"
+    return f"task-{xxh3_64_hexdigest(name.encode())[:_ID_LENGTH]}"
 
 
 def _cause(change: Change) -> str:

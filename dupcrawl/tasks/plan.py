@@ -55,7 +55,7 @@ class Plan:
     def fixes(self) -> Iterator[Fix]:
         """Each task's, and then a hint for each other unlinked variant that a probe found."""
         for task in self.tasks:
-            yield from (fix._replace(task_id=task.id) for fix in task.fixes())
+            yield from task.fixes()
         planned = {redirect.source for redirect in self.redirects}
         for probe in describe_probes(self.site):
             if probe["result"] == "duplicate" and probe["url"] not in planned:
@@ -95,13 +95,13 @@ def _make_plan(facts: Facts, findings: Findings) -> tuple[Plan, dict[str, tuple[
         references = References(fates)
         changes = [*fates.changes.values(), *references.changes]
         fixes = [fix for change in changes for fix in change.fixes()]
-        links = (fix for change in changes for fix in references.links(change))
+        links = [fix for change in changes for fix in references.links(change)]
         named = {
             visit: _named_by(visit, facts)
             for visit in facts.site.visits.values()
             if fixes and (visit.declarations or visit.url in facts.hreflangs.links)
         }
-        with dry_run(facts, findings, chain(fixes, list(links))) as trial:
+        with dry_run(facts, findings, chain(fixes, links)) as trial:
             culprits = {
                 culprit
                 for visit in trial.harmed(findings)

@@ -1,5 +1,6 @@
 """The site's internal links."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
@@ -71,10 +72,10 @@ class Links:
         """The counts once each of these links leads to the second URL, or nowhere, instead of the first."""
         links = copy(self)
         links._counts = self._counts.copy()
-        for url, target in moves:
-            links._counts[self._numbers[url]] -= 1
+        for (url, target), count in Counter(moves).items():
+            links._counts[self._numbers[url]] -= count
             if target in self._numbers:
-                links._counts[self._numbers[target]] += 1
+                links._counts[self._numbers[target]] += count
         return links
 
     def count(self, url: str) -> int:
@@ -84,7 +85,7 @@ class Links:
 
     def sources(self, url: str) -> Iterator[str]:
         """In URL order, the pages that link to a redirect, an error, a soft 404, or an exact or canonicalised copy."""
-        return (self._urls[source] for source in self._traced.sources(self._numbers[url]))
+        return (self._urls[source] for source in self._traced.sources(self._numbers[url]).tolist())
 
     def untraced(self, url: str) -> int:
         """How many pages `sources` leaves out, on a site with more such links than can be kept."""
