@@ -27,7 +27,7 @@ SETTINGS = {
     "REMOTE_CONTROL_ENABLED": False,
     "LOG_LEVEL": "ERROR",
 }
-SETTING_FLAGS = [f"--set={name}={value}" for name, value in SETTINGS.items()]
+SETTING_FLAGS = [f"-s{name}={value}" for name, value in SETTINGS.items()]
 
 
 class Cost(NamedTuple):
@@ -36,7 +36,9 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[str], folder: Path = ROOT, printed_at: dict[str, float] | None = None) -> Cost:
+def measure(
+    command: list[str], folder: Path = ROOT, printed_at: dict[str, float] | None = None, expect: int = 0
+) -> Cost:
     """Memory is the peak of all the command's processes together, sampled five times a second.
 
     `printed_at` is filled with the second at which each line of output appeared.
@@ -55,7 +57,7 @@ def measure(command: list[str], folder: Path = ROOT, printed_at: dict[str, float
                 printed_at.update((line.strip(), time.monotonic() - started) for line in output.readlines())
             time.sleep(0.02)
         wall, (_, status, usage) = time.monotonic() - started, ended
-        if status:
+        if os.waitstatus_to_exitcode(status) != expect:
             log.seek(0)
             sys.exit(f"{' '.join(command)} failed:\n{log.read()[-2000:]}")
     return Cost(wall, usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss * 1024) / 1e6)

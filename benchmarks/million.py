@@ -1,6 +1,6 @@
-"""A shop of a million pages against one of 100,000. Every page has a menu of 200 links to canonicalised URLs.
+"""A large shop against one a tenth its size. Every page has a menu of 200 links to canonicalised URLs.
 
-It needs about 50 GB of disk, and two hours on two cores.
+For a million pages it needs about 50 GB of disk, and two hours on two cores.
 """
 
 import argparse
@@ -20,6 +20,7 @@ MENU = [f"{path}?from=menu" for path in CATEGORIES]
 PRODUCTS_PER_PAGE = 0.865  # the other pages are their copies and lists
 WORDS, WORDS_PER_SENTENCE = 400, 10
 EXPORTS = ("xlsx", "md")
+STILL_OPEN = 3
 
 
 def description(name: object) -> str:
@@ -65,12 +66,15 @@ def show(label: str, cost: Cost, remark: str) -> None:
     print(f"{label:18}{cost.wall:8.0f}{cost.cpu:8.0f}{cost.megabytes:7.0f}  {remark}", flush=True)
 
 
-def run(size: int) -> tuple[float, bool]:
+def run(size: int) -> tuple[float, float, bool]:
+    """The seconds of the audit and of its closing stage, and whether it is right."""
     products = round(size * PRODUCTS_PER_PAGE)
     root = generated(products)
     with served(root, root / "ssi.conf") as origin, scratch() as folder:
         out, steps = folder / "out", {}
-        cost = measure(crawl_command(out, SETTING_FLAGS, start=f"{origin}/", max_pages=2 * size), printed_at=steps)
+        cost = measure(
+            crawl_command(out, SETTING_FLAGS, start=f"{origin}/", max_pages=2 * (size + len(MENU))), printed_at=steps
+        )
         audit = Audit(out, origin)
         wrong = faults(audit, products)
         show(f"{audit.summary['counts']['pages']:,} pages", cost, f"WRONG: {', '.join(wrong)}" if wrong else "right")
@@ -80,15 +84,18 @@ def run(size: int) -> tuple[float, bool]:
             file = folder / f"export.{kind}"
             export = measure([sys.executable, "-m", "dupcrawl", "export", str(out), str(file)])
             show(f"  export {kind}", export, f"{file.stat().st_size / 1e6:.1f} MB")
-    return cost.wall, not wrong
+        task = audit.summary["tasks"][0]
+        verify = [sys.executable, "-m", "dupcrawl", "verify", str(out), "--task", task["task_id"], *SETTING_FLAGS]
+        show("  verify", measure(verify, expect=STILL_OPEN), f"{task['urls']:,} URLs")
+    return cost.wall, audit.summary["seconds"]["analysis"], not wrong
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=1_000_000, help="the larger size; the smaller is a tenth")
+    parser.add_argument("--pages", type=int, default=300_000, help="the larger size; the smaller is a tenth")
     parsed = parser.parse_args()
     print(f"\n{'':18}{'wall s':>8}{'CPU s':>8}{'MB':>7}")
-    small, small_is_right = run(parsed.pages // 10)
-    large, large_is_right = run(parsed.pages)
-    print(f"{large / small:.1f} times as long")
+    small, small_closing, small_is_right = run(parsed.pages // 10)
+    large, large_closing, large_is_right = run(parsed.pages)
+    print(f"{large / small:.1f} times as long; closing {large_closing / small_closing:.1f} times")
     sys.exit(not (small_is_right and large_is_right))
