@@ -19,6 +19,7 @@ from dupcrawl.analysis.similarity.compare import Similarity, Source
 from dupcrawl.analysis.structure.lists import Lists
 from dupcrawl.analysis.structure.parameter_effects import ParameterEffects
 from dupcrawl.analysis.structure.sections import Sections
+from dupcrawl.analysis.structure.subjects import Subjects
 from dupcrawl.analysis.structure.url_patterns import UrlPatterns
 from dupcrawl.analysis.text_overlap import TextOverlap
 from dupcrawl.model import Visit
@@ -61,6 +62,10 @@ class Facts:
     @cached_property
     def parameters(self) -> ParameterEffects:
         return ParameterEffects(self.site)
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return Subjects(self.site)
 
     @cached_property
     def relinking(self) -> Relinking:

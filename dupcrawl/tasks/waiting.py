@@ -11,6 +11,7 @@ from dupcrawl.rules.judging import RULES
 from dupcrawl.rules.rule import Action, Rule
 from dupcrawl.tasks import moves
 from dupcrawl.tasks.dry_run import Trial
+from dupcrawl.tasks.fates.addresses import is_one_message
 from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.moves import Directions
 from dupcrawl.tasks.references import IGNORED_HREFLANG, names_longer_address
@@ -137,8 +138,8 @@ _ONE_NOTICE = _advice(
     "one_notice",
     "URLs show nothing but one and the same short message{at}",
     "Search engines keep fetching them, and may count them as soft 404s.",
-    "If they are no pages for visitors, send noindex, in a robots meta tag or an X-Robots-Tag header. Otherwise put "
-    "each page's own text into its HTML.",
+    "If it is an error, answer with its status, such as 403 or 404, or send noindex. If these are pages for "
+    "visitors, put each one's own text into its HTML.",
     cause="thin_content",
 )
 _SAME_TITLE = Reason.of(RULES["duplicate_title"])._replace(
@@ -259,6 +260,9 @@ class Waiting:
         pages = competing if len(competing) > 1 else [page for page in cluster.members if not page.noindex]
         staying = [page for page in pages if not self._fates.goes(page)]
         if not staying:
+            return
+        if is_one_message(cluster, self._fates.facts):
+            yield from (Change(page, _ONE_NOTICE) for page in staying if self._findings.is_actionable(page, code))
             return
         self.preferred[cluster.id] = preferred, _ = self._directions.choose(staying)
         stems = Counter(map(without_last_word, {name_of(page.url) for page in pages}))

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
 from urllib.parse import unquote
 
 from dupcrawl.analysis.facts import Facts
@@ -22,6 +21,8 @@ _SHORT_NAME = 30
 _MOST_NAMED = (4, 3, 2, 1)  # until the title fits
 _FEW_FORMS = 2
 _MOST_FORMS = 8
+_MOST_PARAMETERS = 2
+_WORD_VALUE = re.compile("=[A-Za-z]+$")
 _ANYWHERE = "/*"
 _WILDCARD = re.compile(r"\*(?:\.\w+)?")
 _ESCAPE = re.compile("%(?=[0-9A-Fa-f]{2})")
@@ -40,7 +41,7 @@ def advise(reason: Reason, changes: list[Change], covers_template: bool, facts: 
         if "{targets}" in reason.title + reason.how
         else []
     )
-    counts = Counter(detail for change in leaders for detail in set(change.details))
+    counts = _without_many_values(Counter(detail for change in leaders for detail in set(change.details)))
     details = sorted(counts, key=lambda detail: (-counts[detail] if detail.startswith("?") else 0, detail)) or forms
 
     def slots(forms: list[str], most: int) -> dict[str, str]:
@@ -64,6 +65,16 @@ def advise(reason: Reason, changes: list[Change], covers_template: bool, facts: 
     whole = (title for title in titles if len(title) <= LONGEST_TITLE and CUT not in title)
     title = next(whole, clipped(titles[-1], LONGEST_TITLE - 1))
     return Advice(title, reason.why, reason.how.format(**slots(forms, 2 * _MOST_NAMED[0])))
+
+
+def _without_many_values(counts: Counter[str]) -> Counter[str]:
+    """`?post=*` for a parameter that is named with many values."""
+    values = Counter(detail.partition("=")[0] for detail in counts if detail.startswith("?"))
+    named: Counter[str] = Counter()
+    for detail, count in counts.items():
+        name = detail.partition("=")[0]
+        named[f"{name}=*" if values[name] > _FEW_FORMS else detail] += count
+    return named
 
 
 def _in_its_folder(form: str) -> str:
@@ -135,28 +146,19 @@ def _with_queries(form: str, urls: set[str]) -> list[str]:
 
 
 def _common_queries(urls: set[str]) -> list[str]:
-    """Like `?id=*`, for URLs that all have a query. Where one script serves the site, its routes say more."""
+    """Like `?id=*&mode=print`, for URLs that all have a query. Of a script that serves the site, its routes."""
     queries = [split(url).parameters for url in sorted(urls)]
-    # What all have in common, such as ?view=all, may be another page's whole query.
-    same = _agreed_start(queries)
-    if same and any(len(query) > len(same) for query in queries) and parameter_name(same[-1]) not in ROUTING_PARAMETERS:
-        following = {parameter_name(query[len(same)]) if len(query) > len(same) else "" for query in queries}
-        rest = f"&{following.pop()}=*" if len(following) == 1 else "*"
-        return [f"?{'&'.join(same)}{rest}"]
-    if same and len(queries) == 1:
-        return [f"?{'&'.join(same)}"]
-    pairs = Counter("".join(query[:1]) for query in queries)
-    names = {pair.partition("=")[0] for pair in pairs}
-    if len(names) > 1:
-        return ["?*"]
-    name = names.pop()
-    are_routes = name in ROUTING_PARAMETERS or all(pair.partition("=")[2].isalpha() for pair in pairs)
-    is_named = len(pairs) == 1 or (are_routes and len(pairs) <= _MOST_FORMS)
-    return [f"?{pair}" for pair, _ in pairs.most_common()] if is_named else [f"?{name}=*"]
-
-
-def _agreed_start(queries: list[list[str]]) -> list[str]:
-    return [pairs[0] for pairs in takewhile(lambda pairs: len(set(pairs)) == 1, zip(*queries, strict=False))]
+    firsts = Counter("".join(query[:1]) for query in queries)
+    names = set(map(parameter_name, firsts))
+    are_routes = names <= set(ROUTING_PARAMETERS) or (len(firsts) > 1 and all(map(_WORD_VALUE.search, firsts)))
+    if len(names) == 1 and are_routes and len(firsts) <= _MOST_FORMS:
+        return [f"?{pair}" for pair, _ in firsts.most_common()]
+    by_name = [{parameter_name(pair): pair for pair in query} for query in queries]
+    shared = [name for name in by_name[0] if all(name in pairs for pairs in by_name)][:_MOST_PARAMETERS]
+    forms = [by_name[0][name] if len({pairs[name] for pairs in by_name}) == 1 else f"{name}=*" for name in shared]
+    query = "&".join(forms)
+    has_more = any(len(pairs) > len(shared) for pairs in by_name)
+    return [f"?{query}*" if has_more and not query.endswith("*") else f"?{query}"]
 
 
 def _common_form(paths: Iterable[str]) -> str | None:

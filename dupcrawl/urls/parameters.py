@@ -46,7 +46,7 @@ _ROLES = {
     Role.SEARCH: rf"[qs]|{_PREFIX}(?:search\w*|query|keys|keywords?|suche)\]?",
     Role.LANGUAGE: r"lang(?:uage)?|locale|hl|lng",
     Role.ITEM: (
-        r"(?:.*_)?(?:[pn]|page|item|product|article|post|topic|thread|news|doc)?id"
+        r"(?:.*_)?(?:[fnptu]|page|item|product|article|post|topic|thread|news|doc)?id"
         r"|sku|item|product|article|post|story|topic|thread|slug|title|t|main_page|route"
     ),
 }

@@ -254,3 +254,28 @@ def test_the_list_that_missing_urls_fall_back_to_is_not_removed(paths, is_remove
 def test_a_form_is_told_by_its_name_and_not_by_a_word_in_an_articles(path, is_form):
     audit = audit_of({path: Page("Help", f"<p>{prose('help', 3)}</p><form><input type=email></form>")})
     assert fates(audit) == ({("noindex", path)} if is_form else set())
+
+
+def test_an_item_that_a_script_shows_at_its_lists_path_is_no_filter():
+    thread = Page("Archive", f"<p>{prose('thread', 60)}</p>")
+    audit = audit_of({"/archive": shelf("Archive", GOODS[:3]), "/archive?thread-1.html": thread})
+    assert fates(audit) == set()
+
+
+def test_a_sort_form_may_send_other_fields_along():
+    audit = audit_of(
+        {"/list?fid=2": shelf("Shoes", GOODS[:4]), "/list?fid=2&days=0&tag=0&sort=up": shelf("Shoes", GOODS[3::-1])}
+    )
+    assert fates(audit) == {("canonical", "/list?fid=2&days=0&tag=0&sort=up", "/list?fid=2")}
+
+
+def test_lists_with_different_ids_are_not_one_list():
+    assert fates(audit_of({f"/who?tid={n}": shelf("Who posted", GOODS[:4]) for n in range(2)})) == set()
+
+
+def test_a_link_that_selects_other_items_is_not_changed_although_its_canonical_drops_that():
+    part = shelf("Boots", GOODS[:3], canonical="/shoes")
+    audit = audit_of(
+        {"/shoes": shelf("Shoes", GOODS[:4]), "/shoes?c=boots": part, "/": replace(HOME["/"], links=["/shoes?c=boots"])}
+    )
+    assert audit.state("/shoes?c=boots", "linked_not_canonical") == "handled"

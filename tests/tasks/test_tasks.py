@@ -468,3 +468,33 @@ def test_copies_under_a_parameter_that_no_staying_page_has_are_one_template():
     copies = {f"/index.php?url={path}": page(article(path)) for path in ITEMS}
     audit = judged(SHOP | copies | {"/index.php": page(article("home"))})
     assert audit.tasks[0]["action"].startswith("In the template")
+
+
+def test_one_error_message_at_many_urls_is_not_canonicalised_to_one_of_them():
+    denied = page(f"<p>{prose('denied', 4)}</p>")
+    audit = judged({f"/reply.php?tid={n}": denied for n in range(5)})
+    assert [(task["change"], task["urls"]) for task in audit.tasks] == [("advice", 5)]
+    assert "the same short message" in titles(audit)[0]
+    assert (
+        judged({f"/about?utm_source={n}": denied for n in range(5)} | {"/about": denied}).tasks[0]["change"]
+        == "canonical"
+    )
+
+
+def test_a_script_for_printing_gives_way_to_the_page_with_its_query():
+    site = {
+        f"/{script}.php?tid={n}": page(article(n) + more)
+        for n in range(3)
+        for script, more in (("show", ""), ("printthread", "<p>Printed</p>"))
+    }
+    assert titles(judged(site)) == ["URLs at /printthread.php?tid=* repeat those at /show.php?tid=*"]
+
+
+def test_links_to_single_posts_are_named_by_their_parameter_and_not_by_its_values():
+    first, later = page(article("first")), page(article("later"))
+    site = {"/t?tid=1": first, "/t?tid=1&page=2": later}
+    site |= {f"/t?tid=1&post={n}": first if n < 3 else later for n in range(5)}
+    assert titles(judged(site)) == [
+        "Pages without a canonical appear again with ?post=*",
+        "URLs with ?post show a page that has another address: /t?tid=1&post=*",
+    ]

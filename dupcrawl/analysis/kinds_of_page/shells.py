@@ -3,14 +3,13 @@
 from collections import Counter, defaultdict
 
 from dupcrawl.analysis.crawled_site import Site
+from dupcrawl.analysis.structure.subjects import Subjects
 from dupcrawl.content.parsing.html import parse
 from dupcrawl.content.parsing.page_scripts import awaits_script
 from dupcrawl.model import Visit
 from dupcrawl.store.crawl_data import CrawlData
-from dupcrawl.urls import parameter_name, split, without_query
+from dupcrawl.urls import without_query
 from dupcrawl.urls.differences import plain_path
-from dupcrawl.urls.names import CLONE_ENDING
-from dupcrawl.urls.parameters import ROUTING_PARAMETERS, Role, role_of
 
 _NOTICE_LENGTH = 400
 _SMALLEST_SECTION = 3
@@ -27,14 +26,12 @@ def find_scattered_shells(site: Site, store: CrawlData) -> set[Visit]:
     """Among pages that were read, a shared short text is a shell's if its page waits, or if it fills a section."""
     shells = set()
     section_sizes = Counter(map(_section, site.pages))
-    value_counts = Counter(
-        map(parameter_name, {pair for page in site.pages if "?" in page.url for pair in _item_pairs(page)})
-    )
+    subjects = Subjects(site)
     for holders in _holders_of_short_texts(site):
         pages = [page for page in holders if page not in site.soft_404s and page not in site.utility_pages]
-        if _count_subjects(pages) < 2 or _are_one_item(pages, value_counts):
+        if subjects.count(pages) < 2:
             continue
-        if _fill_a_section(pages, section_sizes) or awaits_script(parse(store.html(pages[0].key))):
+        if _fill_a_section(pages, subjects, section_sizes) or awaits_script(parse(store.html(pages[0].key))):
             shells.update(pages)
     return shells
 
@@ -70,33 +67,15 @@ def _holders_of_short_texts(site: Site) -> list[list[Visit]]:
     return list(by_text.values())
 
 
-def _fill_a_section(pages: list[Visit], section_sizes: Counter[str]) -> bool:
+def _fill_a_section(pages: list[Visit], subjects: Subjects, section_sizes: Counter[str]) -> bool:
     """Under a heading the text is a page's own, like "Coming soon", and its copies are real."""
-    if _count_subjects(pages) < _SMALLEST_SECTION or any(page.reading and page.reading.heading for page in pages):
+    if subjects.count(pages) < _SMALLEST_SECTION or any(page.reading and page.reading.heading for page in pages):
         return False
     return any(2 * count > section_sizes[section] for section, count in Counter(map(_section, pages)).items())
 
 
 def _section(page: Visit) -> str:
     return plain_path(page.url).rpartition("/")[0]
-
-
-def _count_subjects(pages: list[Visit]) -> int:
-    """How many things a script would look up. Another folder, spelling or view makes none, nor does a clone."""
-    subjects = {(plain_path(page.url).rpartition("/")[2], _item_pairs(page)) for page in pages}
-    return sum(
-        not (CLONE_ENDING.search(name) and (CLONE_ENDING.sub("", name), items) in subjects) for name, items in subjects
-    )
-
-
-def _item_pairs(page: Visit) -> frozenset[str]:
-    return frozenset(pair for pair in split(page.url).parameters if role_of(parameter_name(pair)) == Role.ITEM)
-
-
-def _are_one_item(pages: list[Visit], value_counts: Counter[str]) -> bool:
-    """Whether they have one of the site's several ids in common, as a product does in each list that links to it."""
-    names = map(parameter_name, frozenset.intersection(*map(_item_pairs, pages)))
-    return any(value_counts[name] > 1 and name not in ROUTING_PARAMETERS for name in names)
 
 
 def _count_paths(pages: list[Visit]) -> int:

@@ -32,9 +32,7 @@ class Relinking:
         found = differences(copy.url, target)
         roles = {role_of(name) for name in parameter_names(found)}
         has_order = bool(roles.intersection(_ORDERS))
-        is_control = (
-            roles.intersection(_CONTROLS) or copy in self.lists.filters.of or (has_order and self.lists.is_list(copy))
-        )
+        is_control = roles.intersection(_CONTROLS) or self._changes_a_list(copy, target, has_order)
         if has_doubled_slash(target) or is_control or self._is_other_edition(copy.url, target):
             return
         section = _sibling_section(copy.url, target)
@@ -48,6 +46,11 @@ class Relinking:
             stays_in_section = section and copy.names_other_canonical and f"{url}/".startswith(section)
             if not source.noindex and not (is_other_view and is_own_page) and not stays_in_section:
                 yield url
+
+    def _changes_a_list(self, copy: Visit, target: str, has_order: bool) -> bool:
+        lists, original = self.lists, self.site.visits.get(target, copy)
+        shows_other_items = "?" in copy.url and lists.items.of(copy) != lists.items.of(original)
+        return copy in lists.filters.of or (lists.is_list(copy) and (has_order or shows_other_items))
 
     def _is_other_edition(self, url: str, target: str) -> bool:
         """Readers of one version or language must stay in it."""

@@ -14,6 +14,7 @@ from dupcrawl.urls.parameters import VIEW_ROLES, Role, names_in, role_of, withou
 
 _LEARNED_ROLES = (Role.UNKNOWN, Role.SEARCH)  # some shops filter by ?q=
 _MOST_PATH_FILTERS = 4  # segments
+_MOST_GROWTH = 2  # times, by a line such as "Nothing matches"
 
 
 class Filtered(NamedTuple):
@@ -97,11 +98,20 @@ class Filters:
         found = None
         for dropped in (names, orders):  # a landing page is itself the plain list of its sort orders
             plain = self._list_at(_without_all(url, dropped)) if dropped else None
-            if plain and plain is not page and len(plain.url) < len(page.url):
+            if plain and plain is not page and len(plain.url) < len(page.url) and not self._is_item_of(page, plain):
                 if have_one_heading(page, plain):
                     return Filtered(plain, dropped)
                 found = found or Filtered(plain, dropped)
+        # A form for sorting sends its other fields along, whose defaults change nothing.
+        sent = tuple(name for name in names_in(url) if name in names or role_of(name) == Role.UNKNOWN)
+        plain = self._list_at(_without_all(url, sent)) if orders and not found and self._is_list(page) else None
+        if plain and plain not in self._site.homes and have_one_subject(page, plain):
+            return Filtered(plain, orders)
         return found
+
+    def _is_item_of(self, page: Visit, plain: Visit) -> bool:
+        """A filter that leaves no list leaves less text. Some scripts show an item at the list's own path."""
+        return not self._is_list(page) and self._site.length(page) > _MOST_GROWTH * self._site.length(plain)
 
     def _by_path(self, page: Visit) -> Filtered | None:
         parts = split(without_query(self._pagers.list_url(page)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
+from dupcrawl.analysis.facts import Facts
 from dupcrawl.analysis.structure.list_items import have_one_heading
 from dupcrawl.model import Visit
 from dupcrawl.tasks.fates.ledger import Fates
@@ -16,6 +17,9 @@ from dupcrawl.urls.names import CLONE_ENDING, names_a_list
 from dupcrawl.urls.parameters import Role, names_in, role_of
 
 _MOST_VIEWS = 3  # kinds of address that one page has below its own; more are pages that only look alike
+_FEWEST_WITH_A_MESSAGE = 5
+_LONGEST_MESSAGE, _LONGEST_UNDER_A_HEADING = 1000, 300  # characters
+_PRINT_SCRIPT = re.compile(r"/print\w*\.\w+\?", re.IGNORECASE)
 _VIEW_ENDING = re.compile(r"[-_](?:print|amp|old|draft)$")
 
 
@@ -37,9 +41,22 @@ def find_families(fates: Fates) -> list[list[Visit]]:
     return [sorted(family, key=lambda page: page.url) for family in families.values()]
 
 
+def is_one_message(cluster: Cluster, facts: Facts) -> bool:
+    """Whether many URLs for different things all answer with one short text, such as "No permission"."""
+    site, pages = facts.site, cluster.members
+    if cluster.kind != ClusterKind.EXACT or len(pages) < _FEWEST_WITH_A_MESSAGE:
+        return False
+    longest = _LONGEST_UNDER_A_HEADING if pages[0].reading and pages[0].reading.heading else _LONGEST_MESSAGE
+    is_message = site.length(pages[0]) < longest and pages[0] not in site.listings
+    has_one_title = len({page.title for page in pages}) == 1
+    if not is_message or not has_one_title or not site.homes.isdisjoint(pages):
+        return False
+    return facts.subjects.count(pages) >= _FEWEST_WITH_A_MESSAGE
+
+
 def _open_members(cluster: Cluster, fates: Fates) -> list[Visit]:
     site, filters, code = fates.site, fates.facts.lists.filters, FINDING_CODES[cluster.kind]
-    if cluster.accepted_because:
+    if cluster.accepted_because or is_one_message(cluster, fates.facts):
         return []
     return [
         page
@@ -66,6 +83,10 @@ def _twins(pages: list[Visit], fates: Fates) -> Iterator[tuple[Visit, Visit]]:
         first = by_address.setdefault(_address(facts.sections.without_version(page.url)), page)
         if first is not page:
             yield page, first
+    by_query = {split(page.url).query: page for page in pages if not _PRINT_SCRIPT.search(page.url)}
+    for page in filter(lambda page: _PRINT_SCRIPT.search(page.url), pages):
+        if twin := by_query.get(split(page.url).query):
+            yield page, twin
     additions: dict[Visit, dict[Visit, str]] = defaultdict(dict)
     for page in pages:
         shorter = (by_address.get(_address(facts.sections.without_version(url))) for url in _shorter_urls(page, fates))

@@ -7,6 +7,7 @@ from dupcrawl.analysis.duplicates.clusters import ClusterKind
 from dupcrawl.analysis.structure.list_items import have_one_heading
 from dupcrawl.analysis.structure.parameter_effects import ParameterEffects, values_of
 from dupcrawl.analysis.structure.probes import are_joined
+from dupcrawl.analysis.structure.subjects import have_other_ids
 from dupcrawl.model import Severity, Visit
 from dupcrawl.rules.rule import Action
 from dupcrawl.tasks import moves
@@ -83,6 +84,12 @@ _OTHER_VALUE = _copy(
     "Pages are the same for different values of {details}{at}",
     "If each value should show something of its own, mend the page. Otherwise have these URLs name the one to keep as "
     "canonical.",
+    cause="",
+)
+_OTHER_QUERY = _copy(
+    "other_query",
+    "URLs with {details} show a page that has another address{at}",
+    "Have each of these URLs name as canonical the address of the page that it shows.",
     cause="",
 )
 _PARAMETER_ORDER = _copy(
@@ -179,7 +186,8 @@ def _give_way(family: list[Visit], fates: Fates, directions: Directions) -> dict
         alternates = {page.url for page in others if not fates.facts.is_same_edition(page, preferred)}
         for page in others:
             is_free = page.url not in alternates and fates.site.named_url(page) not in alternates
-            if is_free and fates.can_replace(preferred.url, page):
+            is_other_list = fates.facts.lists.is_list(page) and have_other_ids(page, preferred)
+            if is_free and not is_other_list and fates.can_replace(preferred.url, page):
                 targets[page] = preferred
         family = [page for page in others if page not in targets]
     return targets
@@ -265,6 +273,9 @@ def _by_query(page: Visit, target: Visit, is_exact: bool, effects: ParameterEffe
     details = tuple(f"?{name}" for name in names)
     if not names:
         return Change(page, _PARAMETER_ORDER, target.url)
+    own = [name for name in names if values_of(page.url, name)]
+    if own and not any(values_of(target.url, name) for name in own) and own != names:
+        return Change(page, _OTHER_QUERY, target.url, details=tuple(f"?{name}" for name in own), review=not is_exact)
     if not set(split(target.url).parameters) <= set(split(page.url).parameters):
         return Change(page, _OTHER_VALUE, target.url, names[0], details, review=True)
     is_tracking = all(role_of(name) == Role.TRACKING for name in names)
