@@ -53,7 +53,10 @@ class Comparison:
     def cautions(self) -> Iterator[str]:
         old, new = self.old, self.new
         if old.pages.keys().isdisjoint(new.pages):
-            yield "The two audits have no URL in common, so nothing was rechecked."
+            yield (
+                "The two audits have no URL in common, so nothing was rechecked. If one is of a staging server, "
+                "crawl it with --live and the other's address."
+            )
         if not old.is_complete:
             yield "The old audit is partial; what it did not reach is not new."
         if not new.is_complete:
