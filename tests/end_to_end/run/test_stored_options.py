@@ -55,7 +55,7 @@ def test_a_stored_function_is_not_even_imported(sent, tmp_path, monkeypatch, cap
 @pytest.mark.parametrize("name", ["export", "explain", "diff"])
 def test_reading_an_old_audit_has_the_same_rule(name, original, sent, tmp_path, capsys):
     summary = Audit(sent).summary
-    del summary["tasks"]
+    del summary["tasks"], summary["forecast"]
     summary["options"]["normalizer"] = "os.mkdir"
     (sent / "summary.json").write_text(json.dumps(summary))
     command = [name, str(sent), str({"export": tmp_path / "tickets.md", "explain": "/", "diff": original.out}[name])]

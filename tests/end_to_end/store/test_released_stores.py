@@ -127,11 +127,8 @@ def test_reading_changes_nothing_and_gives_the_audits_tasks(store, command, tmp_
     if store.db:
         assert store.released.summary["audit"] in command("audits", *store.db_flags)
     assert contents(store) == before
-    if "tasks" in store.released.summary:  # it is read as it was written
-        assert all(task["task_id"] in of_the_copy[0] for task in store.released.summary["tasks"])
-    else:
-        command("analyze", store.folder, *store.db_flags)
-        assert answers() == of_the_copy
+    command("analyze", store.folder, *store.db_flags)
+    assert answers() == of_the_copy
 
 
 def test_the_upgrade_fills_the_history_and_the_tasks(store):
