@@ -10,7 +10,7 @@ from dupcrawl.content.parsing.html import Tree, parse
 from dupcrawl.content.stages import PageItem, Stages
 from dupcrawl.model import Reading, Text
 
-_CHARACTERS_REMEMBERED = 8_000_000  # each takes about four bytes
+_CHARACTERS_REMEMBERED = 2_000_000  # each takes about four bytes
 _LEAST_CHARACTERS = 500  # what an entry is counted as, for all that it holds besides its text
 
 
