@@ -156,7 +156,8 @@ def _common_queries(urls: set[str]) -> list[str]:
     by_name = [{parameter_name(pair): pair for pair in query} for query in queries]
     shared = [name for name in by_name[0] if all(name in pairs for pairs in by_name)][:_MOST_PARAMETERS]
     forms = [by_name[0][name] if len({pairs[name] for pairs in by_name}) == 1 else f"{name}=*" for name in shared]
-    query = "&".join(forms)
+    come_first = all(list(pairs)[: len(shared)] == shared for pairs in by_name)
+    query = "&".join(forms) if come_first else f"*{forms[0]}"
     has_more = any(len(pairs) > len(shared) for pairs in by_name)
     return [f"?{query}*" if has_more and not query.endswith("*") else f"?{query}"]
 

@@ -452,6 +452,11 @@ def test_a_title_does_not_stop_at_the_parameter_that_all_urls_share():
     assert titles(judged(site))[0].endswith(": /shelf?view=all&cat=*")
 
 
+def test_a_title_allows_for_parameters_before_the_one_that_all_urls_share():
+    site = {f"/shelf?{query}": page(f"<p>Empty {query}</p>") for query in ("view=all", "cat=1&view=all")}
+    assert titles(judged(site))[0].endswith(": /shelf?*view=all*")
+
+
 def test_a_title_names_the_folder_of_a_path_that_it_would_have_to_cut():
     assert titles(judged({f"/notes/{'very-' * 20}long": page("<p>Soon.</p>")}))[0].endswith(": /notes/*")
 
