@@ -78,6 +78,23 @@ def test_a_preview_in_a_folder_of_its_own():
 
 
 @pytest.mark.parametrize(
+    ("own", "stated", "live", "shipped"),
+    [
+        ("http", "http", "https", "https"),
+        ("http", "https", "https", "https"),
+        ("https", "https", "http", "http"),
+        ("https", "http", "https", "http"),
+        ("http", "https", "http", "https"),
+    ],
+)
+def test_a_canonical_keeps_a_scheme_that_is_not_the_staging_servers(own, stated, live, shipped):
+    html = '<link rel="canonical" href="{0}/a"><link rel="next" href="{1}/b"><a href="{1}/c">'
+    served = html.format(f"{stated}://stage.test", f"{stated}://stage.test")
+    translated = Staging(f"{own}://stage.test/", f"{live}://shop.test/").as_live(served.encode())
+    assert translated.decode() == html.format(f"{shipped}://shop.test", f"{live}://shop.test")
+
+
+@pytest.mark.parametrize(
     ("given", "words"),
     [
         ({"folder": "site"}, "folder needs live"),

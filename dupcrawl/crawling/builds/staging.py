@@ -10,6 +10,7 @@ from dupcrawl.urls import resolve, split
 _END_OF_NAME = r"(?:/|(?![\w.:%~-]))"
 # A dot alone makes no file: projects are named three.js or Plots.jl.
 _PAGE_OR_SITEMAP = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm|cgi|xml|gz|txt|rss|atom|rdf)$", re.IGNORECASE)
+_LINK_TAG = re.compile(rb"<link\s[^<>]*>", re.IGNORECASE)
 
 
 def folder_of(url: str) -> str:
@@ -64,10 +65,17 @@ class Staging:
                 return content
             content = unpacked.data
         if self._own.authority.encode() in content:
-            content = self._with_live_address(content)
+            content = self._with_live_address(_LINK_TAG.sub(self._with_stated_scheme, content))
         if not self._live.path.startswith(self._own.path):  # a preview in a folder of its own
             content = self._own_path.sub(lambda found: found[1] + self._live.path.encode(), content)
         return content
+
+    def _with_stated_scheme(self, tag: re.Match[bytes]) -> bytes:
+        """A canonical's scheme that is not the server's own is the site's choice, and will ship as it is."""
+        scheme = b"http:" if self._own.scheme == "https" else b"https:"
+        if b"canonical" not in tag[0].lower() or scheme + b"//" + self._own.authority.encode() not in tag[0]:
+            return tag[0]
+        return self._with_live_address(tag[0]).replace(f"{self._live.scheme}:".encode(), scheme, 1)
 
     def _with_live_address(self, content: bytes) -> bytes:
         def live_address(found: re.Match[bytes]) -> bytes:
