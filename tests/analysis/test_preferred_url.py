@@ -75,6 +75,12 @@ def current(kept, *others):
             sitemap=["/a"],
         ),
         case(
+            {"/a": page(A, around=links("/gone")), "/a/": page(A, around=links("/b"))}
+            | {"/b": page(B), "/gone": Reply(status=404)},
+            "/a",
+            "is the shortest",
+        ),
+        case(
             ENGLISH_HOME | dict.fromkeys(["/a", "/de/a"], in_language("de", PLAIN)),
             "/de/a",
             "is in the section of its own language",

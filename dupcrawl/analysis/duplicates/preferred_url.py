@@ -137,15 +137,16 @@ class UrlChooser:
         return -place
 
     def _with_working_links(self, pages: list[Visit]) -> list[Visit]:
-        """Of the spellings of one path, such as /guide and /guide/, those with the fewest broken links."""
+        """Of the spellings of one path, such as /guide and /guide/, those that break the fewest links."""
         by_path = defaultdict(list)
         for page in pages:
             by_path[plain_path(page.url)].append(page)
         losers: set[Visit] = set()
         for spellings in by_path.values():
             if len({_base_of(page.url) for page in spellings}) > 1:
-                winners = _best(lambda page: -self._links.broken_on(page))(spellings)
-                losers.update(set(spellings).difference(winners))
+                broken = self._links.broken_by_spelling(spellings)
+                fewest = min(broken.values())
+                losers.update(page for page in spellings if broken[page] > fewest)
         return [page for page in pages if page not in losers]
 
     def _is_in_own_section(self, page: Visit) -> bool:

@@ -1,6 +1,6 @@
 """The site's internal links."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
@@ -132,9 +132,18 @@ class Links:
             closed += found
             yield from found
 
-    def broken_on(self, page: Visit) -> int:
-        """How many of a page's links end in an error or a soft 404."""
-        return len(self._broken_keys.intersection(self._store.links(page.key).tolist()))
+    def broken_by_spelling(self, spellings: list[Visit]) -> dict[Visit, int]:
+        """For each spelling of a page, its broken links in whose place another has a working one of the same name."""
+        by_key = self._site.by_key
+        linked = {page: by_key.keys() & self._store.links(page.key).tolist() for page in spellings}
+        names = {key: by_key[key].url.rstrip("/").rpartition("/")[2] for keys in linked.values() for key in keys}
+        working = defaultdict(set)
+        for key in names.keys() - self._broken_keys:
+            working[names[key]].add(key)
+        return {
+            page: sum(not working[names[key]] <= keys for key in keys & self._broken_keys)
+            for page, keys in linked.items()
+        }
 
 
 class TracedLinks:
