@@ -1,38 +1,26 @@
-"""What the dry run leaves open waits for someone to write or decide something."""
+"""The advice for copies that the plan's changes leave competing."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterator
-from functools import cache
 
 from dupcrawl.analysis.duplicates.clusters import FINDING_CODES, Cluster, ClusterKind
-from dupcrawl.analysis.references.hreflang import Fault
-from dupcrawl.model import SHARED_RATIO, Finding, Kind, Outcome, Severity, Visit
+from dupcrawl.model import SHARED_RATIO, Visit
 from dupcrawl.rules.judging import RULES
-from dupcrawl.rules.rule import Action, Rule
 from dupcrawl.tasks import moves
 from dupcrawl.tasks.dry_run import Trial
 from dupcrawl.tasks.fates.addresses import is_one_message
 from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.moves import Directions
-from dupcrawl.tasks.references import IGNORED_HREFLANG, names_longer_address
 from dupcrawl.tasks.task import Change, Reason
-from dupcrawl.urls import site_of, split
+from dupcrawl.tasks.waiting.reasons import FEWEST_ALIKE, ONE_NOTICE, OTHER_VERSION, advice
+from dupcrawl.urls import site_of
 from dupcrawl.urls.names import name_of, segments_of, without_last_word
 
 _SMALLEST_FARM = 10
-_FEWEST_ALIKE = 5
 _MOST_REPUBLISHED = 3  # more pages with one title have it from their template
 _ALIKE = "Search engines tend to show only one of several pages that say the same, and to leave the rest out."
-# The changes for copies answer these, or they follow from what else is said.
-_NO_TASK_OF_THEIR_OWN = {*FINDING_CODES.values(), "duplicate_not_consolidated", "canonical_missing", "linked_redirect"}
 
-
-def _advice(name: str, title: str, why: str, how: str, step: str = "", cause: str = "similar_pages") -> Reason:
-    """Each is as grave as the finding that its URLs have."""
-    return Reason(name, Action.ADVICE, title, why, how, Severity.NOTICE, step, cause)
-
-
-_OTHER_SITE = _advice(
+_OTHER_SITE = advice(
     "other_site",
     "Pages on {details} repeat pages on {form}",
     "Search engines pick one site to show for a text, and it need not be the author's.",
@@ -44,7 +32,7 @@ _OTHER_SITE = _advice(
 _PADDED = _OTHER_SITE._replace(
     step="Only part of this page is the target's text. Have that part removed, or cut to a quotation with a link."
 )
-_OTHER_LANGUAGE = _advice(
+_OTHER_LANGUAGE = advice(
     "other_language",
     "Pages in {details} repeat {form}",
     "Search engines take them for duplicates, and may show a visitor the wrong version or none.",
@@ -54,34 +42,19 @@ _OTHER_LANGUAGE = _advice(
     "Translate the text, or have this page and the target name each other with hreflang.",
     "other_language",
 )
-_FULL_TEXT = _advice(
+_FULL_TEXT = advice(
     "full_text_in_list",
     "Lists print their items in full{at}",
     "A list that holds a whole post competes with the post itself.",
     "Show an excerpt of each item in the list's template.",
 )
-_SAME_ITEMS = _advice(
+_SAME_ITEMS = advice(
     "same_items",
     "Lists show the same items as another list{at}",
     _ALIKE,
     "Decide whether visitors need both. If so, give each a selection of its own; if not, redirect one to the other.",
 )
-_OTHER_VERSION = _advice(
-    "other_version",
-    "Pages of other versions ({details}) share much of their text with the current one",
-    "Searchers may land on an outdated page. The texts differ too much for a canonical to be sure to hold.",
-    "Have each page say which version it is about, and link to the current one. Add noindex only to a version that "
-    "nobody should find any more, since its users then cannot search for it either.",
-)
-_OUTGROWN_VERSION = _advice(
-    "outgrown_version",
-    "Pages of other versions ({details}) name the current version as canonical, but their text differs",
-    "Search engines may ignore a canonical to a page with another text, and then show the outdated one.",
-    "The canonical is meant, and can stay. If these versions must not be found, add noindex instead; if they should "
-    "be, have each name itself.",
-    cause="canonical_mismatch",
-)
-_VARIANTS = _advice(
+_VARIANTS = advice(
     "variants",
     "Pages whose names differ in a last word share one text{at}",
     _ALIKE,
@@ -89,21 +62,21 @@ _VARIANTS = _advice(
     "should be found, give it a text of its own.",
     "Make this a variant of the target, or give it a text of its own.",
 )
-_FARM = _advice(
+_FARM = advice(
     "farm",
     "Many pages are one text with a few words changed{at}",
     "Search engines may take pages that differ in only a few words for one, and leave the rest out.",
     "Give each page that should be found facts of its own. Merge only those that serve no purpose of their own.",
     "Give this page facts of its own, or merge it with the others.",
 )
-_SIMILAR = _advice(
+_SIMILAR = advice(
     "similar",
     "Pages share most of their text with another page{at}",
     _ALIKE,
     "Say on each page what sets it apart. Only where two are about one thing, keep one and redirect the other to it.",
     "Give this page a text of its own, or redirect it to the target if both serve one purpose.",
 )
-_PUBLISHED_TWICE = _advice(
+_PUBLISHED_TWICE = advice(
     "published_twice",
     "Pages have the title and most of the text of another page{at}",
     "One item seems to be published twice. Search engines tend to show only one, perhaps the older.",
@@ -111,96 +84,15 @@ _PUBLISHED_TWICE = _advice(
     "are two things, say so in their titles and texts.",
     "Merge this page into the target and redirect it, or give it a title and a text of its own.",
 )
-_UNSAFE = _advice(
-    "unsafe",
-    "Pages need a change that would break a canonical, sitemap entry or hreflang link{at}",
-    "The usual change was tried on the crawl, and raised a new fault on these pages or on those that name them.",
-    "Read each URL's findings, and change it together with the pages that name it.",
-    cause="unsafe",
-)
-_FAILING_ENTRY = _advice(
-    "failing_sitemap_entry",
-    "Sitemaps list URLs that answer with an error{at}",
-    "Search engines drop a page that keeps failing, and its sitemap entry only sends them back to the error.",
-    "Find out why each page fails. Remove its entry only if it is gone for good.",
-    cause="sitemap_not_canonical",
-)
-_LONGER_CANONICAL = _advice(
-    "longer_canonical",
-    "Canonicals add parameters to the address that the site links to{on}",
-    "Links and canonicals disagree about which URL to keep, so search engines have to choose.",
-    "Decide which address should be found; it is usually the one that the site links to. Then have both addresses "
-    "name that one as canonical, and link only to it.",
-    "Have this page and the target name one address as canonical, and link only to that.",
-    "linked_not_canonical",
-)
-_ONE_NOTICE = _advice(
-    "one_notice",
-    "URLs show nothing but one and the same short message{at}",
-    "Search engines keep fetching them, and may count them as soft 404s.",
-    "If it is an error, answer with its status, such as 403 or 404, or send noindex. If these are pages for "
-    "visitors, put each one's own text into its HTML.",
-    cause="thin_content",
-)
-_SAME_TITLE = Reason.of(RULES["duplicate_title"])._replace(
-    how="Put each page's own subject into its title. One that is shared now is “{example}”.",
-    step="Put this page's own subject into its title.",
-)
-_FOR_HREFLANG = {
-    fault: _advice(fault.name.lower(), title + "{on}", IGNORED_HREFLANG, how, cause="hreflang_invalid")
-    for fault, title, how in (
-        (
-            Fault.BAD_CODE,
-            "hreflang links have invalid codes: {details}",
-            "Use a language such as de, or one with a country such as en-GB.",
-        ),
-        (
-            Fault.CODE_REUSED,
-            "hreflang gives one code to two URLs: {details}",
-            "Give each version of a page a code of its own.",
-        ),
-        (
-            Fault.NO_RETURN_LINK,
-            "hreflang links are not returned",
-            "Have every version of a page name all the others, and itself.",
-        ),
-    )
-}
 
 
-def _as_advice(rule: Rule) -> Reason:
-    """A rule's own words, where its usual fix has not mended it."""
-    reason = Reason.of(rule)
-    if reason.action == Action.ADVICE:
-        return reason
-    return reason._replace(name=f"{rule.code} by hand", action=Action.ADVICE, cause=rule.code)
-
-
-class Waiting:
+class OpenCopies:
     def __init__(self, fates: Fates, trial: Trial, directions: Directions) -> None:
         self._fates, self._directions = fates, directions
         self._facts, self._findings = trial.facts, trial.findings
         self.preferred: dict[str, tuple[Visit, str]] = {}  # for each cluster that stays open, by its id
-        self._competing_in = cache(lambda cluster: sum(map(trial.facts.rivalry.competes, cluster.members)))
-        self._disputed = {
-            page
-            for page in fates.site.pages
-            if page.names_other_canonical
-            and page not in fates.changes
-            and trial.findings.is_actionable(page, "linked_not_canonical")
-            and names_longer_address(page)
-        }
-        self._disputed_urls = {page.canonical for page in self._disputed}
-        self._copied: set[Visit] = set()  # both pages of each partial copy on another site
-        self.changes = [
-            Change(page, _UNSAFE, severity=fates.gravity(page) or Severity.WARNING)
-            for page in sorted(fates.vetoed, key=lambda page: page.url)
-        ]
-        self.changes += self._for_copies()
-        self.changes += [
-            change for finding in trial.findings.of_sites if finding.actionable for change in self._for_site(finding)
-        ]
-        self.changes += self._for_findings()
+        self.partly_copied: set[Visit] = set()  # both pages of each partial copy on another site
+        self.changes = self._for_copies()
 
     def _for_copies(self) -> list[Change]:
         """A page waits in its closest open cluster alone."""
@@ -222,7 +114,7 @@ class Waiting:
             for page, change in changes.items()
             if change.reason in (_SIMILAR, _FARM)
         }
-        for page, move in moves.explain(similar, _FEWEST_ALIKE).items():
+        for page, move in moves.explain(similar, FEWEST_ALIKE).items():
             changes[page].where = move
         return [change for page, change in changes.items() if page not in self._fates.vetoed]
 
@@ -240,7 +132,7 @@ class Waiting:
                     change.severity = RULES["near_duplicate"].severity
                     if change.reason is _OTHER_SITE:
                         change.reason = _PADDED if original is page else _OTHER_SITE
-                        self._copied.update(pair)
+                        self.partly_copied.update(pair)
                         yield change
 
     def _has_own_claim(self, page: Visit) -> bool:
@@ -262,7 +154,7 @@ class Waiting:
         if not staying:
             return
         if is_one_message(cluster, self._fates.facts):
-            yield from (Change(page, _ONE_NOTICE) for page in staying if self._findings.is_actionable(page, code))
+            yield from (Change(page, ONE_NOTICE) for page in staying if self._findings.is_actionable(page, code))
             return
         self.preferred[cluster.id] = preferred, _ = self._directions.choose(staying)
         stems = Counter(map(without_last_word, {name_of(page.url) for page in pages}))
@@ -280,7 +172,7 @@ class Waiting:
             local = next((other for other in in_each_edition if facts.is_same_edition(page, other)), None)
             version = facts.sections.version(page.url)
             if local and version and version != facts.sections.version(local.url):
-                yield Change(page, _OTHER_VERSION, local.url, details=(version,))
+                yield Change(page, OTHER_VERSION, local.url, details=(version,))
             elif cluster.kind == ClusterKind.REWRITTEN:
                 yield Change(page, Reason.of(RULES[code]), preferred.url)
             elif local:
@@ -319,72 +211,3 @@ class Waiting:
 
     def _name(self, page: Visit) -> Hashable:
         return page.title, page.reading and page.reading.heading, self._facts.sections.language(page)
-
-    def _for_site(self, finding: Finding) -> list[Change]:
-        """With the pages that show it, or else with the site's own address."""
-        facts, evidence = self._facts, finding.evidence
-        site, reason = site_of(evidence["site"]), Reason.of(RULES[finding.code])
-        names = tuple(evidence.get("origins") or [evidence.get("host") or evidence["target"]])
-        reason = reason._replace(title=reason.title.format(at=": {details}"))
-        pages = [
-            page
-            for page, canonical in facts.canonicals.items()
-            if site_of(page.url) == site
-            and split(canonical.url).authority == evidence.get("host")
-            and not self._fates.goes(page)
-        ]
-        whole_site = Visit(evidence["site"], Kind.PROBE, Outcome.PAGE)
-        return [Change(page, reason, where=site, details=names) for page in pages or [whole_site]]
-
-    def _for_findings(self) -> Iterator[Change]:
-        fates = self._fates
-        told = {change.visit.url for change in self.changes}
-        for visit, findings in self._findings.of_urls.items():
-            for finding in findings if findings and not fates.goes(visit) and visit not in fates.vetoed else ():
-                others = finding.evidence.get("also_on")  # a title that only its copies share goes with them
-                if (
-                    finding.actionable
-                    and finding.code not in _NO_TASK_OF_THEIR_OWN
-                    and not (others and told.issuperset(others))
-                ):
-                    for change in self._for_finding(visit, finding):
-                        change.severity = finding.severity
-                        yield change
-
-    def _for_finding(self, visit: Visit, finding: Finding) -> Iterator[Change]:
-        facts, rule = self._facts, RULES[finding.code]
-        if finding.code == "hreflang_invalid":
-            codes = defaultdict(list)
-            for link, fault in facts.hreflangs.faults(visit):
-                codes[_FOR_HREFLANG.get(fault) or _as_advice(rule)].append(link.code or "")
-            yield from (Change(visit, reason, details=tuple(found)) for reason, found in codes.items())
-        elif not self._fates.findings.is_actionable(visit, finding.code):
-            return  # it shows only once the plan is carried out
-        elif finding.code == "canonical_mismatch" and self._fates.names_current_version(visit):
-            yield Change(visit, _OUTGROWN_VERSION, visit.canonical, details=(facts.sections.version(visit.url) or "",))
-        elif finding.code == "shared_content" and visit in self._copied:
-            return
-        elif finding.code == "shared_content" and (version := self._older_version(visit, finding)):
-            yield Change(visit, _OTHER_VERSION, details=(version,))
-        elif finding.code == "sitemap_not_canonical" and finding.evidence["because"] == ["error"]:
-            yield Change(visit, _FAILING_ENTRY)
-        elif finding.code == "thin_content" and self._has_common_text(visit):
-            yield Change(visit, _ONE_NOTICE)
-        elif finding.code == "linked_not_canonical" and visit in self._disputed:
-            yield Change(visit, _LONGER_CANONICAL, self._fates.end_of(visit.url))
-        elif finding.code == "canonical_unlinked" and visit.canonical in self._disputed_urls:
-            return
-        elif finding.code == "duplicate_title":
-            yield Change(visit, _SAME_TITLE, details=(finding.evidence["title"],))
-        elif rule.fix == Action.ADVICE or rule.severity != Severity.NOTICE:
-            target = finding.evidence.get("preferred_url") or finding.evidence.get("target")
-            yield Change(visit, _as_advice(rule), target and self._fates.end_of(target))
-
-    def _has_common_text(self, page: Visit) -> bool:
-        cluster = self._facts.exact.get(page)
-        return cluster is not None and self._competing_in(cluster) >= _FEWEST_ALIKE
-
-    def _older_version(self, page: Visit, shared: Finding) -> str | None:
-        sections = self._facts.sections
-        is_older = sections.currency(page.url) < sections.currency(shared.evidence["sources"][0]["url"])
-        return sections.version(page.url) if is_older else None
