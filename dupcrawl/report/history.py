@@ -11,7 +11,7 @@ from dupcrawl.rules.judging import DUPLICATED_CLASSES
 from dupcrawl.urls import key_of
 
 MOST_AUDITS = 90
-TRENDS = NEW, GROWN, SHRUNK, GONE = "new", "grown", "shrunk", "gone"
+NEW, GROWN, SHRUNK, GONE = "new", "grown", "shrunk", "gone"
 
 
 class TaskState(TypedDict):

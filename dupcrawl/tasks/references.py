@@ -260,9 +260,10 @@ class References:
                 page = site.visits.get(fates.end_of(visit.url) or "")
                 if page and page is not visit and next(self._facts.relinking.sources(visit, page.url), None):
                     if by_query := _how_queries_differ(visit.url, page.url):
-                        change = self._own_change(visit, by_query[0])
+                        reason, names = by_query
+                        change = self._own_change(visit, reason)
                         change.target = page.url
-                        change.details = tuple(self._as_detail(name, visit) for name in by_query[1])
+                        change.details = tuple(self._as_detail(name, visit) for name in names)
                     else:
                         candidates[visit] = moves.moves_between(visit, page, self._facts)
         explained = moves.explain(candidates, _FEWEST_LINKED_ALIKE)
@@ -289,8 +290,6 @@ def _how_queries_differ(linked: str, canonical: str) -> tuple[Reason, list[str]]
         if SESSION_NAME.fullmatch(name)
         or (role_of(name) == Role.UNKNOWN and any(map(TOKEN.match, values_of(linked, name))))
     ]
-    by_reason = {
-        _LINKED_WITH_MORE: [name for name in added if name not in tokens],
-        _LINKED_WITH_TOKEN: tokens,
-    }
-    return next(((reason, named) for reason, named in by_reason.items() if named), None)
+    if others := [name for name in added if name not in tokens]:
+        return _LINKED_WITH_MORE, others
+    return (_LINKED_WITH_TOKEN, tokens) if tokens else None

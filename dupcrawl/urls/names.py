@@ -17,6 +17,8 @@ _ARCHIVE = re.compile(
 _CATEGORY = re.compile("[ck]at[eé]gor|collections?/", re.IGNORECASE)
 _ONE_CATEGORY = re.compile(r"/(?:\w+[-_])?[ck]at[eé]gor\w+/[^/]+/?$", re.IGNORECASE)
 _VIEW = re.compile(r"(?:print\w*|amp|embed|pdf|preview|mobile)(?:\.\w+)?", re.IGNORECASE)
+VIEW_ENDING = re.compile(r"[-_](?:print|amp|old|draft)$")
+PRINT_SCRIPT = re.compile(r"/print\w*\.\w+\?", re.IGNORECASE)
 _ID_ENDING = re.compile("[-_][0-9]+$")
 _LAST_WORD = re.compile(r"[-_][^-_/]+$")
 

@@ -146,10 +146,8 @@ def _note_findings(findings: list[FindingRow], subject: Subject, cause: str) -> 
     partners = []
     for found in filter(None, map(evidence.get, subject.codes)):
         partners += [found.get("url"), *found.get("also_on", ()), *(page["url"] for page in found.get("sources", ()))]
-    if cause in (
-        "canonical_unlinked",
-        "linked_not_canonical",
-    ):  # the links that lead to the copy are the ones to change
+    # The links that lead to the copy are the ones to change.
+    if cause in ("canonical_unlinked", "linked_not_canonical"):
         partners += [url for finding in findings for url in finding["evidence"].get("linked_from", ())]
     subject.partners = tuple(filter(None, partners))[:_PAGES_PER_URL]
 

@@ -136,6 +136,8 @@ class Links:
         """For each spelling of a page, its broken links in whose place another has a working one of the same name."""
         by_key = self._site.by_key
         linked = {page: by_key.keys() & self._store.links(page.key).tolist() for page in spellings}
+        if all(map(self._broken_keys.isdisjoint, linked.values())):
+            return dict.fromkeys(spellings, 0)
         names = {key: by_key[key].url.rstrip("/").rpartition("/")[2] for keys in linked.values() for key in keys}
         working = defaultdict(set)
         for key in names.keys() - self._broken_keys:

@@ -1,6 +1,5 @@
 """Which pages are one page at several addresses: exact copies, and near ones whose URLs show it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, pairwise
@@ -13,14 +12,12 @@ from dupcrawl.tasks.fates.ledger import Fates
 from dupcrawl.tasks.moves import ANY_FOLDER, FOLDER, SUFFIX, moves_between
 from dupcrawl.urls import site_of, split, without_parameter
 from dupcrawl.urls.differences import plain_path
-from dupcrawl.urls.names import CLONE_ENDING, names_a_list
+from dupcrawl.urls.names import CLONE_ENDING, PRINT_SCRIPT, VIEW_ENDING, names_a_list
 from dupcrawl.urls.parameters import Role, names_in, role_of
 
 _MOST_VIEWS = 3  # kinds of address that one page has below its own; more are pages that only look alike
 _FEWEST_WITH_A_MESSAGE = 5
 _LONGEST_MESSAGE, _LONGEST_UNDER_A_HEADING = 1000, 300  # characters
-_PRINT_SCRIPT = re.compile(r"/print\w*\.\w+\?", re.IGNORECASE)
-_VIEW_ENDING = re.compile(r"[-_](?:print|amp|old|draft)$")
 
 
 def find_families(fates: Fates) -> list[list[Visit]]:
@@ -83,10 +80,7 @@ def _twins(pages: list[Visit], fates: Fates) -> Iterator[tuple[Visit, Visit]]:
         first = by_address.setdefault(_address(facts.sections.without_version(page.url)), page)
         if first is not page:
             yield page, first
-    by_query = {split(page.url).query: page for page in pages if not _PRINT_SCRIPT.search(page.url)}
-    for page in filter(lambda page: _PRINT_SCRIPT.search(page.url), pages):
-        if twin := by_query.get(split(page.url).query):
-            yield page, twin
+    yield from _printed_twins(pages)
     additions: dict[Visit, dict[Visit, str]] = defaultdict(dict)
     for page in pages:
         shorter = (by_address.get(_address(facts.sections.without_version(url))) for url in _shorter_urls(page, fates))
@@ -100,6 +94,17 @@ def _twins(pages: list[Visit], fates: Fates) -> Iterator[tuple[Visit, Visit]]:
     for twin, added in additions.items():
         if len(set(added.values())) <= _MOST_VIEWS:
             yield from ((page, twin) for page in added)
+
+
+def _printed_twins(pages: list[Visit]) -> Iterator[tuple[Visit, Visit]]:
+    """Each page of a script for printing with the page that has its query."""
+    printed = dict.fromkeys(page for page in pages if PRINT_SCRIPT.search(page.url))
+    if not printed:
+        return
+    by_query = {split(page.url).query: page for page in pages if page not in printed}
+    for page in printed:
+        if twin := by_query.get(split(page.url).query):
+            yield page, twin
 
 
 def _may_be_view(page: Visit, twin: Visit, fates: Fates) -> bool:
@@ -131,7 +136,7 @@ def _shorter_urls(page: Visit, fates: Fates) -> Iterator[str]:
     if facts.sections.version(url) and not facts.sections.version_folder(url):  # /spec/v2.0.html beside /spec/ or /
         folder = path.rpartition("/")[0]
         yield from (split(url)._replace(path=f"{above}/").url for above in (folder, folder.rpartition("/")[0]))
-    ending = CLONE_ENDING.search(path) or _VIEW_ENDING.search(path)
+    ending = CLONE_ENDING.search(path) or VIEW_ENDING.search(path)
     if ending:
         original = split(url)._replace(path=path[: ending.start()]).url
         # Only a page of the same name is a second one. /playstation-5 is no copy of /playstation.
