@@ -15,7 +15,8 @@ STORES = FIXTURES / "format_1"
 
 def unpack(name, folder, stores=STORES):
     with tarfile.open(stores / f"{name}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        archive.extractall(folder)
     return Audit(folder / "audit", ORIGIN)
 
 

@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from contextlib import closing
 
 import pytest
@@ -19,7 +18,7 @@ from dupcrawl.run.resume import resumed_options
 from dupcrawl.store.audits import ensure_audit, open_database
 from tests.support.audits import ROOT, Audit, audit_of, environment
 from tests.support.programs import IS_ROOT, Postgres, require
-from tests.support.released_stores import STORES
+from tests.support.released_stores import unpack
 from tests.support.sites import article, page
 
 
@@ -108,8 +107,7 @@ def test_explain_takes_its_db_from_a_config_file(out, db, tmp_path, capsys):
 @pytest.mark.parametrize("kind", ["current", "released"])
 def test_reading_needs_no_right_to_write(kind, sent, tmp_path):
     if kind == "released":
-        with tarfile.open(STORES / "sqlite-complete.tar.xz") as archive:
-            archive.extractall(tmp_path, filter="data")
+        unpack("sqlite-complete", tmp_path)
         sent = tmp_path / "audit"
     before = {path.name: path.read_bytes() for path in sent.iterdir()}
     for path in (*sent.iterdir(), sent):
